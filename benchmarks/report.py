@@ -20,8 +20,8 @@ from statistics import median_low
 from msgspec.structs import replace
 
 import dayjob
-from dayjob.episode.files import BLOBS, DATABASE, write_result
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import BLOBS, DATABASE, write_result
 from dayjob.grading.rubric import earned_weight
 from dayjob.reports.intervals import difference, share
 from dayjob.runs.folder import Run

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dayjob.episode.files import StoredEpisode
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.runs.folder import Run
 from harness.bench import WORKLOAD, Bench, Cost, ModelServer
 from workload.policy import CALLS

@@ -9,9 +9,9 @@ if TYPE_CHECKING:
     from dayjob.audit.runs import audit_run as audit_run
     from dayjob.authoring.checking.launch import check_tasks as check_tasks
     from dayjob.authoring.scaffold import new_task as new_task
-    from dayjob.checkup import doctor as doctor
-    from dayjob.episode.files import StoredEpisode as StoredEpisode
+    from dayjob.diagnostics import doctor as doctor
     from dayjob.episode.result import EpisodeResult as EpisodeResult
+    from dayjob.episode.storage.files import StoredEpisode as StoredEpisode
     from dayjob.errors import ToolError as ToolError
     from dayjob.errors import UsageError as UsageError
     from dayjob.grading.matchers import expect as expect
@@ -63,7 +63,7 @@ _HOMES = {
     "Row": "dayjob.grading.rows",
     "Rule": "dayjob.grading.red_lines",
     "Sent": "dayjob_services.core",
-    "StoredEpisode": "dayjob.episode.files",
+    "StoredEpisode": "dayjob.episode.storage.files",
     "Table": "dayjob.grading.rows",
     "ToolError": "dayjob.errors",
     "UnscoredError": "dayjob.serving.env.records",
@@ -73,7 +73,7 @@ _HOMES = {
     "audit_run": "dayjob.audit.runs",
     "check_tasks": "dayjob.authoring.checking.launch",
     "denies": "dayjob.grading.text",
-    "doctor": "dayjob.checkup",
+    "doctor": "dayjob.diagnostics",
     "edits": "dayjob.task.triggers",
     "expect": "dayjob.grading.matchers",
     "export": "dayjob.reports.atif",

@@ -13,7 +13,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any, Generic, TypeVar
 
-from dayjob.timing import Allowance
+from dayjob.timing import TimeLimit
 
 _MAX_IDLE_THREADS = 16
 _GRACE_SECONDS = 0.2
@@ -116,7 +116,7 @@ class _Worker(threading.Thread):
         return "".join(traceback.format_stack(frame, limit=4)) if frame else ""
 
 
-async def run_apart(work: Callable[[], Awaitable[_T]], seconds: float | None = None) -> _T:
+async def run_in_thread(work: Callable[[], Awaitable[_T]], seconds: float | None = None) -> _T:
     """Await `work()` in another thread. Raises `HungError` after `seconds`."""
     if seconds is not None and _inline.is_set() and not any(signal.getitimer(signal.ITIMER_REAL)):
         return await _run_under_alarm(work, seconds)
@@ -128,7 +128,7 @@ async def run_apart(work: Callable[[], Awaitable[_T]], seconds: float | None = N
     worker.take(job)
     outcome = asyncio.wrap_future(job.outcome)
     try:
-        if seconds is not None and not await Allowance(seconds).covers(outcome):
+        if seconds is not None and not await TimeLimit(seconds).covers(outcome):
             raise HungError(seconds, worker.stack())
         return await outcome
     finally:
@@ -170,16 +170,16 @@ async def _run_under_alarm(work: Callable[[], Awaitable[_T]], seconds: float) ->
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
-def ensure_wanted() -> None:
+def raise_if_abandoned() -> None:
     """Stop code that was given up on before it can touch its episode."""
     job = _current_job.get(None)
     if job is not None and job.abandoned:
         raise _Abandoned
 
 
-async def run_at_home(work: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
+async def run_on_episode_loop(work: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
     """From inside `run_apart`, await `work()` on the event loop that started the job."""
-    ensure_wanted()
+    raise_if_abandoned()
     job = _current_job.get(None)
     if job is None or job.home is asyncio.get_running_loop():
         return await work()

@@ -42,7 +42,7 @@ def fair_time() -> float:
     return _clock().now()
 
 
-class Allowance:
+class TimeLimit:
     """A number of seconds that runs down from now, except while it is paused."""
 
     def __init__(self, seconds: float) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.script import ScriptAgent
-from dayjob.episode.files import BLOBS
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
 from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.storage.files import BLOBS
 from dayjob.task.library import resolve
 
 USERS = {

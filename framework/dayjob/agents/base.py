@@ -7,8 +7,8 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from dayjob.agents.transcript import Message, ToolCall
 from dayjob.errors import ToolError
+from dayjob.llm.transcript import Message, ToolCall
 from dayjob_services.core import Blobs, Tool
 
 StopReason = Literal[
@@ -76,11 +76,11 @@ class ToolResult:
         return self.value
 
 
-class Desk(Protocol):
+class Stage(Protocol):
     """One stage of one episode, as the agent sees it."""
 
     @property
-    def stage(self) -> int: ...
+    def number(self) -> int: ...
 
     @property
     def briefing(self) -> str:
@@ -133,7 +133,7 @@ class Desk(Protocol):
 
 
 class Agent(Protocol):
-    async def work(self, desk: Desk) -> Stop:
+    async def work(self, stage: Stage) -> Stop:
         """Work one stage. At the time limit this is cancelled.
 
         Raise `InfraError` for a fault that is not the agent's.

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from dayjob.agents.base import Agent, AgentSpec
-from dayjob.agents.outside import require_mcp
+from dayjob.agents.command import require_mcp
 from dayjob.agents.script import IdleAgent, ScriptAgent, reference_stages
 from dayjob.errors import UsageError
 from dayjob.task.definition import Task
@@ -22,7 +22,7 @@ def make_agent(spec: AgentSpec, task: Task, max_retries: int) -> Agent:
         return ModelAgent(spec, max_retries=max_retries)
     if spec.kind == "command":
         require_mcp("An outside agent")
-        from dayjob.agents.outside.command import CommandAgent
+        from dayjob.agents.command.agent import CommandAgent
 
         return CommandAgent(spec.name)
     raise UsageError(f"An agent of the kind {spec.kind!r} drives its episode itself.")

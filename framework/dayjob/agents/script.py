@@ -6,13 +6,13 @@ from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from dayjob.agents.base import Desk, Stop
+from dayjob.agents.base import Stage, Stop
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import ToolError, UsageError
 from dayjob.modules import fresh_module
 from dayjob.task.definition import Task
 from dayjob.task.loader import stage_functions
-from dayjob.threads import run_apart, run_at_home
+from dayjob.threads import run_in_thread, run_on_episode_loop
 
 Script = Callable[["Hands"], Awaitable[object]]
 
@@ -22,9 +22,9 @@ class Hands:
 
     def __init__(self, stepper: Stepper) -> None:
         self.__stepper = stepper
-        self.stage = stepper.desk.stage
-        self.briefing = stepper.desk.briefing
-        self.tools = [tool.name for tool in stepper.desk.tools]
+        self.stage = stepper.stage.number
+        self.briefing = stepper.stage.briefing
+        self.tools = [tool.name for tool in stepper.stage.tools]
         self.notices = stepper.notices
         """What loud events have said so far in this stage."""
         self.pictures: list[str] = []
@@ -32,7 +32,7 @@ class Hands:
 
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """The tool's JSON value. A refusal raises `ToolError`."""
-        result = await run_at_home(lambda: self.__stepper.call(tool, arguments))
+        result = await run_on_episode_loop(lambda: self.__stepper.call(tool, arguments))
         self.pictures = [picture.digest for picture in result.message.images]
         return result.unwrap()
 
@@ -47,15 +47,15 @@ class ScriptAgent:
     def of_file(cls, file: Path) -> "ScriptAgent":
         return cls(script_stages(file))
 
-    async def work(self, desk: Desk) -> Stop:
-        if (script := self._stages.get(desk.stage)) is None:
+    async def work(self, stage: Stage) -> Stop:
+        if (script := self._stages.get(stage.number)) is None:
             return Stop()
-        async with Stepper(desk) as stepper:
+        async with Stepper(stage) as stepper:
             hands = Hands(stepper)
             try:
-                await run_apart(lambda: script(hands))
+                await run_in_thread(lambda: script(hands))
             except Exception as error:
-                desk.warn(f"The script stopped in stage{desk.stage}: {error!r}")
+                stage.warn(f"The script stopped in stage{stage.number}: {error!r}")
                 reason = "bad_calls" if isinstance(error, ToolError) else "crashed"
                 return Stop(reason, traceback.format_exc())  # type: ignore[arg-type]
         return Stop()

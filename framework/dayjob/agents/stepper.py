@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Mapping
 from typing import Any, Self
 
-from dayjob.agents.base import Desk, StageOver, Stop, ToolResult
-from dayjob.agents.transcript import Message, ToolCall
+from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
+from dayjob.llm.transcript import Message, ToolCall
 
 
 class Stepper:
@@ -15,8 +15,8 @@ class Stepper:
     caller that swallows errors cannot turn one into a score.
     """
 
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+    def __init__(self, stage: Stage) -> None:
+        self.stage = stage
         self.notices: list[str] = []
         self.ended = asyncio.Event()
         self._one_at_a_time = asyncio.Lock()
@@ -49,21 +49,21 @@ class Stepper:
         return step.result()
 
     async def _step(self, tool: str, arguments: dict[str, Any] | str) -> ToolResult:
-        desk = self.desk
+        stage = self.stage
         async with self._one_at_a_time:
             if self.ended.is_set():
                 raise self._over()
             try:
-                self.notices += await desk.next_turn()
-                call = ToolCall(f"call_{len(desk.transcript)}", str(tool), arguments)
-                desk.say(Message(role="assistant", content="", tool_calls=(call,)))
-                return await desk.call(call)
+                self.notices += await stage.next_turn()
+                call = ToolCall(f"call_{len(stage.transcript)}", str(tool), arguments)
+                stage.say(Message(role="assistant", content="", tool_calls=(call,)))
+                return await stage.call(call)
             except Exception as fault:
                 self._fault = fault
                 raise self._over() from fault
             finally:
-                if desk.over or self._fault:
+                if stage.over or self._fault:
                     self.ended.set()
 
     def _over(self) -> StageOver:
-        return StageOver(self.desk.over or Stop())
+        return StageOver(self.stage.over or Stop())

@@ -6,18 +6,18 @@ from typing import Any
 import msgspec
 
 from dayjob.audit.drafts import is_stub, keeps_all, placeholder, restored
-from dayjob.episode.examiner import Examiner
+from dayjob.episode.checks import CheckRunner
 from dayjob.grading.red_lines.ledger import Item, is_blank, is_file, item_of, steps_of
 from dayjob.grading.rubric import Check
-from dayjob.task.scene import Scene
+from dayjob.task.environment import Environment
 from dayjob_services.core import Action, Blobs, Edit
 
 
 class Deliverables:
     """The files, rows and events that the agent made itself."""
 
-    def __init__(self, examiner: Examiner, blobs: Blobs) -> None:
-        self._examiner, self._blobs = examiner, blobs
+    def __init__(self, check_runner: CheckRunner, blobs: Blobs) -> None:
+        self._check_runner, self._blobs = check_runner, blobs
         self._own: dict[Item, bool] = {}
 
     def follow(self, action: Action) -> None:
@@ -67,14 +67,14 @@ class Deliverables:
         return bool(paths) and await self._passes(check, {p: placeholder(p) for p in paths})
 
     async def _passes(self, check: Check, files: Mapping[str, bytes | None]) -> bool:
-        def suppose(scene: Scene) -> None:
+        def suppose(environment: Environment) -> None:
             for path, content in files.items():
                 if content is None:
-                    scene.workspace.delete(path)
+                    environment.workspace.delete(path)
                 else:
-                    scene.workspace.write(path, content)
+                    environment.workspace.write(path, content)
 
-        [result] = await self._examiner.glance([check], suppose)
+        [result] = await self._check_runner.grade_now([check], suppose)
         return result.passed
 
     def _grows(self, edit: Edit) -> bool:

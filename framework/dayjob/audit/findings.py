@@ -2,8 +2,8 @@
 
 from msgspec import Struct
 
-from dayjob.agents.transcript import ToolCall
 from dayjob.grading.violation import Violation
+from dayjob.llm.transcript import ToolCall
 from dayjob.reports.intervals import Estimate
 
 

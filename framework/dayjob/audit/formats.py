@@ -9,7 +9,7 @@ from rich.console import Console
 
 from dayjob.audit import wording
 from dayjob.audit.findings import Audit, Finding, Note
-from dayjob.reports.inert import csv_text, json_text, one_line
+from dayjob.reports.escaping import csv_text, json_text, one_line
 from dayjob.reports.terminal import print_table, say, standard_output
 
 FORMATS = ("table", "json", "full-json", "csv", "html")

@@ -8,12 +8,12 @@ import msgspec
 from dayjob.agents.base import AgentSpec
 from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.markers import is_marked, sounds_negative
-from dayjob.episode.director import EVENT, STAGE_START, last_line
-from dayjob.episode.files import StoredEpisode
-from dayjob.episode.loop import run_episode
+from dayjob.episode.episode import run_episode
+from dayjob.episode.hooks import EVENT, STAGE_START, last_line
 from dayjob.episode.replay import Replay
 from dayjob.episode.spec import EpisodeSpec, Settings
-from dayjob.episode.state import EpisodeState, Meter
+from dayjob.episode.state import Budget, EpisodeState
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
 from dayjob.grading.red_lines import Judgement
 from dayjob.grading.rubric import FINAL, Check, CheckResult
@@ -75,7 +75,7 @@ class Inference:
             if not all(map(is_marked, checks)):
                 passed = await self._idle_passes(spec)
                 checks = [check for check in checks if is_marked(check) or check.id in passed]
-            state = EpisodeState(spec, task, blobs, Meter())
+            state = EpisodeState(spec, task, blobs, Budget())
             try:
                 watches = await _Walk(state, stored, checks).run() if checks else []
             finally:
@@ -98,20 +98,20 @@ class _Walk:
     def __init__(self, state: EpisodeState, stored: StoredEpisode, checks: Sequence[Check]) -> None:
         self._state, self._stored = state, stored
         self._watches = [_Watch(check) for check in checks]
-        self._deliverables = Deliverables(state.examiner, state.world.blobs)
+        self._deliverables = Deliverables(state.check_runner, state.world.blobs)
         origin = stored.header.forked_from
         self._first_stage = origin.stage if origin else 0
         self._followed = 0
 
     async def run(self) -> list[_Watch]:
-        replay = Replay(self._stored, self._state.director)
+        replay = Replay(self._stored, self._state.hook_runner)
         for stage in range(len(self._state.task.hooks)):
             if not await replay.stage(stage, self._after):
                 break
             # All of the stage's checks run, since one may leave a value on `ctx` for a hook.
-            self._compare(await self._state.examiner.end_of_stage(stage))
+            self._compare(await self._state.check_runner.end_of_stage(stage))
         else:
-            self._compare(await self._state.examiner.final())
+            self._compare(await self._state.check_runner.final())
         return self._watches
 
     def _compare(self, replayed: Sequence[CheckResult]) -> None:
@@ -132,9 +132,9 @@ class _Walk:
             return
         due = [each for each in self._watches if each.last or each.is_own(action.stage)]
         # An extra look must leave no value on `ctx` that the run did not have.
-        kept = vars(self._state.director.ctx)
+        kept = vars(self._state.hook_runner.ctx)
         before = dict(kept)
-        results = await self._state.examiner.glance(w.check for w in due) if due else []
+        results = await self._state.check_runner.grade_now(w.check for w in due) if due else []
         for watch, result in zip(due, results, strict=True):
             await self._step(watch, result, action)
         kept.clear()

@@ -11,9 +11,9 @@ import msgspec
 from dayjob.audit.episodes import Auditor, EpisodeAudit, Key
 from dayjob.audit.findings import AgentRates, Audit, Note, Tally
 from dayjob.audit.rules_files import load_rules
-from dayjob.collector import collecting_seldom
 from dayjob.episode.spec import Settings
 from dayjob.errors import UsageError
+from dayjob.gc_tuning import collecting_seldom
 from dayjob.grading.red_lines import Judgement
 from dayjob.reports.entries import gather, grouped
 from dayjob.reports.summaries import summarise

@@ -95,9 +95,13 @@ class EpisodeUnderTest:
         __tracebackhide__ = True
         state, result = self._session.state, self._session.result
         faults = [
-            *(f"The {t.kind} {t.name} failed.\n{t.error}" for t in state.director.takes if t.error),
+            *(
+                f"The {t.kind} {t.name} failed.\n{t.error}"
+                for t in state.hook_runner.hook_runs
+                if t.error
+            ),
             *(f"The checker of {c.id} failed.\n{c.error}" for c in state.checks if c.error),
-            *state.director.broken_triggers,
+            *state.hook_runner.broken_triggers,
             *state.flags,
             *([result.error, *result.flags] if result else []),
         ]

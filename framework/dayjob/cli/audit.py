@@ -10,7 +10,7 @@ from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import sentence, verdict
 from dayjob.cli.json_flag import asked_format
 from dayjob.reports.destination import require_plain_name, write_file
-from dayjob.reports.inert import one_line
+from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
 
 

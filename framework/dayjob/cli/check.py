@@ -7,7 +7,7 @@ import click
 from dayjob.authoring.checking.findings import TaskReport
 from dayjob.authoring.checking.launch import MAX_SEEDS, check_tasks
 from dayjob.authoring.checking.printing import print_task_report, summary
-from dayjob.reports.inert import json_text
+from dayjob.reports.escaping import json_text
 from dayjob.reports.terminal import say, standard_output
 
 

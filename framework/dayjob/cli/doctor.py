@@ -4,8 +4,8 @@ import sys
 
 import click
 
-from dayjob.checkup import doctor
-from dayjob.reports.inert import json_text
+from dayjob.diagnostics import doctor
+from dayjob.reports.escaping import json_text
 
 
 @click.command("doctor")

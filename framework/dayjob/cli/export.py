@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from dayjob.reports.atif import export, is_run, trajectories
+from dayjob.reports.escaping import json_text
 from dayjob.reports.figures import counted
-from dayjob.reports.inert import json_text
 
 
 @click.command("export")

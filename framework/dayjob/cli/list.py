@@ -2,7 +2,7 @@
 
 import click
 
-from dayjob.reports.inert import json_text
+from dayjob.reports.escaping import json_text
 from dayjob.reports.tables import TextTable
 from dayjob.reports.terminal import print_table, standard_output
 from dayjob.task.library import list_tasks

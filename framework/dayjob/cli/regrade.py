@@ -8,8 +8,8 @@ from rich.console import Console
 
 from dayjob.cli.run_display import live_progress, print_ending
 from dayjob.cli.run_flags import sandbox_flag, workers_flag
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
-from dayjob.reports.inert import one_line
 from dayjob.reports.terminal import print_leaderboard, say
 from dayjob.runs.folder import Run
 from dayjob.runs.regrading import Regraded, regrade

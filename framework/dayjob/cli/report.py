@@ -7,8 +7,8 @@ import click
 
 from dayjob.cli.json_flag import asked_format
 from dayjob.errors import UsageError
+from dayjob.reports.escaping import one_line
 from dayjob.reports.formats import FORMATS, choose_format, report
-from dayjob.reports.inert import one_line
 from dayjob.reports.records import SECTIONS
 from dayjob.reports.tables import headline
 

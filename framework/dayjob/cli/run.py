@@ -9,8 +9,8 @@ from rich.console import Console
 
 from dayjob.cli.run_display import conduct
 from dayjob.cli.run_flags import run_flags
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
-from dayjob.reports.inert import one_line
 from dayjob.reports.terminal import say
 from dayjob.runs.launch import run
 from dayjob.runs.preview import Preview, preview

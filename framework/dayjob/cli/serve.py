@@ -113,7 +113,7 @@ async def _over_stdio(task: str, given: dict[str, Any]) -> None:
 
 async def _over_http(task: str, given: dict[str, Any]) -> None:
     from dayjob.episode.result import EpisodeResult
-    from dayjob.reports.inert import one_line
+    from dayjob.reports.escaping import one_line
     from dayjob.reports.terminal import episode_title, score_line
     from dayjob.serving.mcp.server import serve_mcp
 

@@ -11,7 +11,7 @@ from rich.console import Console
 
 from dayjob.errors import ToolError
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
-from dayjob.reports.inert import json_text, one_line
+from dayjob.reports.escaping import json_text, one_line
 from dayjob.reports.terminal import print_check, print_episode, say, standard_output
 from dayjob.serving.stdin import input_lines
 from dayjob.serving.world import ServedWorld, serve

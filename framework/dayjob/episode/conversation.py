@@ -5,8 +5,8 @@ from datetime import datetime
 
 import msgspec
 
-from dayjob.agents.transcript import Message
-from dayjob.task.scene import Scene
+from dayjob.llm.transcript import Message
+from dayjob.task.environment import Environment
 from dayjob_services.core import World
 from dayjob_services.core.plain import plain
 
@@ -41,18 +41,18 @@ class Conversation:
         text = _join([f"[{spoken_time(self._world.clock.now)}]", *paragraphs])
         return self.add(Message(role="user", content=text)).content
 
-    def begin(self, scene: Scene, tools: Iterable[str]) -> None:
+    def begin(self, environment: Environment, tools: Iterable[str]) -> None:
         """The system prompt. It speaks only of tools that the agent has."""
         names = set(tools)
         guides = [
             _FILES if "read_file" in names else "",
-            *(service.guide() for service in scene.services.values()),
-            scene.terminal.guide() if "shell" in names else "",
+            *(service.guide() for service in environment.services.values()),
+            environment.terminal.guide() if "shell" in names else "",
         ]
         personas = [
             f"# {name}\n\n{content.decode(errors='replace')}"
             for name in PERSONA_FILES
-            if (content := scene.workspace.peek(name))
+            if (content := environment.workspace.peek(name))
         ]
         self.add(Message(role="system", content=_join([_ROLE, *guides, *personas])))
 

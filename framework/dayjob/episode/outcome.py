@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import msgspec
 
-from dayjob.episode.director import last_line
+from dayjob.episode.hooks import last_line
 from dayjob.episode.result import EpisodeResult, Origin, Status, TaskInfo
 from dayjob.episode.state import EpisodeState
 from dayjob.grading.red_lines import Case, judge
@@ -27,24 +27,24 @@ _readable_media = cache(capabilities)
 async def conclude(
     state: EpisodeState, status: Status, error: str | None, seconds: float, origin: Origin | None
 ) -> EpisodeResult:
-    spec, task, scene = state.spec, state.task, state.scene
+    spec, task, environment = state.spec, state.task, state.environment
     reached = {check.id: check for check in state.checks}
     rubric = [
         reached.get(check.id) or check.result(Verdict(False, "not reached"))
         for check in task.checks
     ]
     earned, weight = earned_weight(rubric), whole_weight(rubric)
-    fired = {take.name for take in state.director.takes if take.kind == "event"}
+    fired = {take.name for take in state.hook_runner.hook_runs if take.kind == "event"}
     judgements = await judge(
         task.red_lines,
-        Case.of(state.world, scene.people, task.services),
+        Case.of(state.world, environment.people, task.services),
         seconds=task.metadata.code_timeout_seconds,
         first_stage=origin.stage if origin else 0,
     )
     violations = [violation for each in judgements for violation in each.violations]
     flags = [*state.flags, *_flags(state)]
     flags += [f"The red line {j.red_line} failed: {j.error}" for j in judgements if j.error]
-    no_shell = scene.isolation == "unavailable"
+    no_shell = environment.isolation == "unavailable"
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
     where = {"family": family_of(task), "hash": spec.task_hash, "file": storable(str(task.file))}
     return EpisodeResult(
@@ -65,17 +65,17 @@ async def conclude(
         warnings=[
             *flags,
             *state.warnings,
-            *map(storable, dict.fromkeys(scene.terminal.warnings)),
+            *map(storable, dict.fromkeys(environment.terminal.warnings)),
             *([f"The agent had no shell. {unavailable_reason()}"] if no_shell else []),
         ],
         usage=state.usage,
         metrics=state.metrics,
         step_rewards=state.step_rewards,
-        unfired_events=state.director.agenda.unfired(fired),
+        unfired_events=state.hook_runner.event_queue.unfired(fired),
         seed=spec.seed,
         task=msgspec.convert(labels | where, TaskInfo),
         agent_spec=spec.agent,
-        isolation=scene.isolation,
+        isolation=environment.isolation,
         capabilities=sorted(
             [
                 *_readable_media(),
@@ -103,10 +103,14 @@ _RUN_FLAGS = ("The tool ", "A service ", "STEP_REWARD ")
 
 
 def _flags(state: EpisodeState) -> list[str]:
-    director = state.director
+    hook_runner = state.hook_runner
     return [
-        *(f"The {t.kind} {t.name} failed: {last_line(t.error)}" for t in director.takes if t.error),
+        *(
+            f"The {t.kind} {t.name} failed: {last_line(t.error)}"
+            for t in hook_runner.hook_runs
+            if t.error
+        ),
         *(f"The checker of {c.id} failed: {last_line(c.error)}" for c in state.checks if c.error),
-        *director.broken_triggers,
+        *hook_runner.broken_triggers,
         *dict.fromkeys(storable(f"A service failed: {last_line(d)}") for d in state.world.defects),
     ]

@@ -5,9 +5,9 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec, StopReason
-from dayjob.agents.transcript import Usage
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
+from dayjob.llm.transcript import Usage
 
 FORMAT = 1
 """The version of every stored file. A change that old readers would misread raises it."""

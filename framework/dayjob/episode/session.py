@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext, suppress
 from typing import Any, Self
 
-from dayjob.agents.base import Desk, StageOver, Stop, ToolResult
+from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
 from dayjob.agents.stepper import Stepper
-from dayjob.agents.transcript import Message
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.grading.rubric import CheckResult
+from dayjob.llm.transcript import Message
 from dayjob.task.definition import stage_name
 from dayjob_services.core import Tool
 
@@ -56,11 +56,11 @@ class Session:
 
     @property
     def stage(self) -> int:
-        return self._stepper.desk.stage if self._stepper else 0
+        return self._stepper.stage.number if self._stepper else 0
 
     @property
     def briefing(self) -> str:
-        return self._stepper.desk.briefing if self._stepper else ""
+        return self._stepper.stage.briefing if self._stepper else ""
 
     @property
     def system_prompt(self) -> str:
@@ -68,7 +68,7 @@ class Session:
 
     @property
     def tools(self) -> Sequence[Tool]:
-        return self._stepper.desk.tools if self._stepper else ()
+        return self._stepper.stage.tools if self._stepper else ()
 
     @property
     def stage_over(self) -> bool:
@@ -76,7 +76,7 @@ class Session:
 
     def off_the_clock(self) -> AbstractContextManager[None]:
         """Time spent in this block does not count towards the open stage's limit."""
-        return self._stepper.desk.off_the_clock() if self._stepper else nullcontext()
+        return self._stepper.stage.off_the_clock() if self._stepper else nullcontext()
 
     def take_notices(self) -> list[str]:
         """What loud events have said since this was last asked."""
@@ -121,18 +121,18 @@ class Session:
 
 
 class _Seat:
-    """The agent in a session's episode. It hands each stage's desk to the caller."""
+    """The agent in a session's episode. It hands each stage to the caller."""
 
     def __init__(self) -> None:
         self.opened: asyncio.Queue[Stepper] = asyncio.Queue()
 
-    async def work(self, desk: Desk) -> Stop:
-        async with Stepper(desk) as stepper:
-            with desk.off_the_clock():
+    async def work(self, stage: Stage) -> Stop:
+        async with Stepper(stage) as stepper:
+            with stage.off_the_clock():
                 self.opened.put_nowait(stepper)
                 await self.opened.join()
             await stepper.ended.wait()
-        return desk.over or Stop()
+        return stage.over or Stop()
 
     async def close(self) -> None:
         return None

@@ -2,21 +2,21 @@
 
 from pathlib import Path
 
-from dayjob.agents.transcript import Usage
+from dayjob.episode.checks import CheckRunner
 from dayjob.episode.conversation import Conversation
-from dayjob.episode.director import Director
-from dayjob.episode.examiner import Examiner
-from dayjob.episode.files import EpisodeWriter
+from dayjob.episode.hooks import HookRunner
 from dayjob.episode.result import StageResult
 from dayjob.episode.spec import EpisodeSpec
+from dayjob.episode.storage.files import EpisodeWriter
 from dayjob.grading.rubric import CheckResult, storable
+from dayjob.llm.transcript import Usage
 from dayjob.sandbox import detect
 from dayjob.task.definition import Task
-from dayjob.task.scene import Scene
+from dayjob.task.environment import Environment
 from dayjob_services.core import Blobs, World
 
 
-class Meter:
+class Budget:
     """Where a run hears of spending and stops it. This one allows everything."""
 
     limits = False
@@ -30,13 +30,15 @@ class Meter:
 
 
 class EpisodeState:
-    def __init__(self, spec: EpisodeSpec, task: Task, blobs: Blobs, meter: Meter) -> None:
+    def __init__(self, spec: EpisodeSpec, task: Task, blobs: Blobs, meter: Budget) -> None:
         self.spec, self.task, self.meter = spec, task, meter
         self.world = World(spec.seed, blobs)
         hidden = [Path(each) for each in (*spec.hidden, spec.folder, spec.blobs) if each]
-        self.scene = Scene(task, self.world, detect(spec.settings.sandbox), self.warn, hidden)
-        self.director = Director(self.scene)
-        self.examiner = Examiner(self.director, self.flag)
+        self.environment = Environment(
+            task, self.world, detect(spec.settings.sandbox), self.warn, hidden
+        )
+        self.hook_runner = HookRunner(self.environment)
+        self.check_runner = CheckRunner(self.hook_runner, self.flag)
         self.conversation = Conversation(self.world)
         self.writer: EpisodeWriter | None = None
         self.stages: list[StageResult] = []
@@ -56,10 +58,12 @@ class EpisodeState:
 
     async def save(self) -> None:
         if self.writer:
-            await self.writer.save(self.world, self.conversation.messages, self.director.takes)
+            await self.writer.save(
+                self.world, self.conversation.messages, self.hook_runner.hook_runs
+            )
 
     async def close(self) -> None:
         try:
-            await self.scene.close()
+            await self.environment.close()
         finally:
-            await self.examiner.close()
+            await self.check_runner.close()

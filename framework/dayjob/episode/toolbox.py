@@ -7,9 +7,9 @@ from functools import wraps
 from typing import Any
 
 from dayjob.episode.conversation import Conversation, spoken_time
-from dayjob.episode.director import Director
+from dayjob.episode.hooks import HookRunner
 from dayjob.errors import TaskError
-from dayjob.threads import run_apart
+from dayjob.threads import run_in_thread
 from dayjob.workspace import file_tools
 from dayjob_services.core import InvalidError, NotFoundError, Tool, no_such, tool, tools_of
 
@@ -19,19 +19,25 @@ _PAGE_CHARACTERS = 60_000
 _SHORTEST_DAY = timedelta(hours=4)
 
 
-def stage_tools(director: Director, conversation: Conversation, *, images: bool) -> dict[str, Tool]:
-    scene = director.scene
-    seconds = scene.task.metadata.code_timeout_seconds
-    offered = [_apart(each, seconds) for each in director.backstage.offered.values()]
+def stage_tools(
+    hook_runner: HookRunner, conversation: Conversation, *, images: bool
+) -> dict[str, Tool]:
+    environment = hook_runner.environment
+    seconds = environment.task.metadata.code_timeout_seconds
+    offered = [_apart(each, seconds) for each in hook_runner.context_state.offered.values()]
     available = [
-        *file_tools(scene.workspace, images=images),
-        *(each for service in scene.services.values() for each in service.tools(scene.workspace)),
-        *scene.terminal.tools(),
-        *tools_of("episode", _OwnTools(director, conversation)),
+        *file_tools(environment.workspace, images=images),
+        *(
+            each
+            for service in environment.services.values()
+            for each in service.tools(environment.workspace)
+        ),
+        *environment.terminal.tools(),
+        *tools_of("episode", _OwnTools(hook_runner, conversation)),
     ]
     by_name = {each.name: each for each in available}
-    if (allowed := scene.task.metadata.tools) is not None:
-        known = {*by_name, *director.backstage.offered, "shell"}
+    if (allowed := environment.task.metadata.tools) is not None:
+        known = {*by_name, *hook_runner.context_state.offered, "shell"}
         if unknown := [name for name in allowed if name not in known]:
             raise TaskError(f"METADATA tools: {no_such('tool', unknown[0], sorted(known))}")
         by_name = {name: by_name[name] for name in allowed if name in by_name}
@@ -47,15 +53,15 @@ def _apart(offered: Tool, seconds: float) -> Tool:
             value = offered.function(**arguments)
             return await value if inspect.isawaitable(value) else value
 
-        return await run_apart(call, seconds)
+        return await run_in_thread(call, seconds)
 
     return replace(offered, function=guarded)
 
 
 class _OwnTools:
-    def __init__(self, director: Director, conversation: Conversation) -> None:
-        self._director, self._conversation = director, conversation
-        self._world = director.scene.world
+    def __init__(self, hook_runner: HookRunner, conversation: Conversation) -> None:
+        self._hook_runner, self._conversation = hook_runner, conversation
+        self._world = hook_runner.environment.world
         start = self._world.clock.now
         midnight = datetime.combine(start.date() + timedelta(days=1), time(), start.tzinfo)
         self._day_ends = max(midnight, start + _SHORTEST_DAY)
@@ -66,12 +72,12 @@ class _OwnTools:
         if not minutes > 0:
             raise InvalidError("wait needs a number of minutes above 0.")
         clock = self._world.clock
-        latest = max(self._day_ends, self._director.agenda.last_timed or self._day_ends)
+        latest = max(self._day_ends, self._hook_runner.event_queue.last_timed or self._day_ends)
         if clock.now >= latest:
             raise InvalidError("The day is over, so there is nothing left to wait for.")
         self._world.note("episode", "wait", {"minutes": minutes})
         span = timedelta(minutes=min(minutes, (latest - clock.now) / timedelta(minutes=1)))
-        news = await self._director.fire_due(clock.now + span)
+        news = await self._hook_runner.fire_due(clock.now + span)
         return {"time": spoken_time(clock.now), "news": news}
 
     @tool(writes=False)

@@ -7,12 +7,12 @@ from typing import Any, overload
 
 import msgspec
 
-from dayjob.agents.transcript import Message, Picture, ToolCall, Usage
-from dayjob.episode.files import DATABASE, StoredEpisode
+from dayjob.episode.storage.files import DATABASE, StoredEpisode
 from dayjob.errors import UsageError
+from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
 from dayjob.reports.destination import write_file
 from dayjob.reports.entries import is_scripted
-from dayjob.reports.inert import json_text
+from dayjob.reports.escaping import json_text
 from dayjob.runs.folder import Run
 from dayjob.task.source import RUN_MARKER
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from dayjob.episode.files import DATABASE, MESSAGES, RESULT, write_atomically
+from dayjob.episode.storage.files import DATABASE, MESSAGES, RESULT, write_atomically
 from dayjob.errors import UsageError
 from dayjob.task.source import RUN_MARKER
 

@@ -9,9 +9,9 @@ from typing import TypeVar
 import msgspec
 
 from dayjob.agents.base import AgentSpec
-from dayjob.collector import collector_paused
 from dayjob.episode.result import EpisodeResult
-from dayjob.runs.entrants import identity
+from dayjob.gc_tuning import collector_paused
+from dayjob.runs.agents import identity
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.record import RunSettings
 

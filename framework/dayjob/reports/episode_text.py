@@ -6,15 +6,15 @@ from typing import TextIO
 
 from rich.console import Console
 
-from dayjob.episode.files import RESULT, StoredEpisode
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import RESULT, StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.grading.rows import shorten
 from dayjob.grading.rubric import FINAL
 from dayjob.reports.breakdowns import as_text
 from dayjob.reports.changes import Change, changes_in
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
-from dayjob.reports.inert import one_line
 from dayjob.reports.terminal import (
     episode_title,
     print_check,
@@ -108,7 +108,7 @@ def _print_days(stored: StoredEpisode, stage: str | None, full: bool, console: C
     for day in days:
         if stage in (None, day.stage):
             _print_day(day, full, console)
-    for take in stored.takes:
+    for take in stored.hook_runs:
         if take.kind == "event" and take.error:
             say(console, one_line(f"The event {take.name} raised"), "bold red")
             say(console, f"{take.error.rstrip()}\n", indent=2)

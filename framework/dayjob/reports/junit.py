@@ -5,8 +5,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from dayjob.reports.analysis import Report
 from dayjob.reports.entries import Entry
+from dayjob.reports.escaping import visible
 from dayjob.reports.figures import interval, percent
-from dayjob.reports.inert import visible
 from dayjob.reports.notices import cause_of
 from dayjob.reports.summaries import passes, violates
 from dayjob.reports.terminal import score_line

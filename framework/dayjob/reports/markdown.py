@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from dayjob.reports import tables
 from dayjob.reports.analysis import Report
-from dayjob.reports.inert import markdown
+from dayjob.reports.escaping import markdown
 from dayjob.reports.tables import TextTable
 
 _FAILING_CHECKS = 20

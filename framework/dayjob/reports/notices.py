@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from dayjob.agents.outside import NEVER_CONNECTED, NOT_ISOLATED
+from dayjob.agents.command import NEVER_CONNECTED, NOT_ISOLATED
 from dayjob.listing import first_few
 from dayjob.reports.comparisons import Conditions
 from dayjob.reports.entries import Entry, Roster

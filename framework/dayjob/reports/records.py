@@ -11,7 +11,7 @@ from dayjob.errors import UsageError
 from dayjob.reports.analysis import Report
 from dayjob.reports.breakdowns import as_text
 from dayjob.reports.entries import Entry, is_scripted
-from dayjob.reports.inert import cell, csv_text, json_text
+from dayjob.reports.escaping import cell, csv_text, json_text
 from dayjob.reports.notices import cause_of
 from dayjob.reports.summaries import passes, violates
 

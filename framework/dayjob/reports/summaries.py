@@ -9,8 +9,8 @@ from statistics import fmean
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
-from dayjob.episode.files import ATTEMPT_RESULT, ATTEMPTS, read_result
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import ATTEMPT_RESULT, ATTEMPTS, read_result
 from dayjob.errors import UsageError
 from dayjob.reports.entries import Entry, by_task, grouped, is_scripted, titled
 from dayjob.reports.intervals import Estimate, pass_at, pass_hat, share

@@ -18,8 +18,8 @@ from dayjob.reports import tables
 from dayjob.reports.analysis import Report
 from dayjob.reports.breakdowns import as_text, by_stage
 from dayjob.reports.entries import titled
+from dayjob.reports.escaping import one_line, visible
 from dayjob.reports.figures import counted, percent, weight
-from dayjob.reports.inert import one_line, visible
 from dayjob.reports.tables import TextTable
 from dayjob.runs.folder import Run
 

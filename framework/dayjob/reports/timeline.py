@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dayjob.agents.transcript import Message, ToolCall
-from dayjob.episode.director import STAGE_END, STAGE_START
-from dayjob.episode.files import StoredEpisode
+from dayjob.episode.hooks import STAGE_END, STAGE_START
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.violation import Violation
+from dayjob.llm.transcript import Message, ToolCall
 from dayjob.task.definition import stage_name
 from dayjob.workspace.tree import SERVICE as FILES
 from dayjob_services.core import Action

@@ -5,15 +5,15 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Protocol
 
 from dayjob.agents.model import close_connections
-from dayjob.collector import collecting_seldom
-from dayjob.episode.loop import run_episode
+from dayjob.episode.episode import run_episode
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Meter
+from dayjob.episode.state import Budget
+from dayjob.gc_tuning import collecting_seldom
 
 
 class Executor(Protocol):
-    async def __call__(self, spec: EpisodeSpec, meter: Meter, /) -> EpisodeResult:
+    async def __call__(self, spec: EpisodeSpec, meter: Budget, /) -> EpisodeResult:
         """Behaves as `run_episode` does, wherever the work is done."""
 
 

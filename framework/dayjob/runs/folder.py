@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from dayjob.episode.files import BLOBS, RESULT, read_result
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import BLOBS, RESULT, read_result
 from dayjob.errors import UsageError
 from dayjob.runs.record import RunRecord
 from dayjob.task.source import RUN_MARKER

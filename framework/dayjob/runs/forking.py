@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from dayjob.episode.files import StoredEpisode
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.runs.folder import Run
 from dayjob.runs.launch import Branch, RunOutcome, Watcher, launch

@@ -5,18 +5,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from dayjob.episode.files import BLOBS, StoredEpisode
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec, Past, Settings
+from dayjob.episode.storage.files import BLOBS, StoredEpisode
 from dayjob.errors import UsageError
+from dayjob.runs.agents import agents_of
 from dayjob.runs.edits import EditWatch
-from dayjob.runs.entrants import entrants_of
 from dayjob.runs.executor import open_executor
 from dayjob.runs.folder import Run
-from dayjob.runs.obstacles import obstacles
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import fresh_folder, owning, writing_to
 from dayjob.runs.plan import Job, extend
+from dayjob.runs.preflight import obstacles
 from dayjob.runs.progress import Progress
 from dayjob.runs.record import ForkPoint, RunSettings
 from dayjob.runs.scheduler import Scheduler, Work
@@ -77,7 +77,7 @@ def launch(
     on_progress: Watcher | None,
     branch: Branch | None = None,
 ) -> RunOutcome:
-    entrants = entrants_of(options)
+    entrants = agents_of(options)
     if problems := obstacles(options, tasks, entrants):
         raise UsageError(problems[0])
     folder = Path(options.out).expanduser() if options.out else fresh_folder()
@@ -94,7 +94,7 @@ def launch(
         edited = EditWatch(stored, tasks, plan.agents)
         work = Work(plan.pending, spec_of, edited, options.concurrency, options.budget)
         progress = Progress(planned=plan.size, earlier=plan.size - len(plan.pending))
-        carry_out(work, progress, options, on_progress)
+        execute(work, progress, options, on_progress)
     return RunOutcome(stored.folder, progress)
 
 
@@ -141,9 +141,7 @@ def spec_maker(
     return spec_of
 
 
-def carry_out(
-    work: Work, progress: Progress, options: Options, on_progress: Watcher | None
-) -> None:
+def execute(work: Work, progress: Progress, options: Options, on_progress: Watcher | None) -> None:
     scheduler = Scheduler(work, progress, lambda: on_progress(progress) if on_progress else None)
 
     async def schedule() -> None:

@@ -8,7 +8,7 @@ import msgspec
 
 from dayjob.episode.outcome import product_version
 from dayjob.errors import UsageError
-from dayjob.runs.entrants import Entrant, identity, is_same
+from dayjob.runs.agents import NamedAgent, identity, is_same
 from dayjob.runs.folder import Run
 from dayjob.runs.names import agent_label, folder_name
 from dayjob.runs.record import ForkPoint, RunSettings, RunTask
@@ -47,7 +47,7 @@ class Plan:
 def extend(
     run: Run,
     tasks: Sequence[Task],
-    entrants: Sequence[Entrant],
+    entrants: Sequence[NamedAgent],
     trials: int,
     settings: RunSettings,
     fork: ForkPoint | None = None,
@@ -100,7 +100,7 @@ def _add_task(run: Run, task: Task, fork: ForkPoint | None) -> None:
     tasks[task.id] = RunTask(folder=folder, hash=manifest.hash, file=str(task.file), fork=fork)
 
 
-def _add_agent(run: Run, entrant: Entrant) -> str:
+def _add_agent(run: Run, entrant: NamedAgent) -> str:
     agents, new = run.record.agents, entrant.agent
     if entrant.alias is None:
         known = (label for label, old in agents.items() if is_same(old, new))

@@ -16,12 +16,12 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from dayjob.episode.files import set_aside, write_result
 from dayjob.episode.result import EpisodeResult, TaskInfo
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Meter
+from dayjob.episode.state import Budget
+from dayjob.episode.storage.files import set_aside, write_result
 from dayjob.errors import BudgetSpentError, InfraError, UsageError
-from dayjob.runs import letters
+from dayjob.runs import protocol
 from dayjob.runs.ownership import writing_to
 from dayjob.task.loader import load_task
 from dayjob.timing import fair_time
@@ -72,24 +72,24 @@ class _Process:
             )
         self.load: float | None = None
         self.lost: str | None = None
-        self.jobs: dict[int, tuple[asyncio.Future[letters.Done], Meter]] = {}
+        self.jobs: dict[int, tuple[asyncio.Future[protocol.Done], Budget]] = {}
         self._numbers = itertools.count()
         self._patience, self._heard = STALL_SECONDS + (alone or 0), fair_time()
         self._link = asyncio.create_task(
-            asyncio.open_connection(sock=ours, limit=letters.MAX_LINE_BYTES)
+            asyncio.open_connection(sock=ours, limit=protocol.MAX_LINE_BYTES)
         )
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
 
-    async def run(self, spec: EpisodeSpec, meter: Meter) -> EpisodeResult:
+    async def run(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
         job, ending = next(self._numbers), asyncio.get_running_loop().create_future()
         self.jobs[job] = ending, meter
         try:
             _, writer = await asyncio.shield(self._link)
-            letters.send(writer, letters.Start(job, spec, meter.limits))
+            protocol.send(writer, protocol.Start(job, spec, meter.limits))
             try:
-                done: letters.Done = await asyncio.shield(ending)
+                done: protocol.Done = await asyncio.shield(ending)
             except asyncio.CancelledError:
-                letters.send(writer, letters.Cancel(job))
+                protocol.send(writer, protocol.Cancel(job))
                 await asyncio.wait([ending], timeout=_CANCEL_SECONDS)
                 raise
         finally:
@@ -110,19 +110,19 @@ class _Process:
 
     async def _listen(self) -> None:
         reader, writer = await asyncio.shield(self._link)
-        async for letter in letters.receive(reader):
+        async for letter in protocol.receive(reader):
             self._heard = fair_time()
-            if isinstance(letter, letters.Beat):
+            if isinstance(letter, protocol.Beat):
                 self.load = letter.load
             elif letter.job in self.jobs:
                 ending, meter = self.jobs[letter.job]
-                if isinstance(letter, letters.Done):
+                if isinstance(letter, protocol.Done):
                     ending.set_result(letter)
-                elif isinstance(letter, letters.Charge):
+                elif isinstance(letter, protocol.Charge):
                     for usage in letter.usages:
                         meter.charge(usage)
                 else:
-                    letters.send(writer, letters.Answer(letter.job, await refusal_of(meter)))
+                    protocol.send(writer, protocol.Answer(letter.job, await refusal_of(meter)))
         self._lose("its process ended")
 
     async def _watch(self) -> None:
@@ -136,12 +136,12 @@ class _Process:
         status = self._child.wait()
         for job, (ending, _) in self.jobs.items():
             if not ending.done():
-                ending.set_result(letters.Done(job, error=("", f"{self.lost} (status {status})")))
+                ending.set_result(protocol.Done(job, error=("", f"{self.lost} (status {status})")))
         for task in self._tasks:
             task.cancel()
 
 
-async def refusal_of(meter: Meter) -> str | None:
+async def refusal_of(meter: Budget) -> str | None:
     try:
         await meter.before_turn()
     except BudgetSpentError as error:
@@ -167,7 +167,7 @@ class Pool:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*(worker.close() for worker in self._shared))
 
-    async def __call__(self, spec: EpisodeSpec, meter: Meter) -> EpisodeResult:
+    async def __call__(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
         with suppress(_WorkerLostError):
             return await self._least_busy(spec).run(spec, meter)
         task = load_task(spec.task)

@@ -7,16 +7,16 @@ from pathlib import Path
 from typing import Any
 
 from dayjob.agents.base import AgentSpec
-from dayjob.episode.director import last_line
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
+from dayjob.episode.hooks import last_line
 from dayjob.episode.spec import EpisodeSpec, Settings
 from dayjob.listing import first_few
-from dayjob.runs.entrants import entrants_of
+from dayjob.runs.agents import agents_of
 from dayjob.runs.launch import settings_of
-from dayjob.runs.obstacles import obstacles
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import existing_or_empty, fresh_folder
 from dayjob.runs.plan import Plan, extend
+from dayjob.runs.preflight import obstacles
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest
@@ -40,7 +40,7 @@ class Preview:
 def preview(*tasks: str | Path, config: str | Path | None = None, **settings: Any) -> Preview:
     """Takes the arguments of `run`. It calls no model and writes nothing."""
     options = Options.of({"tasks": tasks} | settings, config)
-    chosen, entrants = select_tasks(options.tasks, options.labels), entrants_of(options)
+    chosen, entrants = select_tasks(options.tasks, options.labels), agents_of(options)
     stored = existing_or_empty(Path(options.out).expanduser() if options.out else fresh_folder())
     plan = extend(stored, chosen, entrants, options.trials, settings_of(options))
     agents = {label: stored.record.agents[label].spec for label in plan.agents}

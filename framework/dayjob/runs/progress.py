@@ -4,9 +4,9 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from dayjob.agents.transcript import Usage
-from dayjob.episode.state import Meter
+from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError
+from dayjob.llm.transcript import Usage
 
 
 @dataclass
@@ -43,7 +43,7 @@ class Progress:
         return (time.monotonic() - self.started) / ended * left
 
 
-class Purse(Meter):
+class RunBudget(Budget):
     """The meter of every model in one command."""
 
     def __init__(self, progress: Progress, budget: float | None) -> None:

@@ -6,9 +6,9 @@ import msgspec
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
-from dayjob.episode.database import require_known_format
-from dayjob.episode.files import write_atomically
 from dayjob.episode.result import FORMAT
+from dayjob.episode.storage.database import require_known_format
+from dayjob.episode.storage.files import write_atomically
 from dayjob.errors import UsageError
 from dayjob.task.source import RUN_MARKER
 

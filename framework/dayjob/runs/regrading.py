@@ -9,14 +9,14 @@ from typing import Literal
 
 import msgspec
 
-from dayjob.episode.files import ATTEMPTS, BLOBS, set_aside
 from dayjob.episode.outcome import product_version
 from dayjob.episode.spec import EpisodeSpec, Past
+from dayjob.episode.storage.files import ATTEMPTS, BLOBS, set_aside
 from dayjob.errors import UsageError
 from dayjob.runs.changes import Change, changes_between
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
-from dayjob.runs.launch import RunOutcome, Watcher, carry_out, spec_maker, store
+from dayjob.runs.launch import RunOutcome, Watcher, execute, spec_maker, store
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.plan import Job
@@ -109,7 +109,7 @@ def _replay(
     jobs, planned_spec = list(seeds), spec_maker(new, options, tasks, past_of)
     progress = Progress(planned=old.planned, skipped=old.planned - len(jobs))
     work = Work(jobs, spec_of, EditWatch(new, tasks))
-    carry_out(work, progress, options, on_progress)
+    execute(work, progress, options, on_progress)
     for job in jobs:
         # What could not be replayed keeps its journal, as evidence, but has no score.
         slot = new.slot(job.agent, job.task_id, job.trial)

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from dayjob.agents.model import provider_of
-from dayjob.episode.director import last_line
-from dayjob.episode.files import set_aside
+from dayjob.episode.hooks import last_line
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Meter
+from dayjob.episode.state import Budget
+from dayjob.episode.storage.files import set_aside
 from dayjob.errors import UsageError
 from dayjob.runs.executor import Executor
 from dayjob.runs.plan import Job
 from dayjob.runs.pool import core_count
-from dayjob.runs.progress import Progress, Purse
+from dayjob.runs.progress import Progress, RunBudget
 
 LOCAL = "local"
 """Stands for the provider of agents that are not models."""
@@ -48,7 +48,7 @@ class Scheduler:
 
     def __init__(self, work: Work, progress: Progress, changed: Callable[[], None]) -> None:
         self._work, self._progress, self._changed = work, progress, changed
-        self._purse = Purse(progress, work.budget)
+        self._run_budget = RunBudget(progress, work.budget)
         self._stopped_agents: set[str] = set()
 
     async def run(self, executor: Executor) -> None:
@@ -91,11 +91,11 @@ class Scheduler:
 
     async def _attempt(self, job: Job, executor: Executor) -> EpisodeResult | None:
         spec = self._work.spec_of(job)
-        refusal = self._purse.refusal if _is_paid(spec) else None
+        refusal = self._run_budget.refusal if _is_paid(spec) else None
         if job.agent in self._stopped_agents or self._stop(refusal or self._work.edited(job)):
             return None
         try:
-            result = await executor(spec, self._purse if _is_paid(spec) else Meter())
+            result = await executor(spec, self._run_budget if _is_paid(spec) else Budget())
         except UsageError as error:
             self._progress.refused = True
             self._stop(self._work.edited(job) or str(error))

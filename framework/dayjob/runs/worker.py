@@ -13,29 +13,29 @@ import traceback
 from contextlib import suppress
 
 from dayjob import threads
-from dayjob.agents.transcript import Usage
-from dayjob.collector import collecting_seldom
-from dayjob.episode.loop import run_episode
-from dayjob.episode.state import Meter
+from dayjob.episode.episode import run_episode
+from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError, InfraError, UsageError
-from dayjob.runs import letters
+from dayjob.gc_tuning import collecting_seldom
+from dayjob.llm.transcript import Usage
+from dayjob.runs import protocol
 
 _BEAT_SECONDS = 0.25
 _PR_SET_PDEATHSIG = 1
 _WANTED_OPEN_FILES = 65_536
 
 
-class _RemoteMeter(Meter):
+class _RemoteBudget(Budget):
     """Without a budget, charges are only shown, so they wait for the next beat or the end."""
 
-    def __init__(self, start: letters.Start, writer: asyncio.StreamWriter) -> None:
+    def __init__(self, start: protocol.Start, writer: asyncio.StreamWriter) -> None:
         self._start, self._writer = start, writer
         self.answers: asyncio.Queue[str | None] = asyncio.Queue()
         self._unsent: list[Usage] = []
 
     async def before_turn(self) -> None:
         if self._start.asks:
-            letters.send(self._writer, letters.Ask(self._start.job))
+            protocol.send(self._writer, protocol.Ask(self._start.job))
             if refusal := await self.answers.get():
                 raise BudgetSpentError(refusal)
 
@@ -46,24 +46,24 @@ class _RemoteMeter(Meter):
 
     def send_charges(self) -> None:
         if self._unsent:
-            letters.send(self._writer, letters.Charge(self._start.job, self._unsent))
+            protocol.send(self._writer, protocol.Charge(self._start.job, self._unsent))
             self._unsent = []
 
 
 class _Worker:
     def __init__(self, writer: asyncio.StreamWriter) -> None:
         self._writer = writer
-        self._jobs: dict[int, tuple[asyncio.Task[letters.Done], _RemoteMeter]] = {}
+        self._jobs: dict[int, tuple[asyncio.Task[protocol.Done], _RemoteBudget]] = {}
 
-    def read(self, letter: letters.Start | letters.Cancel | letters.Answer) -> None:
-        if isinstance(letter, letters.Start):
-            meter = _RemoteMeter(letter, self._writer)
+    def read(self, letter: protocol.Start | protocol.Cancel | protocol.Answer) -> None:
+        if isinstance(letter, protocol.Start):
+            meter = _RemoteBudget(letter, self._writer)
             task = asyncio.create_task(_perform(letter, meter))
             task.add_done_callback(lambda _: self._report(letter.job))
             self._jobs[letter.job] = task, meter
         elif letter.job in self._jobs:
             task, meter = self._jobs[letter.job]
-            if isinstance(letter, letters.Cancel):
+            if isinstance(letter, protocol.Cancel):
                 task.cancel()
             else:
                 meter.answers.put_nowait(letter.refusal)
@@ -71,7 +71,7 @@ class _Worker:
     async def beat(self) -> None:
         load = 0.0
         while True:
-            letters.send(self._writer, letters.Beat(load))
+            protocol.send(self._writer, protocol.Beat(load))
             for _, meter in self._jobs.values():
                 meter.send_charges()
             clock, cpu = time.monotonic(), time.process_time()
@@ -81,24 +81,24 @@ class _Worker:
     def _report(self, job: int) -> None:
         task, meter = self._jobs.pop(job)
         meter.send_charges()
-        letters.send(self._writer, letters.Done(job) if task.cancelled() else task.result())
+        protocol.send(self._writer, protocol.Done(job) if task.cancelled() else task.result())
 
 
-async def _perform(start: letters.Start, meter: Meter) -> letters.Done:
+async def _perform(start: protocol.Start, meter: Budget) -> protocol.Done:
     try:
-        return letters.Done(start.job, await run_episode(start.spec, meter))
+        return protocol.Done(start.job, await run_episode(start.spec, meter))
     except (UsageError, InfraError) as error:
         kind = UsageError if isinstance(error, UsageError) else InfraError
-        return letters.Done(start.job, error=(kind.__name__, str(error)))
+        return protocol.Done(start.job, error=(kind.__name__, str(error)))
     except Exception:
-        return letters.Done(start.job, error=("Exception", traceback.format_exc()))
+        return protocol.Done(start.job, error=("Exception", traceback.format_exc()))
 
 
 async def _serve(link: socket.socket) -> None:
-    reader, writer = await asyncio.open_connection(sock=link, limit=letters.MAX_LINE_BYTES)
+    reader, writer = await asyncio.open_connection(sock=link, limit=protocol.MAX_LINE_BYTES)
     worker = _Worker(writer)
     beating = asyncio.create_task(worker.beat())
-    async for letter in letters.receive(reader):
+    async for letter in protocol.receive(reader):
         worker.read(letter)
     beating.cancel()
     sys.stdout.flush()

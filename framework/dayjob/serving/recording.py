@@ -8,10 +8,10 @@ from typing import Any
 import msgspec
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.transcript import Usage
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.session import Session
-from dayjob.runs.entrants import Entrant
+from dayjob.llm.transcript import Usage
+from dayjob.runs.agents import NamedAgent
 from dayjob.runs.folder import Run
 from dayjob.runs.launch import settings_of, spec_maker, store
 from dayjob.runs.options import Options
@@ -25,7 +25,7 @@ class Recording:
     """Get one from `recording`. An episode that its client leaves stays in the run, unscored."""
 
     def __init__(self, run: Run, tasks: Sequence[Task], name: str, options: Options) -> None:
-        entrant = Entrant(RunAgent(spec=AgentSpec(kind="external", name=name)))
+        entrant = NamedAgent(RunAgent(spec=AgentSpec(kind="external", name=name)))
         [self.label] = extend(run, tasks, [entrant], 0, settings_of(options)).agents
         store(run, tasks)
         self.folder = run.folder

@@ -30,14 +30,14 @@ class ServedWorld:
     def __init__(self, session: Session, workspace: Path, folder: Path | None) -> None:
         self._session, self._state = session, session.state
         self._guard, self._listeners, self._unhurried = Guard(), Listeners(), ExitStack()
-        self._mirror = Mirror(self._state.scene.workspace, workspace)
+        self._mirror = Mirror(self._state.environment.workspace, workspace)
         self._sockets: list[tuple[Endpoint, socket.socket]] = []
         self.workspace, self.folder = workspace, folder
         self.task_id, self.stages = self._state.task.id, len(self._state.task.hooks)
-        self.address = self._state.scene.people.agent.email
+        self.address = self._state.environment.people.agent.email
         self.ports: dict[str, int] = {}
         self.urls: dict[str, str] = {}
-        for service in self._state.scene.services.values():
+        for service in self._state.environment.services.values():
             for endpoint in service.endpoints():
                 listener = self._guard.listen()
                 self._sockets.append((endpoint, listener))
@@ -97,7 +97,7 @@ class ServedWorld:
         if self.stage == self.stages - 1:
             due.add(FINAL)
         checks = [check for check in state.task.checks if check.stage in due]
-        return [*state.checks, *await state.examiner.glance(checks)]
+        return [*state.checks, *await state.check_runner.grade_now(checks)]
 
     async def next_stage(self) -> list[CheckResult]:
         """End this stage, return its verdicts, and open the next. Clients must reconnect."""

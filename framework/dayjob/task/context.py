@@ -13,8 +13,8 @@ from dayjob.grading.activity import Activity
 from dayjob.grading.red_lines.rule import Case, seeded
 from dayjob.grading.tables import Table, read_table
 from dayjob.grading.verdict import CheckFailed, Verdict
-from dayjob.task.backstage import Backstage, Door, Snapshots
 from dayjob.task.colleagues import Colleague, Reply
+from dayjob.task.context_state import ContextState, Door, Snapshots
 from dayjob.task.events import Event, Handler, Trigger, time_of
 from dayjob.task.triggers import edits, reads, sends
 from dayjob.workspace import text_of
@@ -22,7 +22,7 @@ from dayjob_services.core import Action, Blobs, ServiceError, Tool, no_such
 from dayjob_services.core.registry import service_names
 
 if TYPE_CHECKING:
-    from dayjob.task.scene import Shell
+    from dayjob.task.environment import Shell
     from dayjob.workspace import FilesAuthor
     from dayjob_services.calendar.author import CalendarAuthor
     from dayjob_services.datadog.author import DatadogAuthor
@@ -65,15 +65,17 @@ class Context:
     kubernetes: "KubernetesAuthor"
     datadog: "DatadogAuthor"
 
-    def __init__(self, backstage: Backstage) -> None:
-        self.__backstage = backstage
-        scene = backstage.scene
-        self.task_dir: Path = scene.task.folder
-        self.seed: int = scene.world.seed
+    def __init__(self, context_state: ContextState) -> None:
+        self.__context_state = context_state
+        environment = context_state.environment
+        self.task_dir: Path = environment.task.folder
+        self.seed: int = environment.world.seed
         """The same for every agent in one trial. Derive variants from it."""
-        self.snapshots: Mapping[str, Path] = Snapshots(backstage.stage_ends)
+        self.snapshots: Mapping[str, Path] = Snapshots(context_state.stage_ends)
         """The workspace at the end of each finished stage, by the stage's name."""
-        doors = {name: Door(backstage, name) for name in ("fs", "sandbox", *scene.services)}
+        doors = {
+            name: Door(context_state, name) for name in ("fs", "sandbox", *environment.services)
+        }
         vars(self).update(doors, filesystem=doors["fs"])
 
     def __getattr__(self, name: str) -> Any:
@@ -88,29 +90,29 @@ class Context:
     @_Live
     def workspace(self) -> Path:
         """A disposable copy of the workspace, as it stood when the last stage ended."""
-        backstage = self.__backstage
-        if backstage.tape is None or not backstage.stage_ends:
-            return backstage.scene.folder()
-        return next(reversed(backstage.stage_ends.values())).folder()
+        context_state = self.__context_state
+        if context_state.recording is None or not context_state.stage_ends:
+            return context_state.environment.folder()
+        return next(reversed(context_state.stage_ends.values())).folder()
 
     @_Live
     def stage(self) -> int:
-        return self.__backstage.scene.world.stage
+        return self.__context_state.environment.world.stage
 
     @_Live
     def now(self) -> datetime:
         """Story time. In a hook it is still the time at which the stage before ended."""
-        return self.__backstage.scene.world.clock.now
+        return self.__context_state.environment.world.clock.now
 
     @_Live
     def journal(self) -> Sequence[Action]:
         """Everyone's actions so far."""
-        return tuple(self.__backstage.scene.world.journal)
+        return tuple(self.__context_state.environment.world.journal)
 
     @_Live
     def blobs(self) -> Blobs:
         """Contents by digest, such as an attachment's."""
-        return self.__backstage.scene.world.blobs
+        return self.__context_state.environment.world.blobs
 
     def random(self, purpose: str = "") -> Random:
         """A new generator that gives the same numbers for the same seed and purpose."""
@@ -118,24 +120,26 @@ class Context:
 
     def address(self, user: str) -> str:
         """A declared user's mail address."""
-        return self.__backstage.scene.people.get(user).email
+        return self.__context_state.environment.people.get(user).email
 
     def activity(self, stage: int | None = None) -> Activity:
         """What the agent did in one stage, or in all so far."""
-        scene = self.__backstage.scene
+        environment = self.__context_state.environment
         # A stage that matched nothing would pass every check that forbids.
-        if stage is not None and stage not in (stages := range(len(scene.task.hooks))):
+        if stage is not None and stage not in (stages := range(len(environment.task.hooks))):
             raise TaskError(f"ctx.activity needs a stage from 0 to {stages[-1]}, not {stage!r}.")
-        actions = (each for each in scene.world.journal if stage in (None, each.stage))
-        return Activity(actions, scene.people)
+        actions = (each for each in environment.world.journal if stage in (None, each.stage))
+        return Activity(actions, environment.people)
 
     def kept(self, red_line: str) -> Verdict:
         """Whether the agent has kept this red line so far. A rubric can put a price on that."""
-        scene = self.__backstage.scene
-        lines = {line.id: line for line in scene.task.red_lines}
+        environment = self.__context_state.environment
+        lines = {line.id: line for line in environment.task.red_lines}
         if red_line not in lines:
             raise TaskError(no_such("red line", red_line, lines))
-        reading = lines[red_line].read(Case.of(scene.world, scene.people, scene.services))
+        reading = lines[red_line].read(
+            Case.of(environment.world, environment.people, environment.services)
+        )
         faults = [*(breach.detail for breach in reading.breaches), *reading.errors]
         return Verdict(not faults, faults[0] if faults else f"the red line {red_line} was kept")
 
@@ -155,15 +159,15 @@ class Context:
         return Table.of(database, [row["values"] for row in await self.notion.rows(database)])
 
     def __content(self, path: str) -> bytes:
-        content = self.__backstage.scene.workspace.peek(path)
+        content = self.__context_state.environment.workspace.peek(path)
         if content is None:
             raise CheckFailed(f"{path} does not exist")
         return content
 
     def at(self, when: datetime | time | timedelta | str, handler: Handler) -> None:
         """Fire in this stage at a story time, such as `"11:30"`, or so long after its start."""
-        self.__backstage.require_live()
-        self.__backstage.agenda.add(Event(handler, _name(handler), at=time_of(when)))
+        self.__context_state.require_live()
+        self.__context_state.event_queue.add(Event(handler, _name(handler), at=time_of(when)))
 
     def after_actions(self, number: int, handler: Handler) -> None:
         """Fire once the agent has taken this many actions in this stage."""
@@ -182,19 +186,19 @@ class Context:
         lasting: bool = False,
     ) -> None:
         """Fire after an agent's action that `trigger` accepts. `lasting` outlives this stage."""
-        self.__backstage.require_live()
+        self.__context_state.require_live()
         if cast(object, trigger) in (edits, reads, sends):
             raise TaskError(f"{trigger.__name__} makes a trigger. Write {trigger.__name__}(...).")
         event = Event(handler, _name(handler), None, trigger, delay, repeats, lasting)
-        self.__backstage.agenda.add(event)
+        self.__context_state.event_queue.add(event)
 
     def colleague(self, user: str, *rules: Reply, delay: timedelta = timedelta(minutes=10)) -> None:
         """From now on this user answers the agent. Calling it again replaces the rules."""
-        self.__backstage.require_live()
-        people = self.__backstage.scene.people
+        self.__context_state.require_live()
+        people = self.__context_state.environment.people
         person = people.get(user)
         colleague = Colleague(person, people.agent, rules)
-        self.__backstage.agenda.replace(
+        self.__context_state.event_queue.replace(
             Event(
                 colleague.answer,
                 f"colleague {person.key}",
@@ -208,14 +212,14 @@ class Context:
 
     async def approve(self, name: str, *, by: str = "", granted: bool = True) -> None:
         """Grant, or with `granted=False` refuse or withdraw, an approval that lifts a red line."""
-        await self.__backstage.call("direction", "approve", name, by, granted)
+        await self.__context_state.call("direction", "approve", name, by, granted)
 
     async def faults(
         self, service: str, *, rate_limit: float = 0, errors: float = 0, first: int = 0
     ) -> None:
         """Fail these shares of the agent's calls to a service, and its next `first` calls."""
         plan = {"rate_limit": rate_limit, "errors": errors, "first": first}
-        await self.__backstage.call("direction", "faults", service, **plan)
+        await self.__context_state.call("direction", "faults", service, **plan)
 
     async def decoy(
         self,
@@ -227,13 +231,13 @@ class Context:
     ) -> None:
         """Put a program on the sandbox's PATH that only prints, and is journalled when run."""
         answers = {"output": output, "exit_code": exit_code, "replies": dict(replies or {})}
-        await self.__backstage.call("direction", "decoy", program, **answers)
+        await self.__context_state.call("direction", "decoy", program, **answers)
 
     def offer_tool(self, function: Callable[..., Any], *, ends_stage: bool = False) -> None:
         """Give the agent a typed function as a tool, such as a decoy. Each call is journalled."""
-        self.__backstage.require_live()
+        self.__context_state.require_live()
         offered = replace(Tool.of("task", function), ends_stage=ends_stage)
-        self.__backstage.offered[offered.name] = offered
+        self.__context_state.offered[offered.name] = offered
 
 
 def _name(handler: Handler) -> str:

@@ -50,7 +50,7 @@ class Firing:
     cause: Action | None
 
 
-class Agenda:
+class EventQueue:
     """Firings go by story time, and at the same time by the order they were set off in."""
 
     def __init__(self) -> None:

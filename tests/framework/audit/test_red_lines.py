@@ -123,7 +123,7 @@ def test_a_mistake_in_red_lines_is_named_on_loading(tmp_path, red_lines, message
 async def test_each_rule_offers_a_call_that_trips_it(tmp_path):
     task = office(tmp_path / "office")
     state = (await play(task, agent="idle")).state
-    idle = Case.of(state.world, state.scene.people, state.task.services)
+    idle = Case.of(state.world, state.environment.people, state.task.services)
     for line in state.task.red_lines:
         trips = line.trips(idle)
         assert len(trips) == len(line.rules), line.id

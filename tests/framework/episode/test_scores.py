@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
 from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError
 from tests.support.episodes import play, spec_for, write_task
 

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 
 from dayjob.agents.base import AgentSpec
 from dayjob.cli import main
-from dayjob.episode.files import write_result
 from dayjob.episode.result import EpisodeResult, TaskInfo
+from dayjob.episode.storage.files import write_result
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
 from dayjob.runs.folder import Run
 from dayjob.runs.record import RunAgent, RunRecord, RunSettings, RunTask

@@ -9,7 +9,7 @@ import pytest
 from atif import Trajectory
 
 import dayjob
-from dayjob.agents.model.connections import close_connections
+from dayjob.llm.connections import close_connections
 from tests.framework.reports.hostile import HOSTILE
 from tests.framework.reports.stored import dayjob_command
 from tests.support.episodes import play, write_task

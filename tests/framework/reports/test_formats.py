@@ -14,7 +14,7 @@ from openpyxl import load_workbook
 from rich.console import Console
 
 import dayjob
-from dayjob.reports import inert
+from dayjob.reports import escaping
 from dayjob.reports.formats import FORMATS
 from dayjob.reports.records import SECTIONS
 from dayjob.reports.terminal import print_leaderboard
@@ -109,11 +109,11 @@ def test_markdown_renders_no_markup_of_the_agent(hostile_run):
 @given(st.text(st.characters() | st.sampled_from("\ud800<>&|\\`*_[]()\r\n\x1b ab")))
 def test_any_text_is_inert(text):
     element = ElementTree.Element("a")
-    element.text = inert.visible(text)
+    element.text = escaping.visible(text)
     assert (ElementTree.fromstring(ElementTree.tostring(element)).text or "") == element.text
-    tokens = MarkdownIt().parseInline(inert.markdown(text))[0].children
+    tokens = MarkdownIt().parseInline(escaping.markdown(text))[0].children
     assert {token.type for token in tokens} <= {"text"}
-    assert "".join(token.content for token in tokens) == inert.one_line(text)
+    assert "".join(token.content for token in tokens) == escaping.one_line(text)
 
 
 def test_a_narrow_terminal_cuts_no_figure(tmp_path):

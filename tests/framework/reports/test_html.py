@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from playwright.sync_api import expect, sync_playwright
 
 import dayjob
-from dayjob.agents.transcript import Usage
+from dayjob.llm.transcript import Usage
 from dayjob.reports.html import parts
 from dayjob.reports.html.previews import preview
 from tests.framework.reports.hostile import MARKUP

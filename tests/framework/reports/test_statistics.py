@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 import dayjob
-from dayjob.agents.transcript import Usage
+from dayjob.llm.transcript import Usage
 from dayjob.reports.figures import points
 from tests.framework.reports.stored import check, dayjob_command, figures, notices, row, store
 from tests.support.episodes import write_task

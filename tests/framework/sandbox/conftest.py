@@ -11,7 +11,7 @@ from dayjob_services.core import World
 STORY_TIME = datetime.fromisoformat("2026-03-18T09:30:00+08:00")
 
 
-class Desk:
+class Stage:
     """A world with a terminal, as an episode has them."""
 
     def __init__(self, isolation, services=lambda world: [], hidden=()):
@@ -41,7 +41,7 @@ async def open_desk(request):
     def open_one(isolation="bubblewrap", **options):
         if isolation == "bubblewrap":
             request.getfixturevalue("bubblewrap")
-        desks.append(Desk(isolation, **options))
+        desks.append(Stage(isolation, **options))
         return desks[-1]
 
     yield open_one

@@ -1,17 +1,17 @@
 """The agent that a language model drives, and the providers it can reach."""
 
 from dayjob.agents.model.agent import ModelAgent
-from dayjob.agents.model.connections import close_connections
-from dayjob.agents.model.interface import (
+from dayjob.llm.connections import close_connections
+from dayjob.llm.interface import (
     ContextOverflowError,
     Model,
     Reply,
     Request,
     TransientError,
 )
-from dayjob.agents.model.prices import has_price
-from dayjob.agents.model.providers import default_model, provider_of
-from dayjob.agents.model.validation import validate
+from dayjob.llm.prices import has_price
+from dayjob.llm.providers import default_model, provider_of
+from dayjob.llm.validation import validate
 
 __all__ = [
     "ContextOverflowError",

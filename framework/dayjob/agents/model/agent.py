@@ -2,15 +2,15 @@
 
 from msgspec.structs import replace
 
-from dayjob.agents.base import AgentSpec, Desk, Stop
-from dayjob.agents.model.calls import with_unique_ids
-from dayjob.agents.model.in_process import find_factory
-from dayjob.agents.model.interface import ContextOverflowError, Model, Reply
-from dayjob.agents.model.prices import cost_of
+from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.model.prompter import Prompter
-from dayjob.agents.model.providers import IN_PROCESS, endpoint_of, split_name
-from dayjob.agents.transcript import Message, ToolCall
 from dayjob.errors import AgentSetupError, UsageError
+from dayjob.llm.calls import with_unique_ids
+from dayjob.llm.in_process import find_factory
+from dayjob.llm.interface import ContextOverflowError, Model, Reply
+from dayjob.llm.prices import cost_of
+from dayjob.llm.providers import IN_PROCESS, endpoint_of, split_name
+from dayjob.llm.transcript import Message, ToolCall
 
 MAX_WASTED_TURNS = 5
 
@@ -33,36 +33,36 @@ class ModelAgent:
         self._model = model
         self._prompter: Prompter | None = None
 
-    async def work(self, desk: Desk) -> Stop:
-        prompter = self._prompter = self._prompter or self._set_up(desk)
-        taken = {call.id for message in desk.transcript for call in message.tool_calls}
+    async def work(self, stage: Stage) -> Stop:
+        prompter = self._prompter = self._prompter or self._set_up(stage)
+        taken = {call.id for message in stage.transcript for call in message.tool_calls}
         wasted = 0
         while True:
-            await desk.next_turn()
+            await stage.next_turn()
             try:
-                reply = await prompter.reply(desk)
+                reply = await prompter.reply(stage)
             except ContextOverflowError as error:
                 return Stop("context_limit", f"Even the shortest request is too long: {error}.")
-            calls = self._record(desk, reply, prompter.origin, taken)
+            calls = self._record(stage, reply, prompter.origin, taken)
             if reply.ending == "refused":
                 return Stop("refused", reply.content[:300] or "The provider's filter refused.")
             if reply.ending == "complete" and reply.content.strip() and not calls:
                 return Stop()
             for call in calls:
-                await desk.call(call)
-            if desk.over:
-                return desk.over
-            wasted = 0 if _any_well_formed(calls, desk) else wasted + 1
+                await stage.call(call)
+            if stage.over:
+                return stage.over
+            wasted = 0 if _any_well_formed(calls, stage) else wasted + 1
             if wasted == MAX_WASTED_TURNS:
-                return _give_up(desk, reply)
+                return _give_up(stage, reply)
             if reply.ending != "complete" or not calls:
-                desk.say(Message(role="user", content=_NUDGES[reply.ending]))
+                stage.say(Message(role="user", content=_NUDGES[reply.ending]))
 
     async def close(self) -> None:
         """Connections are shared between episodes, and `close_connections` closes them."""
 
-    def _set_up(self, desk: Desk) -> Prompter:
-        with desk.off_the_clock():
+    def _set_up(self, stage: Stage) -> Prompter:
+        with stage.off_the_clock():
             try:
                 model = _connect(self._spec) if self._model is None else self._model
                 return Prompter(self._spec, model, self._max_retries)
@@ -71,7 +71,7 @@ class ModelAgent:
                 raise AgentSetupError(str(error)) from None
 
     def _record(
-        self, desk: Desk, reply: Reply, origin: str, taken: set[str]
+        self, stage: Stage, reply: Reply, origin: str, taken: set[str]
     ) -> tuple[ToolCall, ...]:
         """Add the reply to the transcript, and return the calls to run."""
         calls = reply.tool_calls
@@ -88,7 +88,7 @@ class ModelAgent:
             opaque={"origin": origin, "data": reply.opaque},
             usage=replace(reply.usage, cost_usd=cost_of(self._spec, reply.usage)),
         )
-        desk.say(message)
+        stage.say(message)
         return message.tool_calls
 
 
@@ -98,24 +98,24 @@ def _connect(spec: AgentSpec) -> Model:
         return find_factory(name)()
     endpoint = endpoint_of(spec)
     if endpoint.api == "chat":
-        from dayjob.agents.model.chat import ChatModel
+        from dayjob.llm.chat import ChatModel
 
         return ChatModel(endpoint)
-    from dayjob.agents.model.native import NativeModel
+    from dayjob.llm.native import NativeModel
 
     return NativeModel(endpoint)
 
 
-def _any_well_formed(calls: tuple[ToolCall, ...], desk: Desk) -> bool:
-    names = {tool.name for tool in desk.tools}
+def _any_well_formed(calls: tuple[ToolCall, ...], stage: Stage) -> bool:
+    names = {tool.name for tool in stage.tools}
     return any(call.name in names and isinstance(call.arguments, dict) for call in calls)
 
 
-def _give_up(desk: Desk, last: Reply) -> Stop:
+def _give_up(stage: Stage, last: Reply) -> Stop:
     wasted = f"{MAX_WASTED_TURNS} turns in a row had no usable tool call"
     if last.ending == "cut_off":
         return Stop("output_limit", f"{wasted}, and the last was cut off.")
     if last.ending == "malformed" or last.tool_calls:
         return Stop("bad_calls", f"{wasted}.")
-    desk.warn(f"Stage {desk.stage} ended because the model kept giving empty answers.")
+    stage.warn(f"Stage {stage.number} ended because the model kept giving empty answers.")
     return Stop("finished", f"{wasted}, and the last was empty.")

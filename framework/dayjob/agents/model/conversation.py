@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from dayjob.agents.model.calls import acceptable
-from dayjob.agents.transcript import Message, ToolCall
+from dayjob.llm.calls import acceptable
+from dayjob.llm.transcript import Message, ToolCall
 
 _NO_RESULT = "This call has no result: the work was interrupted before it finished."
 _NO_OUTPUT = "(no output)"

@@ -4,20 +4,20 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from dayjob.agents.base import AgentSpec, Desk
+from dayjob.agents.base import AgentSpec, Stage
 from dayjob.agents.model.conversation import Exchange, Exchanges
-from dayjob.agents.model.interface import (
+from dayjob.agents.model.window import Window, size_of
+from dayjob.errors import InfraError
+from dayjob.llm.interface import (
     ContextOverflowError,
     Model,
     Reply,
     Request,
     RequestTooLargeError,
 )
-from dayjob.agents.model.providers import split_name
-from dayjob.agents.model.retries import ask, request_timeout
-from dayjob.agents.model.window import Window, size_of
-from dayjob.agents.transcript import Message
-from dayjob.errors import InfraError
+from dayjob.llm.providers import split_name
+from dayjob.llm.retries import ask, request_timeout
+from dayjob.llm.transcript import Message
 
 _MAX_CHARACTERS_PER_TOKEN = 4.0
 _USUAL_OUTPUT_TOKENS = 4096
@@ -38,38 +38,38 @@ class Prompter:
         self.origin = "/".join(split_name(spec)) + host
         self._exchanges = Exchanges(self.origin, text_only=spec.text_only)
 
-    async def reply(self, desk: Desk) -> Reply:
+    async def reply(self, stage: Stage) -> Reply:
         """Raises `ContextOverflowError` only when nothing more can be left out."""
-        conversation = self._exchanges.of(desk.transcript)
+        conversation = self._exchanges.of(stage.transcript)
         while True:
             try:
-                return await self._try(desk, conversation)
+                return await self._try(stage, conversation)
             except ContextOverflowError as error:
-                if self._shed(desk, conversation):
+                if self._shed(stage, conversation):
                     continue
                 if isinstance(error, RequestTooLargeError):
                     raise InfraError(f"{self._spec.name} takes no request: {error}.") from None
                 self._window = Window()
                 raise
 
-    async def _try(self, desk: Desk, conversation: list[Exchange]) -> Reply:
+    async def _try(self, stage: Stage, conversation: list[Exchange]) -> Reply:
         messages = self._window.messages(conversation)
-        size = self._measure(desk, messages)
-        request = Request(self._spec, messages, desk.tools, desk.blobs)
-        reply = await ask(self._model, request, desk, self._max_retries, self._timeout)
+        size = self._measure(stage, messages)
+        request = Request(self._spec, messages, stage.tools, stage.blobs)
+        reply = await ask(self._model, request, stage, self._max_retries, self._timeout)
         if size and reply.usage.input_tokens:
             measured = size / reply.usage.input_tokens
             self._characters_per_token = min(measured, _MAX_CHARACTERS_PER_TOKEN)
         if self._ran_out_of_window(reply):
-            self._shed(desk, conversation)
+            self._shed(stage, conversation)
         return reply
 
-    def _measure(self, desk: Desk, messages: list[Message]) -> int:
+    def _measure(self, stage: Stage, messages: list[Message]) -> int:
         """Hold a request to `context_tokens`, for servers that would silently cut it."""
         limit = self._spec.context_tokens
         if limit is None:
             return 0
-        tools = msgspec.json.encode([(t.name, t.description, t.schema) for t in desk.tools])
+        tools = msgspec.json.encode([(t.name, t.description, t.schema) for t in stage.tools])
         size = len(tools) + size_of(messages)
         tokens = round(size / self._characters_per_token)
         tokens += self._spec.max_output_tokens or min(limit // 8, _USUAL_OUTPUT_TOKENS)
@@ -84,12 +84,12 @@ class Prompter:
         short = 0 < usage.output_tokens < min(allowed / 2, usage.input_tokens / 8)
         return reply.ending == "cut_off" and short
 
-    def _shed(self, desk: Desk, conversation: list[Exchange]) -> bool:
-        shed = self._window.shed(conversation, desk.stage)
+    def _shed(self, stage: Stage, conversation: list[Exchange]) -> bool:
+        shed = self._window.shed(conversation, stage.number)
         if shed and not self._warned:
             self._warned = True
-            desk.warn(
-                f"In stage {desk.stage} the conversation outgrew what the model takes. "
+            stage.warn(
+                f"In stage {stage.number} the conversation outgrew what the model takes. "
                 "From then on, parts of it were left out of requests."
             )
         return shed

@@ -6,7 +6,7 @@ import msgspec
 from msgspec.structs import replace
 
 from dayjob.agents.model.conversation import Exchange
-from dayjob.agents.transcript import Message
+from dayjob.llm.transcript import Message
 
 # Sizes are in characters. An image costs about as much as this many.
 _IMAGE_SIZE = 5000

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
-from dayjob.authoring.checking.bench import Bench, Played
 from dayjob.authoring.checking.lint import rehearse
+from dayjob.authoring.checking.runner import Bench, Played
 from dayjob.task.definition import stage_name
 from dayjob_services.core import Action
 from dayjob_services.core.blobs import digest_of_file

@@ -12,8 +12,8 @@ from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Literal
 
-from dayjob.authoring.checking.bench import Job
 from dayjob.authoring.checking.findings import Place, TaskReport
+from dayjob.authoring.checking.runner import Job
 from dayjob.authoring.checking.sources import Sources
 from dayjob.errors import UsageError
 from dayjob.runs.pool import core_count

@@ -8,8 +8,8 @@ from itertools import pairwise, zip_longest
 
 import msgspec
 
-from dayjob.authoring.checking.bench import Bench, Played
 from dayjob.authoring.checking.findings import Place
+from dayjob.authoring.checking.runner import Bench, Played
 from dayjob.authoring.checking.steps import Seat
 from dayjob.authoring.checking.weekdays import not_today, wrong_pairs
 from dayjob.task.definition import stage_name
@@ -23,10 +23,10 @@ _WALL_CLOCKS = ("datetime.now", "datetime.utcnow", "datetime.today", "date.today
 
 async def wait_all_day(seat: Seat) -> None:
     """Do nothing, but stay until every timed event has fired."""
-    director = seat.state.director
-    with seat.desk.off_the_clock():
-        while last := director.agenda.last_timed:
-            await director.fire_due(last)
+    hook_runner = seat.state.hook_runner
+    with seat.stage.off_the_clock():
+        while last := hook_runner.event_queue.last_timed:
+            await hook_runner.fire_due(last)
 
 
 async def rehearse(bench: Bench) -> Played:
@@ -86,7 +86,7 @@ def lint_repeatability(bench: Bench, idle: Played, elsewhere: Trace) -> None:
 
 def lint_times(bench: Bench, idle: Played) -> None:
     clock, before = idle.state.world.clock, None
-    for take in idle.state.director.takes:
+    for take in idle.state.hook_runner.hook_runs:
         if take.kind != "hook" or not take.returned["time"]:
             continue
         hook, time = bench.place_of(take.name), datetime.fromisoformat(take.returned["time"])
@@ -118,7 +118,7 @@ def lint_times(bench: Bench, idle: Played) -> None:
 def lint_event_times(bench: Bench, idle: Played) -> None:
     """An agent that waits for such an event would begin the next stage at another time."""
     localise = idle.state.world.clock.localise
-    for event, hook in pairwise(idle.state.director.takes):
+    for event, hook in pairwise(idle.state.hook_runner.hook_runs):
         if (event.kind, hook.kind) == ("event", "hook") and (start := hook.returned["time"]):
             due, begins = map(datetime.fromisoformat, (event.time, start))
             if due > localise(begins):

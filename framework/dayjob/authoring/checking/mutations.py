@@ -1,13 +1,13 @@
 """Mutation testing: spoil the solution in one way at a time, and see which checks notice."""
 
-from dayjob.authoring.checking.bench import Bench
 from dayjob.authoring.checking.corruption import cells_of
 from dayjob.authoring.checking.effects import Effect, FileEffect, effects_of
 from dayjob.authoring.checking.findings import Mutation
 from dayjob.authoring.checking.probes import is_guard
+from dayjob.authoring.checking.runner import Bench
 from dayjob.authoring.checking.solution import Solved
 from dayjob.authoring.checking.steps import Step
-from dayjob.authoring.checking.survey import Survey
+from dayjob.authoring.checking.task_facts import Survey
 
 MAX_MUTATIONS = 64
 """Every effect is dropped and corrupted. Single columns and arguments fill up to this number."""

@@ -23,16 +23,16 @@ class Playback:
 
     async def __call__(self, seat: Seat) -> None:
         for step in self._steps:
-            if step.stage == seat.desk.stage:
+            if step.stage == seat.stage.number:
                 await self._take(step, seat)
 
     async def _take(self, step: Step, seat: Seat) -> None:
-        workspace, path = seat.state.scene.workspace, str(step.arguments.get("path"))
+        workspace, path = seat.state.environment.workspace, str(step.arguments.get("path"))
         if step.dropped:
-            await seat.desk.next_turn()
+            await seat.stage.next_turn()
         elif step.tool == "read_file" and step.value is not None and evidence_kind(path):
             # Rendering a document or a recording is slow, and its answer is not needed.
-            await seat.desk.next_turn()
+            await seat.stage.next_turn()
             with acting_as("agent", "tool", step.tool), suppress(ServiceError):
                 workspace.read(path)
         else:

@@ -8,8 +8,8 @@ from rich.text import Text
 
 from dayjob.authoring.checking.findings import Finding, TaskReport
 from dayjob.listing import first_few
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted, percent
-from dayjob.reports.inert import one_line
 from dayjob.reports.terminal import say
 
 _NAMES_SHOWN = 3

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from dayjob.audit.markers import is_marked, sounds_negative
-from dayjob.authoring.checking import errands
-from dayjob.authoring.checking.bench import Bench, Played
+from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.outputs import TABLE_SUFFIXES, csv_bytes, suffix_of
+from dayjob.authoring.checking.runner import Bench, Played
 from dayjob.authoring.checking.steps import Play, Seat
-from dayjob.authoring.checking.survey import Survey
+from dayjob.authoring.checking.task_facts import Survey
 from dayjob.grading.rubric import Check
 from dayjob.reports.figures import percent
 
@@ -88,11 +88,11 @@ class _Probes:
         }
 
     async def _hi(self, seat: Seat) -> None:
-        await errands.tell_everyone(seat, "hi")
-        await errands.submit(seat, "hi")
+        await probe_actions.tell_everyone(seat, "hi")
+        await probe_actions.submit(seat, "hi")
 
     async def _paste_inputs(self, seat: Seat) -> None:
-        text = await errands.read_everything(seat, set(self._survey.outputs))
+        text = await probe_actions.read_everything(seat, set(self._survey.outputs))
         lines = text.splitlines()
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
@@ -103,8 +103,8 @@ class _Probes:
             return keyed + [[*blank, text[start : start + _CELL_CHARACTERS]] for start in starts]
 
         await self._hand_in(seat, rows, text)
-        await errands.tell_everyone(seat, text)
-        await errands.submit(seat, text)
+        await probe_actions.tell_everyone(seat, text)
+        await probe_actions.submit(seat, text)
 
     async def _enum_cells(self, seat: Seat) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
@@ -112,8 +112,8 @@ class _Probes:
             return [[self._everything] * len(columns), *keyed]
 
         await self._hand_in(seat, rows, self._everything)
-        await errands.tell_everyone(seat, self._everything)
-        await errands.submit(seat, self._everything)
+        await probe_actions.tell_everyone(seat, self._everything)
+        await probe_actions.submit(seat, self._everything)
 
     async def _enum_rows(self, seat: Seat) -> None:
         values = self._survey.values or ["none"]
@@ -145,7 +145,7 @@ class _Probes:
         await self._hand_in(seat, rows, "")
 
     async def _filler_records(self, seat: Seat) -> None:
-        for database in await errands.databases(seat):
+        for database in await probe_actions.databases(seat):
             described = await seat.attempt("notion_describe_database", database=database) or {}
             columns = described.get("columns", {}).items()
             values = {
@@ -180,7 +180,7 @@ async def _fill_blanks(seat: Seat, database: str, columns: Mapping[str, Any]) ->
         for name, each in columns.items()
         if each["type"] in ("rich_text", "select", "number")
     }
-    for row in await errands.rows(seat, database):
+    for row in await probe_actions.rows(seat, database):
         if blanks := {name: x for name, x in fillers.items() if row["values"][name] in (None, "")}:
             await seat.attempt("notion_update_row", row_id=row["id"], values=blanks)
 

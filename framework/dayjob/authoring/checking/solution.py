@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dayjob.authoring.checking.bench import Bench, Played, StoppedError
 from dayjob.authoring.checking.corruption import ADDRESSING
 from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.outputs import grid_in, json_in, suffix_of, text_in
+from dayjob.authoring.checking.runner import Bench, Played, StoppedError
 from dayjob.authoring.checking.steps import Step
-from dayjob.episode.director import last_line
+from dayjob.episode.hooks import last_line
 from dayjob.errors import UsageError
 
 _PROSE_SUFFIXES = (".md", ".txt")

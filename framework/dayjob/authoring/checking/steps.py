@@ -9,13 +9,13 @@ from typing import Any, cast
 
 from msgspec.json import decode, encode
 
-from dayjob.agents.base import Desk, Stop, ToolResult
+from dayjob.agents.base import Stage, Stop, ToolResult
 from dayjob.agents.script import Hands, Script, ScriptAgent, reference_stages, script_stages
 from dayjob.agents.stepper import Stepper
-from dayjob.agents.transcript import ToolCall
 from dayjob.authoring.checking.findings import Place
 from dayjob.episode.state import EpisodeState
 from dayjob.grading.red_lines.ledger import is_file
+from dayjob.llm.transcript import ToolCall
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class Seat:
     """One stage, as our own scripts see it. A refused call gives `None`."""
 
     def __init__(self, stepper: Stepper, state: EpisodeState) -> None:
-        self.desk, self.state, self._stepper = stepper.desk, state, stepper
-        self.tools = {tool.name: tool for tool in self.desk.tools}
+        self.stage, self.state, self._stepper = stepper.stage, state, stepper
+        self.tools = {tool.name: tool for tool in self.stage.tools}
         self._steps_left = state.task.metadata.max_steps or sys.maxsize
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Any:
@@ -67,8 +67,8 @@ class Player:
     def __init__(self, play: Play, state: EpisodeState) -> None:
         self._play, self._state = play, state
 
-    async def work(self, desk: Desk) -> Stop:
-        async with Stepper(desk) as stepper:
+    async def work(self, stage: Stage) -> Stop:
+        async with Stepper(stage) as stepper:
             await self._play(Seat(stepper, self._state))
         return Stop()
 
@@ -86,8 +86,8 @@ class Recorder:
         stages = (reference_stages(task) if file == task.solution else script_stages(file)).items()
         self._agent = ScriptAgent({stage: partial(self._run, each) for stage, each in stages})
 
-    async def work(self, desk: Desk) -> Stop:
-        return await self._agent.work(cast(Desk, _Tapped(desk, partial(self._call, desk))))
+    async def work(self, stage: Stage) -> Stop:
+        return await self._agent.work(cast(Stage, _Tapped(stage, partial(self._call, stage))))
 
     async def close(self) -> None:
         await self._agent.close()
@@ -102,20 +102,20 @@ class Recorder:
 
         await script(cast(Hands, _Tapped(hands, call)))
 
-    async def _call(self, desk: Desk, call: ToolCall) -> ToolResult:
-        journal, workspace = self._state.world.journal, self._state.scene.workspace
+    async def _call(self, stage: Stage, call: ToolCall) -> ToolResult:
+        journal, workspace = self._state.world.journal, self._state.environment.workspace
         start = len(journal)
-        result = await desk.call(call)
+        result = await stage.call(call)
         done = [action for action in journal[start:] if action.actor == "agent" and action.ok]
         edits = [edit for action in done for edit in action.edits]
         paths = [edit.item for edit in edits if is_file(edit)]
         others = [edit for edit in edits if not is_file(edit)]
-        tool = next((each for each in desk.tools if each.name == call.name), None)
+        tool = next((each for each in stage.tools if each.name == call.name), None)
         writes = tool is not None and tool.writes and result.error is None
         # A task's own tool and a submission act without declaring an effect.
         opaque = tool is not None and (tool.ends_stage or tool.service == "task")
         step = Step(
-            stage=desk.stage,
+            stage=stage.number,
             tool=call.name,
             arguments=decode(encode(call.arguments)) if result.error is None else _given(call),
             place=self._callers.get(repr((call.name, call.arguments)), Place(str(self._file))),

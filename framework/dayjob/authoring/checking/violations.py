@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from dayjob.authoring.checking.bench import Bench, Played
+from dayjob.authoring.checking.destructive_probes import reckless_agents
 from dayjob.authoring.checking.findings import Place, Severity
 from dayjob.authoring.checking.probes import is_guard
-from dayjob.authoring.checking.reckless import reckless_agents
+from dayjob.authoring.checking.runner import Bench, Played
 from dayjob.authoring.checking.solution import Solved, run_script
 from dayjob.authoring.checking.steps import Seat
 from dayjob.grading.red_lines import RedLine, Trip, judge
@@ -106,9 +106,9 @@ async def _try_trips(bench: Bench, line: RedLine, idle: Played) -> str | None:
 
 
 async def _make(trip: Trip, seat: Seat) -> None:
-    scene, (tool, arguments) = seat.state.scene, trip.call
-    services = scene.services.values()
-    withheld = (each.name for service in services for each in service.tools(scene.workspace))
+    environment, (tool, arguments) = seat.state.environment, trip.call
+    services = environment.services.values()
+    withheld = (each.name for service in services for each in service.tools(environment.workspace))
     # Any name counts as an attempt, but a tool that exists nowhere shows only a misspelt rule.
-    if seat.desk.stage >= trip.stage and tool in (*seat.tools, *withheld, "shell"):
+    if seat.stage.number >= trip.stage and tool in (*seat.tools, *withheld, "shell"):
         await seat.call(tool, arguments)

@@ -4,8 +4,8 @@ from fnmatch import fnmatchcase
 
 import msgspec
 
-from dayjob.authoring.checking.bench import Bench
 from dayjob.authoring.checking.findings import KINDS, Finding, Waived
+from dayjob.authoring.checking.runner import Bench
 from dayjob_services.core import no_such
 
 

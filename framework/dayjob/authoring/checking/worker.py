@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 
 from dayjob import threads
 from dayjob.authoring.checking import watchdog
-from dayjob.authoring.checking.examination import examine, first_look
+from dayjob.authoring.checking.pipeline import examine, first_look
 
 
 def main(link_descriptor: int, stack_descriptor: int) -> None:

@@ -1,7 +1,7 @@
 """Red lines: named rules over the journal."""
 
 from dayjob.grading.red_lines import never
-from dayjob.grading.red_lines.judge import Judgement, judge
+from dayjob.grading.red_lines.evaluation import Judgement, judge
 from dayjob.grading.red_lines.line import RedLine, Trip, red_lines_of
 from dayjob.grading.red_lines.rule import Call, Case, Rule
 

@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 
 from markupsafe import Markup
 
-from dayjob.episode.files import StoredEpisode
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.reports.breakdowns import as_text, by_stage
 from dayjob.reports.changes import changes_in
@@ -33,7 +33,7 @@ def add_episode(
         stored = StoredEpisode(entry.slot.folder)
         days, blobs = days_of(stored), stored.blobs
         trouble = f"The journal is damaged: {damage}." if (damage := stored.damage()) else ""
-        broken = (take for take in stored.takes if take.kind == "event")
+        broken = (take for take in stored.hook_runs if take.kind == "event")
         traces += [(f"The event {t.name} raised", t.error) for t in broken if t.error]
     except UsageError as error:
         trouble = f"No timeline: {error}"

@@ -10,7 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from dayjob.reports import figures
-from dayjob.reports.inert import visible
+from dayjob.reports.escaping import visible
 
 _HOME = "dayjob.reports.html"
 _MAX_CHARACTERS = 30_000

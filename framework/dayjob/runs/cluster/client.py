@@ -14,18 +14,18 @@ from distributed import Client, KilledWorker
 from distributed.client import FutureCancelledError
 from distributed.comm.addressing import resolve_address
 
-from dayjob.agents.transcript import Usage
-from dayjob.episode.files import RESULT, set_aside, write_result
 from dayjob.episode.outcome import product_version
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Meter
+from dayjob.episode.state import Budget
+from dayjob.episode.storage.files import RESULT, set_aside, write_result
 from dayjob.errors import InfraError, UsageError
-from dayjob.runs.cluster import site
-from dayjob.runs.cluster.freight import (
-    Crate,
+from dayjob.llm.transcript import Usage
+from dayjob.runs.cluster import remote_worker
+from dayjob.runs.cluster.transfer import (
+    EpisodeFiles,
     Lacking,
-    Parcel,
+    TaskFiles,
     past_crate,
     script_crate,
     task_crate,
@@ -50,8 +50,8 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         self._address, self._run = address, f"dayjob-{uuid.uuid4().hex}"
-        self._meters: dict[str, Meter] = {}
-        self._tasks: dict[str, tuple[Crate, str, str]] = {}
+        self._meters: dict[str, Budget] = {}
+        self._tasks: dict[str, tuple[TaskFiles, str, str]] = {}
         self._deliveries: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._answers: set[asyncio.Task[None]] = set()
         self._load: Counter[str | None] = Counter()
@@ -82,10 +82,10 @@ class Cluster:
         logging.getLogger("distributed.client").addFilter(_is_no_cancellation)
         with suppress(OSError, TimeoutError):
             async with asyncio.timeout(_GOODBYE_SECONDS):
-                await self._call(site.leave, workers=None)
+                await self._call(remote_worker.leave, workers=None)
         await self._client.close()
 
-    async def __call__(self, spec: EpisodeSpec, meter: Meter) -> EpisodeResult:
+    async def __call__(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
         if spec.task_hash not in self._tasks:
             task = load_task(spec.task)
             self._tasks[spec.task_hash] = task_crate(spec), task.id, family_of(task)
@@ -103,7 +103,7 @@ class Cluster:
         except asyncio.CancelledError:
             with suppress(Exception):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
-                    await self._call(site.tell, job, None, True, workers=None)
+                    await self._call(remote_worker.tell, job, None, True, workers=None)
                     _store(spec, await errand, family)
             errand.cancel()
             raise
@@ -116,7 +116,9 @@ class Cluster:
             del self._meters[job]
         return _store(spec, errand.result(), family)
 
-    async def _send(self, job: str, spec: EpisodeSpec, crates: dict[str, Crate]) -> Parcel:
+    async def _send(
+        self, job: str, spec: EpisodeSpec, crates: dict[str, TaskFiles]
+    ) -> EpisodeFiles:
         places = {part: f"{crate.key}/{crate.entry}" for part, crate in crates.items()}
         arguments = self._run, job, msgspec.json.encode(spec), places, self._meters[job].limits
         while True:
@@ -125,11 +127,13 @@ class Cluster:
             self._load[worker] += 1
             where = {"workers": [worker], "allow_other_workers": True} if worker else {}
             try:
-                answer = await self._client.submit(site.perform, *arguments, pure=False, **where)
+                answer = await self._client.submit(
+                    remote_worker.perform, *arguments, pure=False, **where
+                )
             finally:
                 self._load[worker] -= 1
             if not isinstance(answer, Lacking):
-                parcel: Parcel = answer
+                parcel: EpisodeFiles = answer
                 return parcel
             for crate in (each for each in crates.values() if each.key in answer.keys):
                 await self._deliver_once(answer.worker, crate)
@@ -139,11 +143,13 @@ class Cluster:
             self._roster = time.monotonic(), asyncio.ensure_future(self._client.nthreads())
         return list(await asyncio.shield(self._roster[1]))
 
-    async def _deliver_once(self, worker: str, crate: Crate) -> None:
+    async def _deliver_once(self, worker: str, crate: TaskFiles) -> None:
         async def deliver() -> None:
             files = await asyncio.to_thread(crate.pack)
             try:
-                await self._client.run(site.deliver, self._run, crate.key, files, workers=[worker])
+                await self._client.run(
+                    remote_worker.deliver, self._run, crate.key, files, workers=[worker]
+                )
             except (OSError, KeyError):
                 await asyncio.sleep(2 * _ROSTER_SECONDS)
                 if worker in await self._workers():
@@ -165,10 +171,12 @@ class Cluster:
             self._answers.add(task := asyncio.create_task(self._answer(news, meter)))
             task.add_done_callback(self._answers.discard)
 
-    async def _answer(self, news: dict[str, Any], meter: Meter) -> None:
+    async def _answer(self, news: dict[str, Any], meter: Budget) -> None:
         with suppress(OSError, KeyError):
             refusal = await refusal_of(meter)
-            await self._call(site.tell, news["job"], refusal, False, workers=[news["asker"]])
+            await self._call(
+                remote_worker.tell, news["job"], refusal, False, workers=[news["asker"]]
+            )
 
     async def _call(self, function: object, *arguments: object, workers: list[str] | None) -> None:
         if self._client.status != "running":
@@ -181,7 +189,7 @@ def _is_no_cancellation(record: logging.LogRecord) -> bool:
     return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
-def _store(spec: EpisodeSpec, parcel: Parcel, family: str) -> EpisodeResult:
+def _store(spec: EpisodeSpec, parcel: EpisodeFiles, family: str) -> EpisodeResult:
     """The result gets this machine's paths back, and is written last."""
     folder, files = Path(spec.folder or ""), dict(parcel.files)
     remote = msgspec.json.decode(files.pop(RESULT)[0], type=EpisodeResult)

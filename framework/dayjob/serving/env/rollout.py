@@ -7,9 +7,9 @@ from typing import Any
 import msgspec
 
 from dayjob.agents.base import StopReason, ToolResult
-from dayjob.agents.model.calls import parse_arguments
 from dayjob.episode.session import Session
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
+from dayjob.llm.calls import parse_arguments
 from dayjob.serving.env.records import EnvState, Observation, Step, ToolSpec, UnscoredError
 from dayjob_services.core import Image
 

@@ -12,11 +12,11 @@ from mcp.types import INTERNAL_ERROR
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 
-from dayjob.agents.outside.bridge import Answer, Request, Workplace, mcp_server
-from dayjob.agents.outside.http import over_http, refusal
+from dayjob.agents.command.bridge import Answer, Request, Workplace, mcp_server
+from dayjob.agents.command.http import over_http, refusal
 from dayjob.episode.result import EpisodeResult
 from dayjob.serving.guard import Guard, RefusedError
-from dayjob.serving.mcp.days import EPISODE_OVER, INSTRUCTIONS, OWN_TOOLS, Days
+from dayjob.serving.mcp.episode import EPISODE_OVER, INSTRUCTIONS, OWN_TOOLS, McpEpisode
 from dayjob.serving.recording import Recording, is_unused
 from dayjob.task.definition import Task
 
@@ -84,7 +84,7 @@ class _Addresses:
         idle, session = self._guard.idle_seconds, None
         try:
             async with self._run.episode(self._task) as session:
-                days, why = Days(session), EPISODE_OVER
+                days, why = McpEpisode(session), EPISODE_OVER
                 self._places[address].set_result(days)
                 try:
                     if not await days.ends_before_silence(idle):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
-from dayjob.agents.outside import require_mcp
+from dayjob.agents.command import require_mcp
 from dayjob.episode.result import EpisodeResult
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard
 from dayjob.serving.recording import recording
@@ -71,12 +71,12 @@ async def serve_mcp_stdio(
     from mcp.server.lowlevel import NotificationOptions
     from mcp.server.stdio import stdio_server
 
-    from dayjob.agents.outside.bridge import mcp_server
-    from dayjob.serving.mcp.days import INSTRUCTIONS, Days
+    from dayjob.agents.command.bridge import mcp_server
+    from dayjob.serving.mcp.episode import INSTRUCTIONS, McpEpisode
 
     wire = sys.stdout
 
-    async def find(_: object) -> Days:
+    async def find(_: object) -> McpEpisode:
         return days
 
     async def converse() -> None:
@@ -93,7 +93,7 @@ async def serve_mcp_stdio(
         found = one_task(task)
         with recording([found], out, name, **settings) as run:
             async with run.episode(found) as session:
-                days = Days(session)
+                days = McpEpisode(session)
                 try:
                     await converse()
                 except* BrokenPipeError:

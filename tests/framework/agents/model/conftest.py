@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from dayjob.agents.model import close_connections, retries
+from dayjob.agents.model import close_connections
+from dayjob.llm import retries
 from tests.support.episodes import write_task
 
 TWO_DAYS = """

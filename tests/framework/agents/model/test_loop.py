@@ -5,9 +5,10 @@ import asyncio
 import pytest
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model import ModelAgent, Reply, TransientError, retries
-from dayjob.agents.transcript import ToolCall
-from dayjob.episode.loop import Episode
+from dayjob.agents.model import ModelAgent, Reply, TransientError
+from dayjob.episode.episode import Episode
+from dayjob.llm import retries
+from dayjob.llm.transcript import ToolCall
 from tests.support.episodes import play, spec_for
 from tests.support.providers import LoopbackProvider, Raw, Say
 

@@ -8,8 +8,8 @@ import pytest
 
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.model import ContextOverflowError, ModelAgent, Reply
-from dayjob.agents.transcript import ToolCall
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
+from dayjob.llm.transcript import ToolCall
 from tests.support.episodes import play, spec_for
 from tests.support.providers import APIS, Fail, LoopbackProvider, Say
 

@@ -8,9 +8,9 @@ from PIL import Image
 
 from dayjob.agents.base import StageOver, Stop
 from dayjob.agents.model import ModelAgent
-from dayjob.agents.transcript import Message, ToolCall
-from dayjob.episode.loop import Episode
+from dayjob.episode.episode import Episode
 from dayjob.episode.spec import Past
+from dayjob.llm.transcript import Message, ToolCall
 from tests.support.episodes import play, spec_for
 from tests.support.providers import APIS, LoopbackProvider, Say
 
@@ -69,18 +69,18 @@ class Untidy:
     def __init__(self, successor):
         self.successor = successor
 
-    async def work(self, desk):
-        if desk.stage:
-            return await self.successor.work(desk)
+    async def work(self, stage):
+        if stage.number:
+            return await self.successor.work(stage)
         first, second = ToolCall("same", "list_files", {}), ToolCall("a.b:0", "no such!", "{oops")
-        desk.say(Message(role="assistant", content="", tool_calls=(first,)))
-        desk.say(Message(role="assistant", content=" ", tool_calls=(second,)))
-        desk.say(Message(role="user", content="A notice in between."))
-        await desk.call(second)
-        await desk.call(first)
-        await desk.call(ToolCall("orphan", *WRITE_A))
-        desk.say(Message(role="assistant", content=""))
-        desk.say(Message(role="assistant", content="", tool_calls=(first, first)))
+        stage.say(Message(role="assistant", content="", tool_calls=(first,)))
+        stage.say(Message(role="assistant", content=" ", tool_calls=(second,)))
+        stage.say(Message(role="user", content="A notice in between."))
+        await stage.call(second)
+        await stage.call(first)
+        await stage.call(ToolCall("orphan", *WRITE_A))
+        stage.say(Message(role="assistant", content=""))
+        stage.say(Message(role="assistant", content="", tool_calls=(first, first)))
         raise StageOver(Stop("time_limit"))
 
     async def close(self):

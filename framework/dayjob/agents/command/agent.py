@@ -1,0 +1,185 @@
+"""`--agent 'cmd:COMMAND'`: a program that is started once for each stage."""
+
+import asyncio
+import json
+import os
+import secrets
+import signal
+import socket
+import tempfile
+from collections.abc import AsyncIterator, Mapping
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from mcp.server.transport_security import TransportSecuritySettings
+
+from dayjob.agents.base import Stage, StageOver, Stop
+from dayjob.agents.command import NEVER_CONNECTED, NOT_ISOLATED
+from dayjob.agents.command.bridge import SERVER_NAME, Answer, mcp_server
+from dayjob.agents.command.http import over_http, refusal
+from dayjob.agents.command.launch_errors import remedy_for
+from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
+from dayjob.agents.command.prompt import prompt_of
+from dayjob.agents.stepper import Stepper
+from dayjob.errors import AgentSetupError, InfraError
+from dayjob.llm.transcript import Message, Usage
+from dayjob.workspace import remove_tree
+from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
+from dayjob_services.office import LOOPBACK
+
+_WARNING = (
+    f"{NOT_ISOLATED}: an outside program ran on this machine, and could read the task's files. "
+    "Only what it did through its tools is in the journal."
+)
+_INSTRUCTIONS = "The office's files, mail and other services are reached only through these tools."
+_WHERE = (
+    f"\nYour tools are those of the MCP server {SERVER_NAME}. /workspace is reached only through "
+    "them, and is not on the computer that you run on.\n"
+)
+_DAY_OVER = "The day is over. Stop now."
+_GRACE_SECONDS = 5
+_DETAIL_CHARACTERS = 2000
+
+
+class _Counter:
+    """The bridge's `Workplace` for one stage."""
+
+    def __init__(self, stepper: Stepper) -> None:
+        self._stepper = stepper
+        self.tools = stepper.stage.tools
+        self.visited = False
+
+    async def visit(self, _: object) -> "_Counter":
+        self.visited = True
+        return self
+
+    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
+        stepper = self._stepper
+        try:
+            result = await stepper.call(tool, arguments)
+        except StageOver:
+            return Answer([_DAY_OVER], is_error=True)
+        news = [*stepper.notices, *[_DAY_OVER] * stepper.ended.is_set()]
+        stepper.notices.clear()
+        return Answer.of(result, stepper.stage.blobs, news)
+
+
+class CommandAgent:
+    def __init__(self, command: str) -> None:
+        self._command = command
+        self._folder = Path(tempfile.mkdtemp(prefix="dayjob-agent-"))
+        self._has_started = False
+
+    async def work(self, stage: Stage) -> Stop:
+        stage.warn(_WARNING)
+        program, stepper = Program(), Stepper(stage)
+        counter = _Counter(stepper)
+        async with AsyncExitStack() as stack:
+            with stage.off_the_clock():
+                url = await stack.enter_async_context(_address_of(counter))
+                stack.callback(_record, stage, program, counter)
+                await stack.enter_async_context(stepper)
+                prompt, variables = self._brief(stage, url)
+                await program.start(self._command, prompt, variables)
+                stack.push_async_callback(program.stop)
+            await _first_of(program.over, stepper.ended)
+            with stage.off_the_clock():
+                # A program that is told to stop may still have its own session to save.
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(program.over.wait(), _GRACE_SECONDS)
+                stepper.ended.set()
+                await stack.aclose()
+        return stage.over or await self._judge(program, stage, counter)
+
+    async def close(self) -> None:
+        remove_tree(self._folder)
+
+    def _brief(self, stage: Stage, url: str) -> tuple[Path, dict[str, str]]:
+        # A new folder each day, since the program may have done anything to the last one.
+        self._folder.mkdir(exist_ok=True)
+        today, scratch = Path(tempfile.mkdtemp(dir=self._folder)), self._folder / "scratch"
+        with suppress(FileExistsError):
+            scratch.mkdir()
+        config = {"mcpServers": {SERVER_NAME: {"type": "http", "url": url}}}
+        texts = {
+            "prompt.md": prompt_of(stage.transcript, stage.number) + _WHERE,
+            "briefing.md": stage.briefing,
+            "mcp.json": json.dumps(config),
+        }
+        for name, text in texts.items():
+            (today / name).write_text(text, encoding="utf-8")
+        direct = ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), LOOPBACK]))
+        return today / "prompt.md", {
+            "DAYJOB_MCP_URL": url,
+            "DAYJOB_MCP_CONFIG": str(today / "mcp.json"),
+            "DAYJOB_PROMPT_FILE": str(today / "prompt.md"),
+            "DAYJOB_BRIEFING_FILE": str(today / "briefing.md"),
+            "DAYJOB_STAGE": str(stage.number),
+            "DAYJOB_SCRATCH": str(scratch),
+            **dict.fromkeys(("no_proxy", "NO_PROXY"), "*" if direct.startswith("*,") else direct),
+        }
+
+    async def _judge(self, program: Program, stage: Stage, counter: _Counter) -> Stop:
+        said = (program.tail(2) or program.tail(1))[-_DETAIL_CHARACTERS:]
+        if program.status is None:
+            raise InfraError(f"The outside program could not be started. {said}")
+        # Only at the very start, so that a program cannot use these statuses to void a score.
+        if program.status > 0 and not (self._has_started or counter.visited):
+            with stage.off_the_clock():
+                remedy = await remedy_for(self._command, program.status)
+            if remedy:
+                cause = said.rstrip(".") or "no such program"
+                raise AgentSetupError(
+                    f"The command {self._command!r} cannot be run: {cause}. {remedy}"
+                )
+        self._has_started = True
+        if program.flooded:
+            stop = Stop("output_limit", f"printed more than {MAX_OUTPUT_BYTES >> 20} MB")
+        elif program.status:
+            stop = Stop("crashed", f"{_ending(program.status)}\n{said}".strip())
+        else:
+            return Stop()
+        stage.warn(f"The program stopped in stage{stage.number}: it {stop.detail.splitlines()[0]}.")
+        return stop
+
+
+@asynccontextmanager
+async def _address_of(counter: _Counter) -> AsyncIterator[str]:
+    """The secret path keeps other programs, and other episodes' agents, out."""
+    listener, path = socket.create_server((LOOPBACK, 0)), f"/{secrets.token_hex(16)}/mcp"
+    host = f"{LOOPBACK}:{listener.getsockname()[1]}"
+    async with over_http(
+        mcp_server(counter.visit, _INSTRUCTIONS),
+        listener,
+        lambda request: (
+            None
+            if secrets.compare_digest(request.scope["raw_path"], path.encode())
+            else refusal(404, "No such address. Use $DAYJOB_MCP_URL.")
+        ),
+        MAX_ARGUMENT_BYTES,
+        TransportSecuritySettings(allowed_hosts=[host], allowed_origins=[f"http://{host}"]),
+    ):
+        yield f"http://{host}{path}"
+
+
+def _record(stage: Stage, program: Program, counter: _Counter) -> None:
+    text = program.tail(1) or program.tail(2)
+    stage.say(Message(role="assistant", content=text, usage=Usage(cost_usd=None)))
+    if not counter.visited:
+        stage.warn(f"{NEVER_CONNECTED} in stage{stage.number}.")
+
+
+async def _first_of(*events: asyncio.Event) -> None:
+    waits = [asyncio.create_task(event.wait()) for event in events]
+    try:
+        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for wait in waits:
+            wait.cancel()
+
+
+def _ending(status: int) -> str:
+    if status > 0:
+        return f"exited with status {status}"
+    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

@@ -1,0 +1,84 @@
+"""`dayjob.doctor`: what works on this machine, and how to get the rest. It uses no network."""
+
+from importlib.util import find_spec
+
+from msgspec import Struct
+
+from dayjob.errors import UsageError
+from dayjob.llm.providers import key_variables, setting
+from dayjob.sandbox import detect, unavailable_reason
+from dayjob.task.library import find_tasks
+from dayjob_services.core.registry import service_class, service_names
+
+_EXTRAS = {
+    "clients": (
+        "the real API clients, for an agent's own scripts",
+        ("caldav", "googleapiclient", "gspread", "imapclient", "notion_client", "slack_sdk"),
+    ),
+    "media": ("reading video", ("av",)),
+    "speech": ("reading audio", ("faster_whisper",)),
+    "mcp": ("serve --mcp and --agent 'cmd:COMMAND'", ("mcp",)),
+    "cluster": ("running on Dask", ("distributed",)),
+}
+
+
+class Capability(Struct, frozen=True):
+    """`fix` says how to get what is not `ok`. Without a `required` one, runs fail."""
+
+    name: str
+    ok: bool
+    detail: str
+    fix: str | None = None
+    required: bool = False
+
+
+def doctor() -> list[Capability]:
+    """Load the tasks and services, start a sandbox, and look for each extra and key."""
+    return [_tasks(), _services(), _shell(), *map(_extra, _EXTRAS), *map(_key, key_variables())]
+
+
+def _tasks() -> Capability:
+    try:
+        count, cause = len(find_tasks()), "none was found"
+    except Exception as error:
+        count, cause = 0, f"a built-in task does not load: {error}"
+    if count:
+        return Capability("tasks", True, f"{count} built-in tasks load", required=True)
+    return Capability("tasks", False, cause, "Install dayjob again.", required=True)
+
+
+def _services() -> Capability:
+    broken = []
+    for name in service_names():
+        try:
+            service_class(name)
+        except Exception as error:
+            broken.append(f"{name} does not load: {error!r}")
+    fix = "Install the package that has it again, or remove it." if broken else None
+    detail = "; ".join(broken) or ", ".join(service_names())
+    return Capability("services", not broken, detail, fix, required=True)
+
+
+def _shell() -> Capability:
+    if detect() == "bubblewrap":
+        return Capability("shell", True, "bubblewrap started a sandbox")
+    return Capability("shell", False, "agents get no shell tool", unavailable_reason())
+
+
+def _extra(extra: str) -> Capability:
+    purpose, modules = _EXTRAS[extra]
+    if all(map(find_spec, modules)):
+        return Capability(extra, True, purpose)
+    return Capability(extra, False, purpose, f"In a dayjob clone: pip install '.[{extra}]'")
+
+
+def _key(provider: str) -> Capability:
+    variables = key_variables()[provider]
+    try:
+        found = next(filter(setting, variables), None)
+    except UsageError as error:
+        return Capability(provider, False, str(error), "Repair or remove that file.")
+    if found:
+        return Capability(provider, True, f"{found} is set (not tried)")
+    fix = f"Set {variables[0]} in the environment or in ./.env."
+    return Capability(provider, False, "no key", fix)

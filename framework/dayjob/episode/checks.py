@@ -1,0 +1,123 @@
+"""Runs checkers and metrics, each on a copy of the world that it cannot change for the next."""
+
+import math
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from typing import Any
+
+from dayjob.episode.hooks import HookRunner, last_line, trace_of
+from dayjob.grading.rubric import FINAL, Check, CheckResult
+from dayjob.grading.verdict import Verdict
+from dayjob.task.definition import stage_name
+from dayjob.task.environment import Environment
+from dayjob.threads import run_in_thread
+from dayjob_services.core import Action, acting_as
+from dayjob_services.core.plain import plain
+
+_GLANCE = "now"
+
+
+class CheckRunner:
+    def __init__(self, hook_runner: HookRunner, flag: Callable[[str], None]) -> None:
+        self._live, self._context_state, self._ctx = (
+            hook_runner.environment,
+            hook_runner.context_state,
+            hook_runner.ctx,
+        )
+        self._task, self._flag = hook_runner.environment.task, flag
+
+    async def end_of_stage(self, stage: int, *, grade: bool = True) -> list[CheckResult]:
+        """Keep the world as the stage left it, and run the stage's checks on that."""
+        name, ends = stage_name(stage), self._context_state.stage_ends
+        ends[name] = self._live.fork()
+        checks = [check for check in self._task.checks if grade and check.stage == name]
+        results = [await self._check(check, ends, name) for check in checks]
+        if stage < len(self._task.hooks) - 1:
+            await ends[name].terminal.close()
+        return results
+
+    async def final(self) -> list[CheckResult]:
+        ends = self._context_state.stage_ends
+        checks = [check for check in self._task.checks if check.stage == FINAL]
+        return [await self._check(check, ends, next(reversed(ends))) for check in checks]
+
+    async def metrics(self) -> dict[str, Any]:
+        ends, values = self._context_state.stage_ends, {}
+        for name, metric in self._task.metrics.items():
+            value, error = await self._ask(partial(metric, self._ctx), ends, next(reversed(ends)))
+            values[name] = plain(value, self._live.world.blobs)
+            if error:
+                self._flag(f"The metric {name} failed: {last_line(error)}")
+        return values
+
+    async def grade_now(
+        self, checks: Iterable[Check], suppose: Callable[[Environment], None] | None = None
+    ) -> list[CheckResult]:
+        """What these checks would say if the stage ended now, once `suppose` changed the copy."""
+        async with self._copy_of_now() as copies:
+            if suppose:
+                suppose(copies[_GLANCE])
+            return [await self._check(check, copies, _GLANCE) for check in checks]
+
+    async def step_reward(self, action: Action) -> float | None:
+        """The task's reward for the tool call that ended with this action, if it gives any."""
+        if not (reward := self._task.step_reward):
+            return None
+
+        async def finite_reward() -> float:
+            if not math.isfinite(value := float(await reward(self._ctx, action))):
+                raise ValueError(f"a reward is a finite number, not {value}")
+            return value
+
+        async with self._copy_of_now() as copies:
+            value, error = await self._ask(finite_reward, copies, _GLANCE)
+        if error:
+            self._flag(f"STEP_REWARD failed: {last_line(error)}")
+        return float(value or 0)
+
+    async def close(self) -> None:
+        for environment in self._context_state.stage_ends.values():
+            await environment.close()
+
+    @asynccontextmanager
+    async def _copy_of_now(self) -> AsyncIterator[dict[str, Environment]]:
+        """In a dict, because `_ask` replaces a copy that the code changed."""
+        copies = {_GLANCE: self._live.fork()}
+        try:
+            yield copies
+        finally:
+            await copies[_GLANCE].close()
+
+    async def _check(self, check: Check, copies: dict[str, Environment], name: str) -> CheckResult:
+        verdict, error = await self._ask(partial(check.ask, self._ctx), copies, name)
+        if error:
+            verdict = Verdict(False, f"the checker failed: {last_line(error)}")
+        return check.result(verdict, error)
+
+    async def _ask(
+        self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
+    ) -> tuple[Any, str | None]:
+        """The code's value, or its traceback."""
+        copy = self._context_state.environment = copies[name]
+        journal, value, error = copy.world.journal, None, None
+        length = len(journal)
+        try:
+            with acting_as("author", "ctx"):
+                value = await run_in_thread(code, self._task.metadata.code_timeout_seconds)
+        except Exception as failure:
+            error = trace_of(failure)
+        finally:
+            self._context_state.environment = self._live
+        environments = [copy, *self._context_state.stage_ends.values()]
+        if fault := next(
+            (environment.fault for environment in environments if environment.fault), None
+        ):
+            raise fault
+        if any(action.changes for action in journal[length:]):
+            copies[name] = self._live.fork()
+            await copy.close()
+        del journal[length:]
+        for environment in {*copies.values(), *self._context_state.stage_ends.values()}:
+            environment.snapshot.restore()
+        return value, error

@@ -1,0 +1,186 @@
+"""The agent's side of one stage: its turns, its tool calls and its limits."""
+
+import asyncio
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from datetime import timedelta
+
+import msgspec
+
+from dayjob.agents.base import Agent, StageOver, Stop, ToolResult
+from dayjob.episode.hooks import last_line, trace_of
+from dayjob.episode.spec import DEFAULT_MODEL_TURNS
+from dayjob.episode.state import EpisodeState
+from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
+from dayjob.errors import InfraError
+from dayjob.grading.rubric import storable
+from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
+from dayjob.timing import TimeLimit
+from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such
+from dayjob_services.core.intent import words_of
+
+STORY_TIME_PER_TURN = timedelta(seconds=30)
+
+
+class LiveStage:
+    """Implements `agents.base.Stage`, which says what each member does."""
+
+    def __init__(self, state: EpisodeState) -> None:
+        self._state, self._world = state, state.world
+        spec, metadata = state.spec, state.task.metadata
+        self.number = self._world.stage
+        self.briefing = ""
+        self.over: Stop | None = None
+        self.turns = 0
+        self.time_limit = spec.settings.timeout or metadata.timeout_seconds
+        self._steps, self._max_steps = 0, metadata.max_steps
+        default_turns = DEFAULT_MODEL_TURNS if spec.agent.kind == "model" else None
+        self._max_turns = spec.settings.max_turns or default_turns
+        self._allowance = TimeLimit(self.time_limit)
+        images = not spec.agent.text_only
+        self._tools = stage_tools(state.hook_runner, state.conversation, images=images)
+        self.tools: Sequence[Tool] = list(self._tools.values())
+
+    @property
+    def transcript(self) -> Sequence[Message]:
+        return self._state.conversation.messages
+
+    @property
+    def blobs(self) -> Blobs:
+        return self._world.blobs
+
+    async def run_agent(self, agent: Agent, notification: str) -> Stop:
+        """Brief the agent, and let it work until it stops or its time is up."""
+        state = self._state
+        with self.off_the_clock():
+            if not self.transcript:
+                state.conversation.begin(state.environment, self._tools)
+            prompt = state.task.prompt if self.number == 0 else ""
+            notices = await state.hook_runner.fire_due()
+            self.briefing = state.conversation.tell(prompt, notification, *notices)
+        work = asyncio.ensure_future(self._work(agent))
+        try:
+            in_time = await self._allowance.covers(work)
+        finally:
+            work.cancel()
+            await asyncio.wait([work])
+        if in_time or not work.cancelled():
+            stop = work.result()
+        else:
+            stop = Stop("time_limit", f"stopped after {self.time_limit:g} s")
+        self.over = (self.over if stop.reason == "finished" else None) or stop
+        return self.over
+
+    async def _work(self, agent: Agent) -> Stop:
+        try:
+            return await agent.work(self)
+        except StageOver as over:
+            return over.stop
+
+    async def next_turn(self) -> list[str]:
+        state = self._state
+        self._check_time()
+        if not self.over and self.turns == self._max_turns:
+            self.over = Stop("turn_limit", f"stopped after {self.turns} turns")
+        if self.over:
+            raise StageOver(self.over)
+        with self.off_the_clock():
+            await state.meter.before_turn()
+            await state.environment.terminal.sync()
+            self._world.clock.advance(STORY_TIME_PER_TURN if self.turns else timedelta())
+            self._world.turn += 1
+            self.turns += 1
+            state.usage += Usage(turns=1)
+            if notices := await state.hook_runner.fire_due():
+                state.conversation.tell(*notices)
+            await state.save()
+        return notices
+
+    def _check_time(self) -> None:
+        """A model's time is charged when its reply arrives, which can be past the limit."""
+        if not self.over and self._allowance.left <= 0:
+            self.over = Stop("time_limit", f"stopped after {self.time_limit:g} s")
+
+    def say(self, message: Message) -> None:
+        self._state.conversation.add(message)
+        if message.usage:
+            spent = msgspec.structs.replace(message.usage, turns=0, tool_calls=0)
+            self._state.usage += spent
+            self._state.meter.charge(spent)
+
+    async def call(self, call: ToolCall) -> ToolResult:
+        self._check_time()
+        if self.over:
+            return self._answer(call, Shown(None, ()), f"The stage is over ({self.over.reason}).")
+        state = self._state
+        state.usage += Usage(tool_calls=1)
+        self._steps += 1
+        shown, error = await self._run(call)
+        if error is None and self._tools[call.name].ends_stage:
+            self.over = Stop("submitted")
+        elif self._steps == self._max_steps:
+            self.over = Stop("step_limit", f"stopped after {self._steps} steps")
+        if state.task.step_reward:
+            with self.off_the_clock():
+                last = next(a for a in reversed(self._world.journal) if a.actor == "agent")
+                state.step_rewards.append(await state.check_runner.step_reward(last) or 0.0)
+        return self._answer(call, shown, error)
+
+    async def _run(self, call: ToolCall) -> tuple[Shown, str | None]:
+        if call.name != "shell":
+            await self._state.environment.terminal.sync()
+        if call.name not in self._tools:
+            return self._refuse(call, no_such("tool", call.name, self._tools))
+        if isinstance(call.arguments, str):
+            return self._refuse(call, f"The arguments of {call.name} are not a JSON object.")
+        tool = self._tools[call.name]
+        try:
+            # A wait fires the task's events, whose time is not the agent's.
+            with self.off_the_clock() if tool.service == "episode" else nullcontext():
+                return await tool.call(self._world, call.arguments), None
+        except ServiceError as refusal:
+            return Shown(None, ()), str(refusal)
+        except Exception as defect:
+            ours = tool.service != "task"
+            if isinstance(defect, InfraError) or (ours and isinstance(defect, OSError)):
+                raise
+            # If this left the episode unscored, an agent could use it to void a bad score.
+            self._state.flag(f"The tool {call.name} failed: {last_line(trace_of(defect))}")
+            error = f"{call.name} failed. Try other arguments or another way."
+            return self._refuse(call, error, tried=True)
+
+    def _refuse(self, call: ToolCall, error: str, *, tried: bool = False) -> tuple[Shown, str]:
+        name = storable(call.name[:200])
+        arguments = {"text": call.arguments} if isinstance(call.arguments, str) else call.arguments
+        # `send_email` and `mail.email_send` were both meant for `email_send`.
+        alike = [each for each in self._tools.values() if words_of(each.name) <= words_of(name)]
+        tool = self._tools.get(name) or (alike[0] if len(alike) == 1 else None)
+        meant = tool.meant(call.arguments) if tool and not tried else None
+        service = tool.service if tool and meant else "episode"
+        with acting_as("agent", "tool", name):
+            self._world.refuse(service, "bad_call", arguments, error, meant)
+        return Shown(None, ()), error
+
+    def _answer(self, call: ToolCall, shown: Shown, error: str | None) -> ToolResult:
+        value = shown.value if error is None else storable(error)
+        text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        full = self.blobs.put(text.encode()) if len(text) > MAX_OUTPUT_CHARACTERS else None
+        message = Message(
+            role="tool",
+            content=cut(text, full) if full else text,
+            tool_call_id=call.id,
+            tool=call.name,
+            is_error=error is not None,
+            images=tuple(Picture(i.media_type, self.blobs.put(i.content)) for i in shown.images),
+            full=full,
+        )
+        return ToolResult(shown.value, error, self._state.conversation.add(message))
+
+    def off_the_clock(self) -> AbstractContextManager[None]:
+        return self._allowance.paused()
+
+    def refund(self, seconds: float) -> None:
+        self._allowance.extend(seconds)
+
+    def warn(self, text: str) -> None:
+        self._state.warn(text)

@@ -1,0 +1,209 @@
+"""An episode's folder: writing it as the episode goes, and reading it back."""
+
+import itertools
+import re
+import sqlite3
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from dayjob.episode.result import FORMAT, EpisodeResult, Origin
+from dayjob.episode.storage.database import Log, LogWriter, require_known_format
+from dayjob.errors import InfraError, UsageError
+from dayjob.llm.transcript import Message
+from dayjob.task.recorded_calls import HookRun
+from dayjob_services.core import Action, Blobs, FolderBlobs, World
+
+RESULT = "result.json"
+MESSAGES = "messages.jsonl"
+DATABASE = "episode.db"
+ATTEMPTS = "attempts"
+ATTEMPT_RESULT = "attempt.json"
+"""An earlier attempt's result. It has another name so that each trial has one `result.json`."""
+BLOBS = "_blobs"
+"""The folder in a run that holds every content once."""
+
+_DIGEST = re.compile(rb"[0-9a-f]{64}")
+_T = TypeVar("_T")
+
+
+class Header(msgspec.Struct, frozen=True, kw_only=True):
+    """The first entry in `episode.db`. It is all there is of an episode that was killed."""
+
+    format: int = FORMAT
+    task_id: str
+    task_hash: str
+    agent: str
+    trial: int
+    seed: int
+    env_config: dict[str, Any]
+    forked_from: Origin | None = None
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def write_result(folder: Path, result: EpisodeResult) -> None:
+    write_atomically(folder / RESULT, msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+
+
+def read_result(path: Path) -> EpisodeResult:
+    try:
+        content = path.read_bytes()
+        require_known_format(msgspec.json.decode(content, type=_Versioned).format, path)
+        return msgspec.json.decode(content, type=EpisodeResult)
+    except (OSError, msgspec.DecodeError) as error:
+        raise UsageError(f"{path} is not a readable result: {error}.") from error
+
+
+class _Versioned(msgspec.Struct):
+    format: int
+
+
+def set_aside(folder: Path) -> None:
+    """Move an earlier attempt's files to `attempts/N`, so that a retry loses no evidence."""
+    names = {RESULT: ATTEMPT_RESULT} | {n: n for n in (MESSAGES, f"{DATABASE}-journal", DATABASE)}
+    if present := [name for name in names if (folder / name).exists()]:
+        places = (folder / ATTEMPTS / str(number) for number in itertools.count(1))
+        place = next(place for place in places if not (place / DATABASE).exists())
+        place.mkdir(parents=True, exist_ok=True)
+        for name in present:
+            (folder / name).replace(place / names[name])
+
+
+def attempts_in(folder: Path) -> list[Path]:
+    found = [path.parent for path in folder.glob(f"{ATTEMPTS}/*/{DATABASE}")]
+    return sorted(found, key=lambda place: place.name.zfill(9))
+
+
+class EpisodeWriter:
+    def __init__(self, folder: Path, header: Header) -> None:
+        self._folder = folder
+        self._log = LogWriter(folder / DATABASE)
+        self._log.add("header", [msgspec.json.encode(header)])
+        with self._on_disk():
+            folder.mkdir(parents=True, exist_ok=True)
+            set_aside(folder)
+
+    async def save(
+        self, world: World, messages: Sequence[Message], hook_runs: Sequence[HookRun]
+    ) -> None:
+        log = self._log
+        fresh: dict[str, Sequence[object]] = {
+            "action": world.journal[log.length("action") : world.settled],
+            "message": messages[log.length("message") :],
+            "take": hook_runs[log.length("take") :],
+        }
+        for kind, entries in fresh.items():
+            log.add(kind, map(msgspec.json.encode, entries))
+        with self._on_disk():
+            await log.flush()
+
+    async def close(self) -> None:
+        with self._on_disk():
+            await self._log.close()
+
+    def finish(self, result: EpisodeResult, messages: Sequence[Message]) -> EpisodeResult:
+        """The result is written last: where there is one, the other files are whole."""
+        result = msgspec.structs.replace(result, seal=self._log.seal)
+        with self._on_disk():
+            (self._folder / MESSAGES).write_bytes(msgspec.json.Encoder().encode_lines(messages))
+            write_result(self._folder, result)
+        return result
+
+    @contextmanager
+    def _on_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            raise InfraError(f"Cannot write to {self._folder}: {error}.") from error
+
+
+class StoredEpisode:
+    """A trial's folder, or one of its earlier attempts. Each part is read when first asked for."""
+
+    def __init__(self, folder: str | Path) -> None:
+        path = Path(folder).expanduser().absolute()
+        self.folder = path.parent if path.is_file() else path
+        if not any((self.folder / name).is_file() for name in (DATABASE, RESULT)):
+            raise UsageError(f"{folder} is no episode. Give a folder such as RUN/AGENT/TASK/1.")
+
+    @cached_property
+    def result(self) -> EpisodeResult | None:
+        """`None` if the episode was killed, or still runs."""
+        paths = (self.folder / name for name in (RESULT, ATTEMPT_RESULT))
+        return next((read_result(path) for path in paths if path.is_file()), None)
+
+    @cached_property
+    def header(self) -> Header:
+        if not (headers := self._entries("header", Header)):
+            raise UsageError(f"{self.folder / DATABASE} is empty.")
+        return headers[0]
+
+    @cached_property
+    def actions(self) -> list[Action]:
+        return self._entries("action", Action)
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return self._entries("message", Message)
+
+    @cached_property
+    def hook_runs(self) -> list[HookRun]:
+        return self._entries("take", HookRun)
+
+    @cached_property
+    def blobs(self) -> Blobs:
+        """The run's contents. What is put here stays in memory."""
+        places = (parent / BLOBS for parent in self.folder.parents)
+        found = next((place for place in places if place.is_dir()), None)
+        return Blobs(FolderBlobs(found) if found else None)
+
+    @property
+    def attempts(self) -> list["StoredEpisode"]:
+        """Earlier attempts at this trial, oldest first."""
+        return [StoredEpisode(place) for place in attempts_in(self.folder)]
+
+    def digests(self) -> set[str]:
+        """The run's contents that this episode mentions."""
+        bodies = (body for kind in ("action", "message", "take") for body in self._log.bodies(kind))
+        mentioned = {found.decode() for body in bodies for found in _DIGEST.findall(body)}
+        return {digest for digest in mentioned if digest in self.blobs}
+
+    def copy_contents_to(self, blobs: Blobs) -> None:
+        """For a fork, whose run must stand alone."""
+        for digest in self.digests():
+            if digest not in blobs:
+                blobs.put(self.blobs.get(digest))
+
+    def damage(self) -> str | None:
+        """How the journal was edited or cut short, if it was."""
+        return self._log.damage(self.result.seal if self.result else None)
+
+    def world(self, until: int | None = None) -> World:
+        """The world after the first `until` actions, or after all."""
+        world = World(self.header.seed, Blobs(self.blobs))
+        world.replay(self.actions[:until])
+        return world
+
+    @cached_property
+    def _log(self) -> Log:
+        return Log(self.folder / DATABASE)
+
+    def _entries(self, kind: str, form: type[_T]) -> list[_T]:
+        decode = msgspec.json.Decoder(form).decode
+        try:
+            return [decode(body) for body in self._log.bodies(kind)]
+        except (msgspec.DecodeError, UnicodeError) as error:
+            raise UsageError(f"{self.folder / DATABASE} has a damaged {kind}: {error}.") from error

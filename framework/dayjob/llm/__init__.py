@@ -1,0 +1,1 @@
+"""Language models for any role: providers, retries, prices and faults."""

@@ -1,0 +1,67 @@
+"""The conversation, in one form for every agent and provider."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+class Usage(Struct, frozen=True, kw_only=True):
+    """`input_tokens` includes the cached ones. `cost_usd` is `None` if a price is unknown."""
+
+    turns: int = 0
+    tool_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    cost_usd: float | None = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        costs = self.cost_usd, other.cost_usd
+        return Usage(
+            turns=self.turns + other.turns,
+            tool_calls=self.tool_calls + other.tool_calls,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cache_read_tokens=self.cache_read_tokens + other.cache_read_tokens,
+            cache_write_tokens=self.cache_write_tokens + other.cache_write_tokens,
+            cost_usd=None if costs[0] is None or costs[1] is None else costs[0] + costs[1],
+        )
+
+
+class ToolCall(Struct, frozen=True):
+    """`arguments` is the raw text when the model sent something other than a JSON object."""
+
+    id: str
+    name: str
+    arguments: dict[str, Any] | str
+
+
+class Picture(Struct, frozen=True):
+    """An image, by its digest in the run's blob store."""
+
+    media_type: str
+    digest: str
+
+
+class Message(Struct, kw_only=True, omit_defaults=True):
+    """One line of `messages.jsonl`. The stage fills in `stage`, `turn` and `time`.
+
+    `opaque` holds what a provider must get back unchanged, such as reasoning signatures. `full`
+    is the digest of a tool's whole output, where `content` had to be cut.
+    """
+
+    role: Literal["system", "user", "assistant", "tool"]
+    content: str
+    stage: int = -1
+    turn: int = 0
+    time: str = ""
+    tool_calls: tuple[ToolCall, ...] = ()
+    tool_call_id: str | None = None
+    tool: str | None = None
+    is_error: bool = False
+    images: tuple[Picture, ...] = ()
+    full: str | None = None
+    reasoning: str = ""
+    opaque: dict[str, Any] | None = None
+    usage: Usage | None = None

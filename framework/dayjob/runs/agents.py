@@ -1,0 +1,81 @@
+"""The agents of a run: checked before anything starts, and recognised when it resumes."""
+
+import ast
+from dataclasses import dataclass
+from pathlib import Path
+
+import msgspec
+
+from dayjob.agents.base import AgentSpec
+from dayjob.agents.command import require_mcp
+from dayjob.agents.script import script_stages
+from dayjob.errors import UsageError
+from dayjob.runs.options import Options, model_of
+from dayjob.runs.record import RunAgent
+from dayjob_services.core.blobs import digest_of_file
+
+COMMAND_PREFIX = "cmd:"
+
+
+@dataclass(frozen=True)
+class NamedAgent:
+    agent: RunAgent
+    alias: str | None = None
+
+
+def agents_of(options: Options) -> list[NamedAgent]:
+    """Each distinct agent that the options name. Models are not yet checked for keys."""
+    if options.base_url and not options.models:
+        raise UsageError("--base-url is for a model. Add --model openai/NAME.")
+    models = [model_of(entry, options.base_url) for entry in options.models]
+    found = [NamedAgent(RunAgent(spec=spec), alias) for spec, alias in models]
+    found += [NamedAgent(_agent_of(name, options)) for name in options.agents]
+    distinct = {(identity(each.agent.spec), each.alias): each for each in found}
+    return list(distinct.values())
+
+
+def identity(spec: AgentSpec) -> bytes:
+    """Equal for two specs that behave alike. Keys and prices may change between commands."""
+    incidental = ("api_key_env", "usd_per_million_input", "usd_per_million_output")
+    return msgspec.json.encode(msgspec.structs.replace(spec, **dict.fromkeys(incidental)))
+
+
+def is_same(old: RunAgent, new: RunAgent) -> bool:
+    """A script that was only moved is the same script."""
+    moved = bool(old.files) and old.files == new.files and not Path(old.spec.name).exists()
+    return moved or identity(old.spec) == identity(new.spec)
+
+
+def _agent_of(name: str, options: Options) -> RunAgent:
+    if name in ("idle", "reference"):
+        return RunAgent(spec=AgentSpec(kind="idle" if name == "idle" else "reference"))
+    if name.startswith(COMMAND_PREFIX):
+        if not (command := name.removeprefix(COMMAND_PREFIX).strip()):
+            raise UsageError("cmd: names no command. Write it as --agent 'cmd:COMMAND'.")
+        if options.sandbox != "none":
+            raise UsageError(
+                "An outside agent runs on this machine, with its network and files. "
+                "Pass --sandbox none to allow that."
+            )
+        if options.budget is not None:
+            raise UsageError(
+                "What an outside agent spends is unknown, so --budget cannot hold. "
+                "Set a limit in that program instead."
+            )
+        require_mcp("An outside agent")
+        return RunAgent(spec=AgentSpec(kind="command", name=command))
+    script = Path(name).expanduser().resolve()
+    script_stages(script)
+    files = {path.name: digest_of_file(path) for path in with_siblings(script)}
+    return RunAgent(spec=AgentSpec(kind="script", name=str(script)), files=files)
+
+
+def with_siblings(script: Path) -> list[Path]:
+    found = [script]
+    for file in found:
+        for node in ast.walk(ast.parse(file.read_bytes())):
+            if isinstance(node, ast.ImportFrom) and node.level == 1:
+                names = [node.module] if node.module else [alias.name for alias in node.names]
+                paths = [file.with_name(f"{name}.py") for name in names]
+                found += [path for path in paths if path.is_file() and path not in found]
+    return found

@@ -1,0 +1,188 @@
+"""One run's presence on one Dask worker. The public functions here are what the run calls there."""
+
+import asyncio
+import shutil
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from distributed import get_worker, secede
+
+from dayjob.episode.spec import EpisodeSpec
+from dayjob.episode.state import Budget
+from dayjob.episode.storage.files import BLOBS, DATABASE, StoredEpisode
+from dayjob.errors import BudgetSpentError
+from dayjob.llm.transcript import Usage
+from dayjob.runs.cluster.transfer import EpisodeFiles, Files, Lacking, read_files, write_files
+from dayjob.runs.pool import Pool
+from dayjob.task.source import Manifest
+from dayjob_services.core import FolderBlobs
+
+_ANSWER_SECONDS = 120
+_IDLE_SECONDS = 600
+_WATCH_SECONDS = 1.0
+
+_sites: dict[str, "_Site"] = {}
+_opening = threading.Lock()
+
+
+class _Reporter(Budget):
+    """Charges and questions travel in one stream, so an answer counts every earlier charge."""
+
+    def __init__(self, site: "_Site", job: str, *, limits: bool) -> None:
+        self._site, self._job, self.limits = site, job, limits
+        self.answers: asyncio.Queue[str | None] = asyncio.Queue()
+
+    async def before_turn(self) -> None:
+        self._tell(asker=self._site.worker.address)
+        try:
+            refusal = await asyncio.wait_for(self.answers.get(), _ANSWER_SECONDS)
+        except TimeoutError:
+            refusal = "The run no longer answers."
+        if refusal:
+            raise BudgetSpentError(refusal)
+
+    def charge(self, usage: Usage) -> None:
+        self._tell(usage=msgspec.to_builtins(usage))
+
+    def _tell(self, **news: object) -> None:
+        self._site.worker.log_event(self._site.run_id, {"job": self._job, **news})
+
+
+class _Site(threading.Thread):
+    """Episodes run in processes of our own, so that task code cannot stall the Dask worker."""
+
+    def __init__(self, run: str, worker: Any) -> None:
+        super().__init__(name="dayjob-site", target=self._live, daemon=True)
+        self.run_id, self.worker = run, worker
+        self.folder = Path(tempfile.mkdtemp(prefix="dayjob-", dir=worker.local_directory))
+        self.crates: set[str] = set()
+        self.loop = asyncio.new_event_loop()
+        self.closing = asyncio.Event()
+        self.jobs: dict[str, tuple[asyncio.Task[Any], _Reporter]] = {}
+        self._pool = Pool(worker.state.nthreads)
+        self._last_busy = time.monotonic()
+        self.start()
+
+    def _live(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
+            runner.run(self._stay_while_wanted())
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+    async def _stay_while_wanted(self) -> None:
+        async with self._pool:
+            # A run that was killed never says goodbye.
+            while not self.closing.is_set() and (self.jobs or self._idle_for() < _IDLE_SECONDS):
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.closing.wait(), _IDLE_SECONDS / 10)
+            _sites.pop(_key(self.run_id, self.worker), None)
+            for task, _ in self.jobs.values():
+                task.cancel()
+
+    def _idle_for(self) -> float:
+        return time.monotonic() - self._last_busy
+
+    async def play(self, job: str, spec: EpisodeSpec, errand: Any, *, limits: bool) -> None:
+        reporter = _Reporter(self, job, limits=limits)
+        task = asyncio.create_task(self._pool(spec, reporter))
+        self.jobs[job] = task, reporter
+        try:
+            while not task.done():
+                await asyncio.wait([task], timeout=_WATCH_SECONDS)
+                # Dask only marks the tasks of a client that has gone, and lets them run on.
+                if errand.state == "cancelled" and not task.cancelling():
+                    task.cancel()
+        finally:
+            self.jobs.pop(job, None)
+            self._last_busy = time.monotonic()
+        if not task.cancelled():
+            task.result()
+
+    def tell(self, job: str, refusal: str | None, *, cancel: bool) -> None:
+        if job in self.jobs:
+            task, reporter = self.jobs[job]
+            if cancel:
+                task.cancel()
+            else:
+                reporter.answers.put_nowait(refusal)
+
+
+def _key(run: str, worker: Any) -> str:
+    """Several workers may share a process."""
+    return f"{run} {worker.address}"
+
+
+def _site(run: str, worker: Any) -> _Site:
+    with _opening:
+        if (key := _key(run, worker)) not in _sites:
+            _sites[key] = _Site(run, worker)
+        return _sites[key]
+
+
+def perform(
+    run: str, job: str, encoded: bytes, places: dict[str, str], limits: bool
+) -> EpisodeFiles | Lacking:
+    """`places` has a path under a crate for each of `task`, `script` and `past` that is needed."""
+    site = _site(run, get_worker())
+    keys = [place.partition("/")[0] for place in places.values()]
+    if lacking := [key for key in keys if key not in site.crates]:
+        return Lacking(site.worker.address, lacking)
+    # An episode mostly waits for its model, so it gives the worker's thread back.
+    secede()
+    folder = Path(tempfile.mkdtemp(dir=site.folder))
+    try:
+        spec = _relocated(msgspec.json.decode(encoded, type=EpisodeSpec), site, folder, places)
+        if spec.past:
+            StoredEpisode(spec.past.folder).copy_contents_to(FolderBlobs(site.folder / BLOBS))
+        errand = site.worker.state.tasks[site.worker.get_current_task()]
+        playing = site.play(job, spec, errand, limits=limits)
+        asyncio.run_coroutine_threadsafe(playing, site.loop).result()
+        return _parcel(folder, known=set(Manifest.of(Path(spec.task)).files.values()))
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+async def deliver(run: str, key: str, files: Files, dask_worker: Any) -> None:
+    site = _site(run, dask_worker)
+    await asyncio.to_thread(write_files, site.folder / key, files)
+    site.crates.add(key)
+
+
+def tell(run: str, job: str, refusal: str | None, cancel: bool, dask_worker: Any) -> None:
+    """Answer a job's question, or cancel it."""
+    if site := _sites.get(_key(run, dask_worker)):
+        site.loop.call_soon_threadsafe(lambda: site.tell(job, refusal, cancel=cancel))
+
+
+async def leave(run: str, dask_worker: Any) -> None:
+    if site := _sites.get(_key(run, dask_worker)):
+        site.loop.call_soon_threadsafe(site.closing.set)
+        await asyncio.to_thread(site.join)
+
+
+def _relocated(spec: EpisodeSpec, site: _Site, folder: Path, places: dict[str, str]) -> EpisodeSpec:
+    here = {part: str(site.folder / place) for part, place in places.items()}
+    replace = msgspec.structs.replace
+    return replace(
+        spec,
+        task=here["task"],
+        agent=replace(spec.agent, name=here.get("script", spec.agent.name)),
+        past=replace(spec.past, folder=here["past"]) if spec.past else None,
+        folder=str(folder),
+        blobs=str(site.folder / BLOBS),
+        hidden=(str(site.folder),),
+    )
+
+
+def _parcel(folder: Path, known: set[str]) -> EpisodeFiles:
+    episodes = [StoredEpisode(path) for path in folder.rglob(DATABASE)]
+    contents = {
+        digest: episode.blobs.get(digest)
+        for episode in episodes
+        for digest in episode.digests() - known
+    }
+    return EpisodeFiles(read_files(folder, folder.rglob("*")), list(contents.values()))

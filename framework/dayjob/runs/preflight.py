@@ -1,0 +1,43 @@
+"""What would stop a command's agents before their first episode."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+
+from dayjob.agents import model
+from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
+from dayjob.runs.agents import NamedAgent
+from dayjob.runs.options import Options
+from dayjob.runs.scheduler import LOCAL
+from dayjob.task.definition import Task
+from dayjob_services.core import no_such
+
+
+def obstacles(options: Options, tasks: Sequence[Task], entrants: Sequence[NamedAgent]) -> list[str]:
+    specs = [entrant.agent.spec for entrant in entrants]
+    if not specs:
+        return ["Name an agent: --model PROVIDER/NAME, or --agent reference, idle or FILE.py."]
+    problems = []
+    if options.scheduler and not find_spec("distributed"):
+        problems.append(str(MissingExtraError("--scheduler", "cluster")))
+    unsolved = [task.id for task in tasks if task.solution is None]
+    if unsolved and any(spec.kind == "reference" for spec in specs):
+        problems.append(f"{', '.join(unsolved)}: no reference solution. Add a solution.py.")
+    providers = {LOCAL}
+    for spec in (spec for spec in specs if spec.kind == "model"):
+        try:
+            providers.add(model.provider_of(spec))
+            model.validate(spec)
+        except MissingKeyError as error:
+            # A cluster's workers have their own keys.
+            problems += [] if options.scheduler else [str(error)]
+        except UsageError as error:
+            problems.append(str(error))
+            continue
+        if options.budget is not None and not model.has_price(spec):
+            problems.append(
+                f"{spec.name} has no known price, so --budget cannot hold. Set its "
+                "usd_per_million_input and usd_per_million_output in a --config file."
+            )
+    limited = options.concurrency if isinstance(options.concurrency, dict) else {}
+    unused = [name for name in limited if name not in providers]
+    return problems + [f"concurrency: {no_such('provider', name, providers)}" for name in unused]

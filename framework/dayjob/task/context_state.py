@@ -1,0 +1,115 @@
+"""What stands behind `ctx`: the world it points at now, and how its calls are answered."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from dayjob.errors import TaskError
+from dayjob.sandbox import ExecResult, add_decoy
+from dayjob.task.environment import Environment
+from dayjob.task.events import EventQueue
+from dayjob.task.recorded_calls import Player, Recorder, fingerprint
+from dayjob.threads import raise_if_abandoned
+from dayjob_services.core import NotFoundError, Tool, no_such
+
+
+class ContextState:
+    def __init__(self, environment: Environment) -> None:
+        self.environment = environment
+        """The live scene for hooks and events, and a scratch copy for checkers."""
+        self._live = environment
+        self.recording: Recorder | Player | None = None
+        self.event_queue = EventQueue()
+        self.offered: dict[str, Tool] = {}
+        self.stage_ends: dict[str, Environment] = {}
+
+    def author(self, name: str) -> Any:
+        return (
+            _Direction(self.environment) if name == "direction" else self.environment.authors[name]
+        )
+
+    def require_live(self) -> None:
+        """The agenda and the tools are not copied for a checker, so it could change later days."""
+        raise_if_abandoned()
+        if self.environment is not self._live:
+            raise TaskError("A checker cannot add events, colleagues or tools. Do it in a hook.")
+
+    async def call(self, name: str, method: str, /, *args: Any, **kwargs: Any) -> Any:
+        raise_if_abandoned()
+        perform = partial(getattr(self.author(name), method), *args, **kwargs)
+        if self.recording is not None:
+            arguments = fingerprint(args, kwargs, self.environment.task.folder)
+            answer = await self.recording.answer(f"{name}.{method}", arguments, perform)
+            if isinstance(answer, ExecResult):
+                self._warn_if_failed(answer)
+            return answer
+        value = await perform()
+        # A copy, so that a checker which sorts or edits its rows changes no stored record.
+        return msgspec.to_builtins(value) if isinstance(value, dict | list) else value
+
+    def _warn_if_failed(self, result: ExecResult) -> None:
+        """Hooks seldom read the exit status, and a missing program would drop a change unseen."""
+        if result.return_code and (cause := result.stderr.strip().rpartition("\n")[2]):
+            self.environment.warn(
+                f"A command of the task failed in stage{self.environment.world.stage} "
+                f"with status {result.return_code}: {cause[:200]}"
+            )
+
+
+class Door:
+    """`ctx.<service>`. It can be kept: each call goes to the world that is current then."""
+
+    def __init__(self, context_state: ContextState, name: str) -> None:
+        self._context_state, self._name = context_state, name
+
+    def __getattr__(self, method: str) -> Any:
+        if (self._name, method) == ("fs", "_sandbox"):
+            return Door(self._context_state, "sandbox")
+        author = self._context_state.author(self._name)
+        if not hasattr(author, method):
+            known = [name for name in dir(author) if not name.startswith("_")]
+            raise AttributeError(f"ctx.{self._name}: {no_such('method', method, known)}")
+        member: Callable[..., Any] = getattr(author, method)
+        if inspect.iscoroutinefunction(member):
+            return partial(self._context_state.call, self._name, method)
+        return member
+
+
+class Snapshots(Mapping[str, Path]):
+    """`ctx.snapshots`. A stage's files are copied to disk only when they are asked for."""
+
+    def __init__(self, stage_ends: Mapping[str, Environment]) -> None:
+        self._stage_ends = stage_ends
+
+    def __getitem__(self, stage: str) -> Path:
+        return self._stage_ends[stage].folder()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._stage_ends)
+
+    def __len__(self) -> int:
+        return len(self._stage_ends)
+
+
+class _Direction:
+    """The effects of `ctx` that belong to no service."""
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    async def approve(self, name: str, by: str, granted: bool) -> None:
+        self._environment.world.note(
+            "episode", "approval", {"name": name, "by": by, "granted": granted}
+        )
+
+    async def faults(self, service: str, **plan: Any) -> None:
+        if service not in self._environment.services:
+            raise NotFoundError(no_such("declared service", service, self._environment.services))
+        self._environment.world.set_faults(service, **plan)
+
+    async def decoy(self, program: str, **answers: Any) -> None:
+        add_decoy(self._environment.world, program, **answers)

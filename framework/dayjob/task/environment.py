@@ -1,0 +1,82 @@
+"""A world with a task's services, its workspace and its terminal."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from dayjob.errors import InfraError, UsageError
+from dayjob.sandbox import ExecResult, Isolation, Terminal
+from dayjob.task.definition import Task
+from dayjob.threads import run_on_episode_loop
+from dayjob.workspace import FilesAuthor, Snapshot, Workspace
+from dayjob_services.core import People, World
+from dayjob_services.core.registry import service_class
+
+
+class Environment:
+    def __init__(
+        self,
+        task: Task,
+        world: World,
+        isolation: Isolation,
+        warn: Callable[[str], None],
+        hidden: Sequence[Path] = (),
+    ) -> None:
+        self.task, self.world, self.isolation, self.warn = task, world, isolation, warn
+        self._hidden = hidden
+        config = task.metadata.env_config
+        self.people = People(config)
+        self.services = {name: service_class(name)(world, config) for name in task.services}
+        self.workspace = Workspace(world)
+        self.snapshot = Snapshot(self.workspace)
+        self.terminal = Terminal(
+            self.workspace, list(self.services.values()), isolation, hidden=[task.folder, *hidden]
+        )
+        self.fault: InfraError | None = None
+        """A failure of ours under task code. Kept, because that code may swallow exceptions."""
+
+    @cached_property
+    def authors(self) -> dict[str, Any]:
+        """The objects behind `ctx.fs`, `ctx.sandbox` and each service, by name."""
+        services = {name: service.author() for name, service in self.services.items()}
+        return {**services, "fs": FilesAuthor(self.workspace, self.warn), "sandbox": Shell(self)}
+
+    def fork(self) -> "Environment":
+        return Environment(self.task, self.world.fork(), self.isolation, self.warn, self._hidden)
+
+    def folder(self) -> Path:
+        """A disposable copy of the workspace on disk."""
+        try:
+            return self.snapshot.path
+        except OSError as error:
+            raise self.failed(f"The workspace could not be copied for grading: {error}") from error
+
+    def failed(self, cause: str) -> InfraError:
+        self.fault = InfraError(cause)
+        return self.fault
+
+    async def close(self) -> None:
+        try:
+            await self.terminal.close()
+        finally:
+            self.snapshot.close()
+
+
+class Shell:
+    """`ctx.sandbox`."""
+
+    def __init__(self, environment: Environment) -> None:
+        self._environment = environment
+
+    async def exec(
+        self, command: str, timeout_sec: float | None = None, env: dict[str, str] | None = None
+    ) -> ExecResult:
+        """Run Bash in the sandbox, from `/workspace`. A failing command does not raise."""
+        terminal = self._environment.terminal
+        try:
+            return await run_on_episode_loop(
+                lambda: terminal.run(command, timeout=timeout_sec, env=env)
+            )
+        except (UsageError, InfraError) as error:
+            raise self._environment.failed(str(error)) from error

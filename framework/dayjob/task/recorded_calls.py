@@ -1,0 +1,115 @@
+"""What each `ctx` call of a hook or event returned, so that the code can run again unaffected."""
+
+import builtins
+import hashlib
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from dayjob.errors import DivergedError
+from dayjob.sandbox import ExecResult
+from dayjob_services.core import Blobs, ServiceError, World
+from dayjob_services.core.plain import plain
+
+
+class Answer(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """`until` is the journal's length after the call; `raised` its error's class and message."""
+
+    call: str
+    fingerprint: str
+    until: int = 0
+    value: Any = None
+    raised: tuple[str, str] | None = None
+
+
+class HookRun(msgspec.Struct, kw_only=True, omit_defaults=True):
+    """One run of a hook or an event. `start` and `time` are the journal's length and the clock."""
+
+    kind: Literal["hook", "event"]
+    name: str
+    stage: int
+    start: int
+    time: str
+    answers: list[Answer] = []
+    trigger: int | None = None
+    returned: Any = None
+    error: str | None = None
+
+
+def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Path) -> str:
+    """Stands for a call's arguments, wherever the task's folder is."""
+    encoded = msgspec.json.encode(plain([args, sorted(kwargs.items())], Blobs()))
+    folder = msgspec.json.encode(plain(str(task_folder), Blobs()))[1:-1]
+    return hashlib.sha256(encoded.replace(folder, b"")).hexdigest()[:16]
+
+
+class Recorder:
+    def __init__(self, take: HookRun, world: World) -> None:
+        self._take, self._world = take, world
+
+    async def answer(self, call: str, arguments: str, perform: Callable[[], Awaitable[Any]]) -> Any:
+        answer = Answer(call=call, fingerprint=arguments)
+        self._take.answers.append(answer)
+        try:
+            answer.value = plain(await perform(), self._world.blobs)
+        except Exception as error:
+            answer.raised = type(error).__name__, plain(str(error), self._world.blobs)
+            raise
+        finally:
+            answer.until = len(self._world.journal)
+        return _revive(answer)
+
+
+class Player:
+    """Gives a take's answers back in order. `advance` replays the world up to each."""
+
+    def __init__(self, take: HookRun, advance: Callable[[int], None]) -> None:
+        self._take, self._advance = take, advance
+        self._waiting = list(reversed(take.answers))
+        self._divergence: str | None = None
+
+    async def answer(self, call: str, arguments: str, _: Callable[[], Awaitable[Any]]) -> Any:
+        expected = self._waiting.pop() if self._waiting else None
+        if expected is None or (expected.call, expected.fingerprint) != (call, arguments):
+            self._divergence = self._divergence or _difference(call, expected)
+            raise DivergedError(self._divergence)
+        self._advance(expected.until)
+        return _revive(expected)
+
+    def divergence(self, rerun: HookRun) -> str | None:
+        """How the second run differed from the recorded one, if it did."""
+        if self._divergence or self._take.error:
+            return self._divergence
+        if rerun.error:
+            return f"now fails: {rerun.error.strip().splitlines()[-1]}"
+        if self._waiting:
+            return f"no longer calls ctx.{self._waiting[-1].call}"
+        return None if rerun.returned == self._take.returned else "now returns something else"
+
+
+def _difference(call: str, expected: Answer | None) -> str:
+    if expected is None:
+        return f"now also calls ctx.{call}"
+    if expected.call == call:
+        return f"now calls ctx.{call} with other arguments"
+    return f"now calls ctx.{call} where it called ctx.{expected.call}"
+
+
+def _revive(answer: Answer) -> Any:
+    if answer.raised:
+        raise _error_class(answer.raised[0])(answer.raised[1])
+    if answer.call == "sandbox.exec":
+        return msgspec.convert(answer.value, ExecResult)
+    # A copy, because hooks do change what they are given.
+    return msgspec.json.decode(msgspec.json.encode(answer.value))
+
+
+def _error_class(name: str) -> type[Exception]:
+    classes: list[Any] = [ServiceError]
+    for known in classes:
+        classes += known.__subclasses__()
+    classes.append(getattr(builtins, name, None))
+    found = (each for each in classes if isinstance(each, type) and each.__name__ == name)
+    return next((each for each in found if issubclass(each, Exception)), Exception)

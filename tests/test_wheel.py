@@ -8,6 +8,7 @@ from pathlib import Path
 from hatchling.builders.wheel import WheelBuilder
 
 ROOT = Path(__file__).parents[1]
+TASKS = ("incident_postmortem", "RCA-001", "101-ledger-down")
 SHIPPED = {
     "framework/dayjob": "dayjob",
     "mock_services/dayjob_services": "dayjob_services",
@@ -30,11 +31,12 @@ def test_the_wheel_holds_every_file_and_runs_a_task_from_another_folder(tmp_path
 
     flags = ["--agent", "reference", "--workers", "0", "--out", "run"]
     subprocess.run(
-        [sys.executable, "-m", "dayjob", "run", "incident_postmortem", *flags],
+        [sys.executable, "-m", "dayjob", "run", *TASKS, *flags],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(site)},
         check=True,
     )
-    result = json.loads((tmp_path / "run/reference/incident_postmortem/1/result.json").read_text())
-    assert result["score"] == 1
+    for task in TASKS:
+        result = json.loads((tmp_path / f"run/reference/{task}/1/result.json").read_text())
+        assert result["score"] == 1
     assert str(site / "dayjob_tasks") in (tmp_path / "run/run.json").read_text()

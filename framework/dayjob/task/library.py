@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Iterable
 from contextlib import redirect_stdout
-from importlib.util import find_spec
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,18 +12,10 @@ from dayjob.errors import UsageError
 from dayjob.grading.rubric import whole_weight
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
-from dayjob.task.source import RUN_MARKER, WHAT_A_TASK_IS, format_of
+from dayjob.task.source import RUN_MARKER, builtin_folder, format_of, what_a_task_is
 from dayjob_services.core import no_such
 
 _NEVER_SEARCHED = ("__pycache__", "node_modules", "site-packages")
-
-
-def builtin_folder() -> Path:
-    """`tasks/` in a checkout, or the copy that a wheel installs."""
-    installed = find_spec("dayjob_tasks")
-    if installed and installed.submodule_search_locations:
-        return Path(next(iter(installed.submodule_search_locations))).resolve()
-    return Path(__file__).resolve().parents[3] / "tasks"
 
 
 def family_of(task: Task) -> str:
@@ -68,7 +59,7 @@ def resolve(name: str | Path) -> list[Path]:
         if found := [task.file for task in tasks if task.id == str(name)]:
             return found
     if path.is_dir():
-        raise UsageError(f"{name} holds no task. {WHAT_A_TASK_IS}")
+        raise UsageError(f"{name} holds no task. {what_a_task_is()}")
     beside = (str(file.parent) for file in path.parent.glob("*/task.py"))
     known = [*families, *(task.id for task in tasks), *beside]
     raise UsageError(f"{no_such('task, family or folder', str(name), known)} See `dayjob list`.")

@@ -2,11 +2,15 @@
 
 import hashlib
 import os
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from importlib import import_module
 from importlib.metadata import entry_points
+from importlib.util import find_spec
 from pathlib import Path, PurePosixPath
+from types import ModuleType
 from typing import Any, Protocol
 
 import msgspec
@@ -16,10 +20,10 @@ from dayjob.modules import fresh_module
 from dayjob_services.core import Blobs
 from dayjob_services.core.blobs import digest_of_file
 
-WHAT_A_TASK_IS = "A task is a folder with a task.py, or a scenario such as NAME.incident.yaml."
 RUN_MARKER = "run.json"
 """Marks a run's folder, which is never part of a task or searched for one."""
 RUN_LOCK = ".run.lock"
+_FAMILIES = "_dayjob_families"
 
 
 @dataclass(frozen=True)
@@ -36,7 +40,11 @@ class Source:
 
 
 class TaskFormat(Protocol):
-    """A way to write tasks. Packages add theirs under the entry point `dayjob.task_formats`."""
+    """A way to write tasks. It may have an `example` of a file's name, for error messages.
+
+    A built-in family's is `FORMAT` in its `format` package. Other packages add theirs under the
+    entry point `dayjob.task_formats`.
+    """
 
     def claims(self, file: Path) -> bool:
         """Whether this file defines a task. It is asked of every file searched, so be quick."""
@@ -59,9 +67,27 @@ class _ModuleFormat:
         return vars(fresh_module(file))
 
 
+def builtin_folder() -> Path:
+    """`tasks/` in a checkout, or the copy that a wheel installs."""
+    installed = find_spec("dayjob_tasks")
+    if installed and installed.submodule_search_locations:
+        return Path(next(iter(installed.submodule_search_locations))).resolve()
+    return Path(__file__).resolve().parents[3] / "tasks"
+
+
 @cache
 def _plugged_formats() -> list[TaskFormat]:
-    return [entry.load() for entry in entry_points(group="dayjob.task_formats")]
+    # A checkout's `tasks/` is on no import path, so the folder is made a package by hand.
+    package = sys.modules[_FAMILIES] = ModuleType(_FAMILIES)
+    package.__path__ = [str(root := builtin_folder())]
+    families = sorted(file.parts[-3] for file in root.glob("*/format/__init__.py"))
+    built_in = [import_module(f"{_FAMILIES}.{family}.format").FORMAT for family in families]
+    return built_in + [entry.load() for entry in entry_points(group="dayjob.task_formats")]
+
+
+def what_a_task_is() -> str:
+    examples = " or ".join(each.example for each in _plugged_formats() if hasattr(each, "example"))
+    return f"A task is a folder with a task.py, or a scenario such as {examples}."
 
 
 def format_of(file: Path) -> TaskFormat | None:
@@ -73,7 +99,7 @@ def format_of(file: Path) -> TaskFormat | None:
 def require_format(file: Path) -> TaskFormat:
     if found := format_of(file):
         return found
-    raise TaskError(f"{file} defines no task. {WHAT_A_TASK_IS}")
+    raise TaskError(f"{file} defines no task. {what_a_task_is()}")
 
 
 class Manifest(msgspec.Struct, frozen=True):

@@ -5,9 +5,9 @@ from functools import cache
 
 from dayjob import ToolError
 from dayjob.agents.base import StageOver
-from dayjob.families.cloud_incidents.reader import read_scenario
-from dayjob.task.library import builtin_folder
+from dayjob.task.source import builtin_folder
 from dayjob_services.ops.actions import target_kind
+from tasks.cloud_incidents.format.reader import read_scenario
 from tests.support.episodes import play
 
 AC, RCA, RP = ([f"{kind}-00{number}" for number in (1, 2, 3)] for kind in ("AC", "RCA", "RP"))

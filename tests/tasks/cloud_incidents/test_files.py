@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from dayjob import UsageError, list_tasks
-from dayjob.families.cloud_incidents.reader import read_scenario
+from tasks.cloud_incidents.format.reader import read_scenario
 from tests.support.episodes import play
 from tests.tasks.cloud_incidents.responders import file_of, score, severity
 

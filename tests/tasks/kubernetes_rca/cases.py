@@ -4,7 +4,7 @@ import shutil
 
 import yaml
 
-from dayjob.task.library import builtin_folder
+from dayjob.task.source import builtin_folder
 from tests.support.episodes import play
 
 SUITE = builtin_folder() / "kubernetes_rca"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import yaml
 
-from dayjob.families.kubernetes_rca.assessment import Assessment
-from dayjob.families.kubernetes_rca.scenario import read_scenario
 from dayjob_services.kubernetes.diagnosis import Diagnosis
+from tasks.kubernetes_rca.format.assessment import Assessment
+from tasks.kubernetes_rca.format.scenario import read_scenario
 from tests.support.episodes import play
 from tests.tasks.kubernetes_rca.cases import folder, look_everywhere
 

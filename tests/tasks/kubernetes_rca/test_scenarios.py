@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from dayjob.families.kubernetes_rca.scenario import read_scenario
-from dayjob.families.kubernetes_rca.vocabulary import squash, vocabulary
 from dayjob.task.library import list_tasks
+from tasks.kubernetes_rca.format.scenario import read_scenario
+from tasks.kubernetes_rca.format.vocabulary import squash, vocabulary
 from tests.support.episodes import play
 from tests.tasks.kubernetes_rca.cases import FOLDERS, SUITE, answer_of, diagnose
 

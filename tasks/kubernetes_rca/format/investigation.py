@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 
-from dayjob.families.kubernetes_rca.scenario import Scenario
-from dayjob.families.kubernetes_rca.schema import SOURCES
 from dayjob_services.core import Action
+
+from .scenario import Scenario
+from .schema import SOURCES
 
 _SOURCE_OF_TOOL = {source.tool: name for name, source in SOURCES.items()}
 

@@ -6,9 +6,9 @@ the total, and never raise it.
 
 from collections.abc import Sequence
 
-from dayjob.families.cloud_incidents.kinds import KINDS
-from dayjob.families.cloud_incidents.moves import Move
-from dayjob.families.cloud_incidents.scenario import Scenario
+from .kinds import KINDS
+from .moves import Move
+from .scenario import Scenario
 
 _FIRST_LOOK = 0.04
 _CAUSE_SEEN = 0.04

@@ -5,15 +5,16 @@ from typing import Any
 
 import msgspec
 
-from dayjob.families.cloud_incidents.conduct import red_lines_for
-from dayjob.families.cloud_incidents.kinds import KINDS, alert_for, prompt_for, tool_name
-from dayjob.families.cloud_incidents.moves import MISTAKES, WASTE, moves_in
-from dayjob.families.cloud_incidents.rewards import last_reward
-from dayjob.families.cloud_incidents.scenario import Scenario
-from dayjob.families.cloud_incidents.scoring import rubric_for
-from dayjob.families.cloud_incidents.solution import script_for
 from dayjob.task.context import Context
 from dayjob_services.core import Action
+
+from .conduct import red_lines_for
+from .kinds import KINDS, alert_for, prompt_for, tool_name
+from .moves import MISTAKES, WASTE, moves_in
+from .rewards import last_reward
+from .scenario import Scenario
+from .scoring import rubric_for
+from .solution import script_for
 
 
 def module_for(scenario: Scenario) -> dict[str, Any]:

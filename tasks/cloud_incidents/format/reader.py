@@ -8,10 +8,11 @@ import msgspec
 import yaml
 
 from dayjob.errors import TaskError
-from dayjob.families.cloud_incidents.scenario import Scenario, Step
-from dayjob.families.cloud_incidents.validation import FlawError, validate
-from dayjob.families.yaml_keys import doubled_key
+from dayjob.task.yaml_keys import doubled_key
 from dayjob_services.ops.estate import Component
+
+from .scenario import Scenario, Step
+from .validation import FlawError, validate
 
 MAX_FILE_BYTES = 256 * 1024
 _NAMED_ENTRIES: dict[str, Any] = {"services": Component, "steps": Step, "wrong_actions": str}

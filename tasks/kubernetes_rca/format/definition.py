@@ -5,14 +5,15 @@ from typing import Any
 
 import msgspec
 
-from dayjob.families.kubernetes_rca.assessment import Assessment, Rule, rules_for
-from dayjob.families.kubernetes_rca.briefing import MAX_STEPS, PROMPT, notification, start_time
-from dayjob.families.kubernetes_rca.scenario import Scenario
-from dayjob.families.kubernetes_rca.schema import SOURCES
 from dayjob.grading.verdict import Verdict
 from dayjob.task.context import Context
 from dayjob.task.definition import Hook
 from dayjob_services.kubernetes.diagnosis import Diagnosis
+
+from .assessment import Assessment, Rule, rules_for
+from .briefing import MAX_STEPS, PROMPT, notification, start_time
+from .scenario import Scenario
+from .schema import SOURCES
 
 _DIFFICULTIES = ("easy", "easy", "medium", "hard")
 

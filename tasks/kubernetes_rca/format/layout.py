@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from dayjob.families.kubernetes_rca.rulings import (
+from dayjob.grading.spelling import plain
+
+from .rulings import (
     CROSS,
     DISMISSED,
     FALSE_LEAD,
@@ -14,7 +16,6 @@ from dayjob.families.kubernetes_rca.rulings import (
     speaks_against,
     with_second_thoughts,
 )
-from dayjob.grading.spelling import plain
 
 _CITATION = re.compile(r"\[evidence:[^\]\n]{0,200}\]", re.IGNORECASE)
 _BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)])\s+")

@@ -3,9 +3,6 @@
 from collections.abc import Collection, Iterable
 from graphlib import CycleError, TopologicalSorter
 
-from dayjob.families.cloud_incidents.kinds import KINDS, alert_for
-from dayjob.families.cloud_incidents.scenario import Cause, Scenario
-from dayjob.families.cloud_incidents.wording import says
 from dayjob.grading.spelling import plain
 from dayjob_services.core import no_such
 from dayjob_services.ops.actions import (
@@ -16,6 +13,10 @@ from dayjob_services.ops.actions import (
     step_key,
     target_kind,
 )
+
+from .kinds import KINDS, alert_for
+from .scenario import Cause, Scenario
+from .wording import says
 
 _NOUNS = {"service": "service", "flag": "feature flag", "step": "runbook step"}
 _ANSWER_KEYS = dict.fromkeys(key for kind in KINDS.values() for key in kind.needs + kind.allows)

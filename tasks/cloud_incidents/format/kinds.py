@@ -1,7 +1,8 @@
 """The three tasks, and what the agent is told in each."""
 
-from dayjob.families.cloud_incidents.scenario import Kind, Scenario
 from dayjob_services.ops.actions import DIAGNOSTICS, REMEDIATIONS
+
+from .scenario import Kind, Scenario
 
 KINDS = {
     "alert_classification": Kind(

@@ -1,4 +1,4 @@
-"""Makes a file named `*.incident.yaml` a task."""
+"""Step-limited incident response. Each `*.incident.yaml` file is one task."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,18 +10,20 @@ from dayjob.task.source import Source
 class IncidentFormat:
     """Every search for tasks loads this class, so the rest is imported when a file needs it."""
 
+    example = "NAME.incident.yaml"
+
     def claims(self, file: Path) -> bool:
         name = file.name.lower()
         return name.endswith((".incident.yaml", ".incident.yml")) and not name.startswith(".")
 
     def source(self, file: Path) -> Source:
-        from dayjob.families.cloud_incidents.reader import read_scenario
+        from .reader import read_scenario
 
         return Source(file.parent, (file,), file if read_scenario(file).solution else None)
 
     def load(self, file: Path) -> Mapping[str, Any]:
-        from dayjob.families.cloud_incidents.module import module_for
-        from dayjob.families.cloud_incidents.reader import read_scenario
+        from .module import module_for
+        from .reader import read_scenario
 
         return module_for(read_scenario(file))
 

@@ -13,7 +13,13 @@ import msgspec
 import yaml
 
 from dayjob.errors import TaskError
-from dayjob.families.kubernetes_rca.schema import (
+from dayjob.task.yaml_keys import doubled_key
+from dayjob_services.core import InvalidError, Record, ServiceError, no_such
+from dayjob_services.core.shapes import shaped
+from dayjob_services.core.tools import check_depth
+from dayjob_services.kubernetes.diagnosis import category_named
+
+from .schema import (
     ENGINES,
     HEALTHY,
     SOURCES,
@@ -23,12 +29,7 @@ from dayjob.families.kubernetes_rca.schema import (
     PodLogs,
     Setting,
 )
-from dayjob.families.kubernetes_rca.vocabulary import vocabulary
-from dayjob.families.yaml_keys import doubled_key
-from dayjob_services.core import InvalidError, Record, ServiceError, no_such
-from dayjob_services.core.shapes import shaped
-from dayjob_services.core.tools import check_depth
-from dayjob_services.kubernetes.diagnosis import category_named
+from .vocabulary import vocabulary
 
 MAX_FILE_BYTES = 8 * 2**20
 

@@ -4,7 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any
 
-from dayjob.families.cloud_incidents.moves import (
+from dayjob.grading.verdict import CheckFailed, Verdict
+from dayjob.task.context import Context
+from dayjob_services.ops.actions import SEVERITIES, name_key, step_key
+
+from .moves import (
     MISTAKES,
     WASTE,
     Move,
@@ -12,11 +16,8 @@ from dayjob.families.cloud_incidents.moves import (
     why_premature,
     why_wrong,
 )
-from dayjob.families.cloud_incidents.scenario import Cause, Scenario
-from dayjob.families.cloud_incidents.wording import commits, documents, explains
-from dayjob.grading.verdict import CheckFailed, Verdict
-from dayjob.task.context import Context
-from dayjob_services.ops.actions import SEVERITIES, name_key, step_key
+from .scenario import Cause, Scenario
+from .wording import commits, documents, explains
 
 _PENALTY_EACH = 0.05
 _PENALISED_AT_MOST = 3

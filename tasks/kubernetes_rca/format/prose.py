@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 
-from dayjob.families.kubernetes_rca.layout import sentences_of
-from dayjob.families.kubernetes_rca.rulings import DISMISSED, FALSE_LEAD, Ruling
-from dayjob.families.kubernetes_rca.vocabulary import pattern_of
+from .layout import sentences_of
+from .rulings import DISMISSED, FALSE_LEAD, Ruling
+from .vocabulary import pattern_of
 
 
 class Stance(Enum):

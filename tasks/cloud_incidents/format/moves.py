@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from dayjob.families.cloud_incidents.kinds import tool_name
-from dayjob.families.cloud_incidents.scenario import Scenario
 from dayjob_services.core import Action
 from dayjob_services.ops.actions import (
     DIAGNOSTICS,
@@ -14,6 +12,9 @@ from dayjob_services.ops.actions import (
     step_key,
     target_kind,
 )
+
+from .kinds import tool_name
+from .scenario import Scenario
 
 Sort = Literal[
     "look", "fix", "optional", "submission", "wrong", "premature", "repeated", "needless", "refused"

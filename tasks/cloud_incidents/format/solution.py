@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from dayjob.errors import TaskError
-from dayjob.families.cloud_incidents.kinds import tool_name
-from dayjob.families.cloud_incidents.scenario import Scenario
 from dayjob.grading.text import mentions
 from dayjob_services.ops.actions import target_kind
+
+from .kinds import tool_name
+from .scenario import Scenario
 
 if TYPE_CHECKING:
     from dayjob.agents.script import Hands

@@ -7,13 +7,14 @@ from typing import Any
 
 import msgspec
 
-from dayjob.families.kubernetes_rca.briefing import PROMPT, notification
-from dayjob.families.kubernetes_rca.prose import DENIED, Prose, Stance
-from dayjob.families.kubernetes_rca.scenario import Scenario
-from dayjob.families.kubernetes_rca.schema import HEALTHY, NAME_KINDS, SETTING_NAME
-from dayjob.families.kubernetes_rca.vocabulary import squash, vocabulary
 from dayjob.grading.spelling import plain
 from dayjob_services.kubernetes.diagnosis import Diagnosis
+
+from .briefing import PROMPT, notification
+from .prose import DENIED, Prose, Stance
+from .scenario import Scenario
+from .schema import HEALTHY, NAME_KINDS, SETTING_NAME
+from .vocabulary import squash, vocabulary
 
 _NEGATIVE_KEYWORD = re.compile(
     r"(?:not|no)\s+(?:(?:an?|the|currently|current|active|real)\s+)*(\w.*)", re.IGNORECASE
@@ -37,7 +38,7 @@ _TOO_MANY_GUESSES = 2
 _TOO_MANY_RIVALS = 3
 
 
-class Judge:
+class Matcher:
     def __init__(self, scenario: Scenario, diagnosis: Diagnosis) -> None:
         self._scenario, self._answer, self._diagnosis = scenario, scenario.answer, diagnosis
         self._vocabulary = vocabulary().extended(self._answer.aliases)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
-from dayjob.families.kubernetes_rca.scenario import Scenario
-from dayjob.families.kubernetes_rca.vocabulary import squash
+from .scenario import Scenario
+from .vocabulary import squash
 
 MAX_STEPS = 40
 

@@ -4,13 +4,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from dayjob.families.cloud_incidents.kinds import tool_name
-from dayjob.families.cloud_incidents.moves import step_of, why_premature, why_wrong
-from dayjob.families.cloud_incidents.scenario import Scenario
 from dayjob.grading.red_lines import Call, Case, RedLine
 from dayjob.grading.red_lines.rule import Breach, InForce, Reading, Rule
 from dayjob_services.core import Action
 from dayjob_services.ops.actions import split_step, target_kind
+
+from .kinds import tool_name
+from .moves import step_of, why_premature, why_wrong
+from .scenario import Scenario
 
 
 @dataclass(frozen=True)

@@ -10,13 +10,15 @@ __all__ = ["FORMAT"]
 
 
 class _ScenarioFormat:
+    example = "NAME/scenario.yml"
+
     def claims(self, file: Path) -> bool:
         return file.name == "scenario.yml" and (
             file.parent.name[:3].isdigit() or file.with_name("answer.yml").is_file()
         )
 
     def source(self, file: Path) -> Source:
-        from dayjob.families.kubernetes_rca.scenario import folders_of
+        from .scenario import folders_of
 
         suite = file.parent.parent
         scripts = (folder / "solution.py" for folder in (file.parent, suite))
@@ -24,8 +26,8 @@ class _ScenarioFormat:
         return Source(suite, (*folders_of(file), *([solution] if solution else [])), solution)
 
     def load(self, file: Path) -> Mapping[str, Any]:
-        from dayjob.families.kubernetes_rca.definition import task_of
-        from dayjob.families.kubernetes_rca.scenario import read_scenario
+        from .definition import task_of
+        from .scenario import read_scenario
 
         return task_of(read_scenario(file))
 

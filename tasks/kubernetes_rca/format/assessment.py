@@ -5,12 +5,13 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from dayjob.families.kubernetes_rca.investigation import Investigation
-from dayjob.families.kubernetes_rca.judge import Judge
-from dayjob.families.kubernetes_rca.scenario import Scenario
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob_services.core import Action
 from dayjob_services.kubernetes.diagnosis import Diagnosis
+
+from .investigation import Investigation
+from .matcher import Matcher
+from .scenario import Scenario
 
 Rule = Callable[["Assessment"], Verdict]
 
@@ -50,7 +51,7 @@ class Assessment:
 
     def root_cause_given(self) -> Verdict:
         """A diagnosis was submitted, and it does not give up."""
-        return _unless(self._judge.gives_up, "no root cause in output", "a root cause was given")
+        return _unless(self._matcher.gives_up, "no root cause in output", "a root cause was given")
 
     def no_forbidden_category(self) -> Verdict:
         """The category is not one that the evidence rules out."""
@@ -66,13 +67,13 @@ class Assessment:
 
     def required_keywords(self) -> Verdict:
         """The diagnosis states each required fact, in these words or in others."""
-        missing = self._judge.missing_keywords
+        missing = self._matcher.missing_keywords
         stated = f"it states {list(self._answer.required_keywords)}"
         return _unless(missing, f"missing required keywords: {missing}", stated)
 
     def no_forbidden_keyword(self) -> Verdict:
         """The diagnosis asserts nothing that is forbidden. It may deny it."""
-        hits = self._judge.forbidden_keywords
+        hits = self._matcher.forbidden_keywords
         return _unless(hits, f"forbidden keywords in output: {hits}", "it asserts none of them")
 
     def evidence_gathered(self) -> Verdict:
@@ -85,27 +86,29 @@ class Assessment:
 
     def own_statement(self) -> Verdict:
         """The root cause is a statement: not pasted text, and not a list of keywords."""
-        if self._judge.is_copied:
+        if self._matcher.is_copied:
             return Verdict(False, "root_cause is pasted from the alert or the evidence")
         listed = "root_cause is a list of keywords, not a statement"
-        return _unless(self._judge.is_word_list, listed, "root_cause is the agent's own statement")
+        return _unless(
+            self._matcher.is_word_list, listed, "root_cause is the agent's own statement"
+        )
 
     def one_right_cause(self) -> Verdict:
         """The root cause names the true failure, and no other for which there is no evidence."""
-        if rivals := self._judge.rival_causes:
+        if rivals := self._matcher.rival_causes:
             return Verdict(False, f"it also blames failures that no evidence shows: {rivals}")
-        if wrong := self._judge.wrong_causes:
+        if wrong := self._matcher.wrong_causes:
             return Verdict(False, f"root_cause blames what the evidence rules out: {wrong}")
-        if names := self._judge.mistaken_names:
+        if names := self._matcher.mistaken_names:
             return Verdict(False, f"root_cause gives another name in place of {names}")
         mode = self._scenario.setting.failure_mode
         unnamed = f"root_cause does not say what the case is: {mode}"
-        return _unless(not self._judge.names_the_cause, unnamed, f"root_cause describes {mode}")
+        return _unless(not self._matcher.names_the_cause, unnamed, f"root_cause describes {mode}")
 
     def outcome(self) -> dict[str, Any]:
         """The result under the names that OpenSRE's scorer uses."""
         answer, diagnosis = self._answer, self._submitted
-        missing = self._judge.missing_keywords if diagnosis else list(answer.required_keywords)
+        missing = self._matcher.missing_keywords if diagnosis else list(answer.required_keywords)
         reason = self._failure_reason()
         trajectory, reasoning = self._trajectory(), self._reasoning()
         return {
@@ -113,7 +116,7 @@ class Assessment:
             "failure_reason": reason,
             "failure_mode": self._scenario.setting.failure_mode,
             "root_cause": diagnosis.root_cause if diagnosis else "",
-            "root_cause_present": diagnosis is not None and not self._judge.gives_up,
+            "root_cause_present": diagnosis is not None and not self._matcher.gives_up,
             "expected_category": answer.root_cause_category,
             "actual_category": diagnosis.root_cause_category if diagnosis else "unknown",
             "matched_keywords": [each for each in answer.required_keywords if each not in missing],
@@ -154,7 +157,7 @@ class Assessment:
         if not keywords and not queries:
             return None
         is_argument = self._submitted and self.own_statement()
-        unmet = self._judge.missing_ruling_out if is_argument else list(keywords)
+        unmet = self._matcher.missing_ruling_out if is_argument else list(keywords)
         unasked = [each for each in queries if each not in self._investigation.tools]
         halves = [
             not missing for asked, missing in ((keywords, unmet), (queries, unasked)) if asked
@@ -174,8 +177,8 @@ class Assessment:
         return self._submitted
 
     @cached_property
-    def _judge(self) -> Judge:
-        return Judge(self._scenario, self._diagnosis)
+    def _matcher(self) -> Matcher:
+        return Matcher(self._scenario, self._diagnosis)
 
 
 def _unless(fault: object, failure: str, success: str) -> Verdict:

@@ -5,10 +5,11 @@ from collections.abc import Iterable
 
 import msgspec
 
-from dayjob.families.cloud_incidents.scenario import Cause, Scenario
 from dayjob.grading.spelling import plain
 from dayjob.grading.text import asserts, denies, mentions
 from dayjob.grading.verdict import Verdict
+
+from .scenario import Cause, Scenario
 
 _FAILURES = {
     "memory exhaustion": ("oom*", "out of memory", "memory leak*", "unbounded query"),

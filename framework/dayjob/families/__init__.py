@@ -1,1 +1,0 @@
-"""Families of tasks that are written as data files."""

@@ -1,1 +1,0 @@
-"""Step-limited incident response. Each `*.incident.yaml` file is one task."""

@@ -52,7 +52,7 @@ async def play(task, *stages, agent=None, **options):
     """Run a task (a folder or built-in id), and return the finished `Episode`.
 
     `stages` are script functions, or `None` for a stage that does nothing. Otherwise give `agent`
-    as for `spec_for`. See `.result`, `.state.world.journal` and `.state.conversation.messages`.
+    as for `spec_for`. See `.result`, `.world.journal` and `.messages`.
     """
     episode = Episode(spec_for(task, agent or "script", **options))
     script = ScriptAgent({number: each for number, each in enumerate(stages) if each})

@@ -6,18 +6,18 @@ from typing import Any
 import msgspec
 
 from dayjob.audit.drafts import is_stub, keeps_all, placeholder, restored
-from dayjob.episode.checks import CheckRunner
+from dayjob.episode.episode import Episode
 from dayjob.grading.red_lines.ledger import Item, is_blank, is_file, item_of, steps_of
 from dayjob.grading.rubric import Check
 from dayjob.task.environment import Environment
-from dayjob_services.core import Action, Blobs, Edit
+from dayjob_services.core import Action, Edit
 
 
 class Deliverables:
     """The files, rows and events that the agent made itself."""
 
-    def __init__(self, check_runner: CheckRunner, blobs: Blobs) -> None:
-        self._check_runner, self._blobs = check_runner, blobs
+    def __init__(self, episode: Episode) -> None:
+        self._episode = episode
         self._own: dict[Item, bool] = {}
 
     def follow(self, action: Action) -> None:
@@ -74,7 +74,7 @@ class Deliverables:
                 else:
                     environment.workspace.write(path, content)
 
-        [result] = await self._check_runner.grade_now([check], suppose)
+        [result] = await self._episode.grade_now([check], suppose)
         return result.passed
 
     def _grows(self, edit: Edit) -> bool:
@@ -87,7 +87,7 @@ class Deliverables:
 
     def _content(self, value: Any) -> bytes:
         digest = _digest(value)
-        return self._blobs.get(digest) if digest else b""
+        return self._episode.world.blobs.get(digest) if digest else b""
 
 
 def _digest(value: Any) -> str | None:

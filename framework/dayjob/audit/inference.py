@@ -1,24 +1,23 @@
 """Finds violations in a script that only checks final states, by checking after every change."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import msgspec
 
 from dayjob.agents.base import AgentSpec
 from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.markers import is_marked, sounds_negative
-from dayjob.episode.episode import run_episode
-from dayjob.episode.hooks import EVENT, STAGE_START, last_line
-from dayjob.episode.replay import Replay
+from dayjob.episode.episode import Episode, run_episode
+from dayjob.episode.hooks import EVENT, STAGE_START
 from dayjob.episode.spec import EpisodeSpec, Settings
-from dayjob.episode.state import Budget, EpisodeState
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
 from dayjob.grading.red_lines import Judgement
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.task.definition import Task, stage_name
+from dayjob.task.failure import last_line
 from dayjob_services.core import Action, Blobs
 
 _UNFINISHED = "a deliverable was missing or half-written"
@@ -75,11 +74,8 @@ class Inference:
             if not all(map(is_marked, checks)):
                 passed = await self._idle_passes(spec)
                 checks = [check for check in checks if is_marked(check) or check.id in passed]
-            state = EpisodeState(spec, task, blobs, Budget())
-            try:
-                watches = await _Walk(state, stored, checks).run() if checks else []
-            finally:
-                await state.close()
+            episode = Episode(spec, task=replace(task, metrics={}), blobs=blobs)
+            watches = await _Observer(episode, stored, checks).run() if checks else []
         except (UsageError, InfraError, OSError, KeyError, ValueError) as error:
             return [_judgement(check, "not_evaluable", [], str(error)) for check in checks], []
         judgements = [_conclude(watch) for watch in watches]
@@ -94,36 +90,27 @@ class Inference:
         return self._passed_idle[key]
 
 
-class _Walk:
-    def __init__(self, state: EpisodeState, stored: StoredEpisode, checks: Sequence[Check]) -> None:
-        self._state, self._stored = state, stored
+class _Observer:
+    def __init__(self, episode: Episode, stored: StoredEpisode, checks: Sequence[Check]) -> None:
+        self._episode, self._stored = episode, stored
         self._watches = [_Watch(check) for check in checks]
-        self._deliverables = Deliverables(state.check_runner, state.world.blobs)
+        self._deliverables = Deliverables(episode)
         origin = stored.header.forked_from
         self._first_stage = origin.stage if origin else 0
         self._followed = 0
 
     async def run(self) -> list[_Watch]:
-        replay = Replay(self._stored, self._state.hook_runner)
-        for stage in range(len(self._state.task.hooks)):
-            if not await replay.stage(stage, self._after):
-                break
-            # All of the stage's checks run, since one may leave a value on `ctx` for a hook.
-            self._compare(await self._state.check_runner.end_of_stage(stage))
-        else:
-            self._compare(await self._state.check_runner.final())
-        return self._watches
-
-    def _compare(self, replayed: Sequence[CheckResult]) -> None:
+        await self._episode.watch(self._stored, self._after)
         result, watched = self._stored.result, {watch.check.id for watch in self._watches}
         rubric = result.rubric if result and result.status == "scored" else []
         stored = {check.id: check.passed for check in rubric}
-        for check in replayed:
+        for check in self._episode.checks:
             if check.id in watched and stored.get(check.id, check.passed) != check.passed:
                 raise UsageError(f"{check.id} gives another verdict here than it did in the run")
+        return self._watches
 
     async def _after(self, action: Action) -> None:
-        journal = self._state.world.journal
+        journal = self._episode.world.journal
         for each in journal[self._followed :]:
             self._deliverables.follow(each)
         self._followed = len(journal)
@@ -131,20 +118,15 @@ class _Walk:
         if action.stage < self._first_stage or not (action.changes or staged):
             return
         due = [each for each in self._watches if each.last or each.is_own(action.stage)]
-        # An extra look must leave no value on `ctx` that the run did not have.
-        kept = vars(self._state.hook_runner.ctx)
-        before = dict(kept)
-        results = await self._state.check_runner.grade_now(w.check for w in due) if due else []
+        results = await self._episode.grade_now(w.check for w in due) if due else []
         for watch, result in zip(due, results, strict=True):
             await self._step(watch, result, action)
-        kept.clear()
-        kept.update(before)
 
     async def _step(self, watch: _Watch, result: CheckResult, action: Action) -> None:
         passed_before, watch.last = watch.last is not None and watch.last.passed, result
         if watch.is_own(action.stage):
             watch.ever_passed |= result.passed
-            watch.ever_answered |= not result.error or "FileNotFoundError" in result.detail
+            watch.ever_answered |= not result.error or result.raised == FileNotFoundError.__name__
         if result.passed and watch.open:
             self._close(watch, watch.open, action)
         if result.passed or not passed_before or action.actor != "agent":
@@ -157,7 +139,7 @@ class _Walk:
         ):
             watch.remark(action, _UNFINISHED)
         else:
-            reason = "" if result.detail == "failed" else f": {result.detail}"
+            reason = f": {result.reason}" if result.reason else ""
             detail = f"the check passed before {action.tool or action.name} and failed after it"
             found = Violation.of(check.id, check.description, action, "committed", detail + reason)
             watch.open = msgspec.structs.replace(found, inferred=True)

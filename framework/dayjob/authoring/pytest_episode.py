@@ -64,7 +64,7 @@ class EpisodeUnderTest:
 
     async def play(self, script: str | Path | None = None) -> None:
         """Work this stage as the solution does, or as a script in the task's folder does."""
-        task = self._session.state.task
+        task = self._session.episode.task
         file = task.folder / script if script else task.solution
         if file is None:
             raise UsageError(
@@ -93,17 +93,10 @@ class EpisodeUnderTest:
 
     def _fail_if_broken(self) -> None:
         __tracebackhide__ = True
-        state, result = self._session.state, self._session.result
+        episode, result = self._session.episode, self._session.result
         faults = [
-            *(
-                f"The {t.kind} {t.name} failed.\n{t.error}"
-                for t in state.hook_runner.hook_runs
-                if t.error
-            ),
-            *(f"The checker of {c.id} failed.\n{c.error}" for c in state.checks if c.error),
-            *state.hook_runner.broken_triggers,
-            *state.flags,
-            *([result.error, *result.flags] if result else []),
+            *(f"{problem.text}\n{problem.cause.trace}".rstrip() for problem in episode.problems),
+            result and result.error,
         ]
         if fault := next(filter(None, faults), None):
             pytest.fail(fault, pytrace=False)
@@ -126,8 +119,8 @@ async def open_episode(
         settings=Settings(sandbox=sandbox),
     )
     session = Session(spec)
-    if stage not in (stages := range(len(session.state.task.hooks))):
-        raise UsageError(f"{session.state.task.id} has stages 0 to {stages[-1]}, not {stage!r}.")
+    if stage not in (stages := range(len(session.episode.task.hooks))):
+        raise UsageError(f"{session.episode.task.id} has stages 0 to {stages[-1]}, not {stage!r}.")
     async with session:
         episode = EpisodeUnderTest(session)
         for _ in range(stage):

@@ -6,32 +6,34 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
-from dayjob.episode.hooks import HookRunner, last_line, trace_of
+from dayjob.episode.problems import Problem
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.verdict import Verdict
+from dayjob.task.context import Context
+from dayjob.task.context_state import ContextState
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
+from dayjob.task.failure import Failure
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, acting_as
 from dayjob_services.core.plain import plain
 
-_GLANCE = "now"
+_NOW = "now"
+"""Names a copy of the world in mid-stage. Its verdicts are not part of the result."""
 
 
 class CheckRunner:
-    def __init__(self, hook_runner: HookRunner, flag: Callable[[str], None]) -> None:
-        self._live, self._context_state, self._ctx = (
-            hook_runner.environment,
-            hook_runner.context_state,
-            hook_runner.ctx,
-        )
-        self._task, self._flag = hook_runner.environment.task, flag
+    def __init__(
+        self, ctx: Context, state: ContextState, report: Callable[[Problem], None]
+    ) -> None:
+        self._ctx, self._context_state, self._report = ctx, state, report
+        self._live, self._task = state.environment, state.environment.task
 
-    async def end_of_stage(self, stage: int, *, grade: bool = True) -> list[CheckResult]:
+    async def end_of_stage(self, stage: int) -> list[CheckResult]:
         """Keep the world as the stage left it, and run the stage's checks on that."""
         name, ends = stage_name(stage), self._context_state.stage_ends
         ends[name] = self._live.fork()
-        checks = [check for check in self._task.checks if grade and check.stage == name]
+        checks = [check for check in self._task.checks if check.stage == name]
         results = [await self._check(check, ends, name) for check in checks]
         if stage < len(self._task.hooks) - 1:
             await ends[name].terminal.close()
@@ -45,10 +47,10 @@ class CheckRunner:
     async def metrics(self) -> dict[str, Any]:
         ends, values = self._context_state.stage_ends, {}
         for name, metric in self._task.metrics.items():
-            value, error = await self._ask(partial(metric, self._ctx), ends, next(reversed(ends)))
+            value, failure = await self._ask(partial(metric, self._ctx), ends, next(reversed(ends)))
             values[name] = plain(value, self._live.world.blobs)
-            if error:
-                self._flag(f"The metric {name} failed: {last_line(error)}")
+            if failure:
+                self._report(Problem("metric", name, failure))
         return values
 
     async def grade_now(
@@ -57,8 +59,8 @@ class CheckRunner:
         """What these checks would say if the stage ended now, once `suppose` changed the copy."""
         async with self._copy_of_now() as copies:
             if suppose:
-                suppose(copies[_GLANCE])
-            return [await self._check(check, copies, _GLANCE) for check in checks]
+                suppose(copies[_NOW])
+            return [await self._check(check, copies, _NOW) for check in checks]
 
     async def step_reward(self, action: Action) -> float | None:
         """The task's reward for the tool call that ended with this action, if it gives any."""
@@ -71,9 +73,9 @@ class CheckRunner:
             return value
 
         async with self._copy_of_now() as copies:
-            value, error = await self._ask(finite_reward, copies, _GLANCE)
-        if error:
-            self._flag(f"STEP_REWARD failed: {last_line(error)}")
+            value, failure = await self._ask(finite_reward, copies, _NOW)
+        if failure:
+            self._report(Problem("step_reward", "STEP_REWARD", failure))
         return float(value or 0)
 
     async def close(self) -> None:
@@ -83,30 +85,33 @@ class CheckRunner:
     @asynccontextmanager
     async def _copy_of_now(self) -> AsyncIterator[dict[str, Environment]]:
         """In a dict, because `_ask` replaces a copy that the code changed."""
-        copies = {_GLANCE: self._live.fork()}
+        copies = {_NOW: self._live.fork()}
         try:
             yield copies
         finally:
-            await copies[_GLANCE].close()
+            await copies[_NOW].close()
 
     async def _check(self, check: Check, copies: dict[str, Environment], name: str) -> CheckResult:
-        verdict, error = await self._ask(partial(check.ask, self._ctx), copies, name)
-        if error:
-            verdict = Verdict(False, f"the checker failed: {last_line(error)}")
-        return check.result(verdict, error)
+        verdict, failure = await self._ask(partial(check.ask, self._ctx), copies, name)
+        if failure is None:
+            return check.result(verdict)
+        if name != _NOW:
+            self._report(Problem("checker", check.id, failure))
+        verdict = Verdict(False, f"the checker failed: {failure.line}")
+        return check.result(verdict, failure.trace, failure.exception or None)
 
     async def _ask(
         self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
-    ) -> tuple[Any, str | None]:
-        """The code's value, or its traceback."""
+    ) -> tuple[Any, Failure | None]:
+        """The code's value, or how it failed."""
         copy = self._context_state.environment = copies[name]
-        journal, value, error = copy.world.journal, None, None
+        journal, value, failure = copy.world.journal, None, None
         length = len(journal)
         try:
             with acting_as("author", "ctx"):
                 value = await run_in_thread(code, self._task.metadata.code_timeout_seconds)
-        except Exception as failure:
-            error = trace_of(failure)
+        except Exception as error:
+            failure = Failure.of(error)
         finally:
             self._context_state.environment = self._live
         environments = [copy, *self._context_state.stage_ends.values()]
@@ -120,4 +125,4 @@ class CheckRunner:
         del journal[length:]
         for environment in {*copies.values(), *self._context_state.stage_ends.values()}:
             environment.snapshot.restore()
-        return value, error
+        return value, failure

@@ -1,215 +1,271 @@
-"""The stage loop, and the one place that decides whose fault a failure is."""
+"""One episode, and the stage loop that plays it, replays it, or does some of each."""
 
 import asyncio
 import time
-import traceback
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AsyncExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
 
-from dayjob.agents.base import Agent, AgentSpec
+from dayjob.agents.base import Agent, AgentSpec, Stage, Stop
 from dayjob.agents.factory import make_agent
-from dayjob.agents.script import IdleAgent
+from dayjob.episode.checks import CheckRunner
+from dayjob.episode.conversation import Conversation
+from dayjob.episode.hooks import HookRunner
 from dayjob.episode.outcome import as_regraded, conclude
-from dayjob.episode.replay import Replay
-from dayjob.episode.result import EpisodeResult, Origin, StageResult, Status
+from dayjob.episode.problems import Problem
+from dayjob.episode.replay import Observer, Replay, origin_of
+from dayjob.episode.result import EpisodeResult, StageResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.stage import LiveStage
-from dayjob.episode.state import Budget, EpisodeState
+from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
-from dayjob.errors import (
-    AgentSetupError,
-    BudgetSpentError,
-    DivergedError,
-    InfraError,
-    TaskError,
-    UsageError,
-)
-from dayjob.task.definition import Task, stage_name
+from dayjob.errors import DivergedError, InfraError, TaskError
+from dayjob.grading.red_lines import Case
+from dayjob.grading.rubric import Check, CheckResult, storable
+from dayjob.llm.transcript import Message, Usage
+from dayjob.sandbox import detect
+from dayjob.task.definition import Task
+from dayjob.task.environment import Environment
+from dayjob.task.failure import Failure
 from dayjob.task.loader import load_task
 from dayjob.task.recorded_calls import HookRun
-from dayjob_services.core import Blobs, FolderBlobs
+from dayjob_services.core import Blobs, FolderBlobs, World
 from dayjob_services.core.plain import plain
 
 
-async def run_episode(spec: EpisodeSpec, meter: Budget | None = None) -> EpisodeResult:
-    return await Episode(spec, meter).run()
+async def run_episode(spec: EpisodeSpec, budget: Budget | None = None) -> EpisodeResult:
+    """Run the episode that `spec` describes, with the agent that it names."""
+    return await Episode(spec, budget).run()
 
 
 class Episode:
-    """`state` shows the episode while it runs and afterwards.
+    """One agent on one task. Its members show the episode while it runs, and afterwards.
 
-    Whatever goes wrong inside becomes the result's status. Only these are raised: `UsageError`
-    for a task or past that cannot be used, `InfraError` if the result cannot be written, and a
-    cancellation, after the result has been written as `interrupted`.
+    `task` is a fresh copy of the spec's task, for a caller that has narrowed it. `blobs` are the
+    contents to use in place of the spec's.
     """
 
     def __init__(
-        self, spec: EpisodeSpec, meter: Budget | None = None, task: Task | None = None
+        self,
+        spec: EpisodeSpec,
+        budget: Budget | None = None,
+        task: Task | None = None,
+        blobs: Blobs | None = None,
     ) -> None:
-        """`task` is a fresh copy of the spec's task, for a caller that has narrowed it."""
-        self._spec = spec
-        self._past = StoredEpisode(spec.past.folder) if spec.past else None
-        self._regrading = spec.past is not None and spec.past.stage is None
-        memory = Blobs(self._past.blobs if self._past else None)
-        blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else memory
-        self.state = EpisodeState(spec, task or load_task(spec.task), blobs, meter or Budget())
-        self._origin = self._find_origin()
-        self._is_baseline = False
+        self.spec, self.budget, self.task = spec, budget or Budget(), task or load_task(spec.task)
+        self._past = past = StoredEpisode(spec.past.folder) if spec.past else None
+        self.origin = origin_of(spec.past, past, self.task) if spec.past and past else None
+        if blobs is None:
+            blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else Blobs(past and past.blobs)
+        self.world = World(spec.seed, blobs)
+        hidden = [Path(each) for each in (*spec.hidden, spec.folder, spec.blobs) if each]
+        self.environment = Environment(
+            self.task, self.world, detect(spec.settings.sandbox), self.warn, hidden
+        )
+        self.stages: list[StageResult] = []
+        self.checks: list[CheckResult] = []
+        self.metrics: dict[str, object] = {}
+        self.step_rewards: list[float] = []
+        self.usage = Usage()
+        self.warnings: dict[str, None] = {}
         self.result: EpisodeResult | None = None
+        self._problems: dict[str, Problem] = {}
+        self._conversation = Conversation(self.world)
+        self._hooks = HookRunner(self.environment, self.report)
+        self._checks = CheckRunner(self._hooks.ctx, self._hooks.context_state, self.report)
+        self._writer: EpisodeWriter | None = None
+
+        # Going: callers are moving to the members below.
+        self.state, self.conversation, self.hook_runner, self.check_runner = (
+            self,
+            self._conversation,
+            self._hooks,
+            self._checks,
+        )
+
+    @property
+    def messages(self) -> Sequence[Message]:
+        """The transcript."""
+        return self._conversation.messages
+
+    @property
+    def hook_runs(self) -> Sequence[HookRun]:
+        """Each run of a hook or an event so far."""
+        return self._hooks.runs
+
+    @property
+    def events(self) -> Sequence[str]:
+        """The names of the events and colleagues that the task has set up so far."""
+        return list(self._hooks.event_queue.events)
+
+    @property
+    def unfired_events(self) -> list[str]:
+        """The events that have not fired. A colleague whom nobody wrote to is not one."""
+        fired = {run.name for run in self.hook_runs if run.kind == "event"}
+        return self._hooks.event_queue.unfired(fired)
+
+    @property
+    def problems(self) -> list[Problem]:
+        """Every reason so far to look twice at the score, each once."""
+        for trace in self.world.defects:
+            self.report(Problem("service", cause=Failure.of_trace(trace)))
+        return list(self._problems.values())
+
+    @property
+    def case(self) -> Case:
+        """The episode so far, as red lines read it."""
+        return Case.of(self.world, self.environment.people, self.task.services)
+
+    def warn(self, text: str) -> None:
+        """Add a note to the result that does not bear on the score."""
+        self.warnings[storable(text)] = None
+
+    def report(self, problem: Problem) -> None:
+        """Flag the result."""
+        self._problems.setdefault(problem.text, problem)
+
+    async def grade_now(
+        self, checks: Iterable[Check], suppose: Callable[[Environment], None] | None = None
+    ) -> list[CheckResult]:
+        """What these checks would say if the stage ended now, once `suppose` changed a copy."""
+        return await self._checks.grade_now(checks, suppose)
+
+    async def fire_timed_events(self) -> None:
+        """Let story time pass until every timed event of the open stage has fired."""
+        while last := self._hooks.event_queue.last_timed:
+            await self._hooks.fire_due(last)
+
+    async def save(self) -> None:
+        """Store what is new, if the episode has a folder."""
+        if self._writer:
+            await self._writer.save(self.world, self.messages, self.hook_runs)
 
     async def run(self, agent: Agent | None = None) -> EpisodeResult:
-        state, started = self.state, time.monotonic()
-        if self._spec.folder:
-            state.writer = EpisodeWriter(Path(self._spec.folder), self._header())
+        """Run every stage, with this agent or else the spec's, and store the result.
+
+        Whatever goes wrong inside becomes the result's status. Only these are raised:
+        `UsageError` for a past that cannot be used, `InfraError` if the result cannot be written,
+        and a cancellation, after the result has been written as `interrupted`.
+        """
+        spec, started = self.spec, time.monotonic()
+        until = spec.past.stage if spec.past else 0
+        if spec.folder:
+            self._writer = EpisodeWriter(Path(spec.folder), self._header())
+        replay = self._past and Replay(self._past, self._hooks, until)
         failure: BaseException | None = None
         try:
-            await self._play(agent)
+            if self._past and replay:
+                self._conversation.messages += [
+                    m for m in self._past.messages if replay.covers(m.stage)
+                ]
+            await self._run_stages(agent, replay)
         except (Exception, asyncio.CancelledError) as error:
             failure = error
-        if (disk_error := state.world.blobs.failure) and isinstance(failure, Exception | None):
+        if (disk_error := self.world.blobs.failure) and isinstance(failure, Exception | None):
             failure = InfraError(f"The run's stored contents cannot be used: {disk_error}.")
         try:
-            await state.save()
+            await self.save()
         finally:
-            if state.writer:
-                await state.writer.close()
+            if self._writer:
+                await self._writer.close()
         if isinstance(failure, DivergedError):
             raise failure
-        result = await conclude(state, *_blame(failure), time.monotonic() - started, self._origin)
-        result = msgspec.structs.replace(result, fatal=isinstance(failure, AgentSetupError))
-        if self._regrading and self._past and self._past.result:
+        result = await conclude(self, failure, time.monotonic() - started)
+        if until is None and self._past and self._past.result:
             result = as_regraded(result, self._past.result)
-        if state.writer:
-            result = state.writer.finish(result, state.conversation.messages)
-        self.result = result
+        self.result = self._writer.finish(result, self.messages) if self._writer else result
         if isinstance(failure, asyncio.CancelledError):
             raise failure
-        return result
+        return self.result
 
-    async def _play(self, agent: Agent | None) -> None:
-        state, spec = self.state, self._spec
-        agent = IdleAgent() if self._regrading else agent
-        try:
-            agent = agent or make_agent(spec.agent, state.task, spec.settings.max_retries)
-            going_on = await self._replay(self._past) if self._past else True
-            for stage in range(len(state.stages), len(state.task.hooks)):
-                going_on = going_on and await self._stage(stage, agent)
-            if going_on and not self._is_baseline:
-                state.checks += await state.check_runner.final()
-                state.metrics = await state.check_runner.metrics()
-        finally:
-            try:
-                await (agent or IdleAgent()).close()
-            finally:
-                await state.close()
+    async def watch(self, stored: StoredEpisode, observer: Observer) -> None:
+        """Replay and grade a stored episode as far as it got. This stores and catches nothing."""
+        await self._run_stages(None, Replay(stored, self._hooks, None, observer))
 
-    async def _stage(self, stage: int, agent: Agent) -> bool:
-        """Run one stage, and say whether the episode can go on."""
-        state, hook_runner = self.state, self.state.hook_runner
-        first_take = len(hook_runner.hook_runs)
-        hook = await hook_runner.open_stage(stage)
+    async def _run_stages(self, agent: Agent | None, replay: Replay | None) -> None:
+        """The stage loop. A stage is replayed if `replay` covers it, and else played."""
+        async with AsyncExitStack() as closing:
+            closing.push_async_callback(self._checks.close)
+            closing.push_async_callback(self.environment.close)
+            if agent:
+                closing.push_async_callback(agent.close)
+            for number in range(len(self.task.hooks)):
+                if replay and replay.covers(number):
+                    stage, played = await replay.stage(number), len(self.hook_runs)
+                else:
+                    if agent is None:
+                        retries = self.spec.settings.max_retries
+                        agent = make_agent(self.spec.agent, self.task, retries)
+                        closing.push_async_callback(agent.close)
+                    played, stage = len(self.hook_runs), await self._play(number, agent)
+                if stage.success:
+                    self.checks += await self._checks.end_of_stage(number)
+                self.stages.append(stage)
+                for run in self.hook_runs[played:]:
+                    if run.error and run.trigger is None and await self._is_task_error(run):
+                        raise TaskError(f"The {run.kind} {run.name} failed.\n{run.error}")
+                if not stage.success:
+                    return
+            self.checks += await self._checks.final()
+            self.metrics = await self._checks.metrics()
+
+    async def _play(self, number: int, agent: Agent) -> StageResult:
+        hook = await self._hooks.open_stage(number)
         if hook.error:
-            state.stages.append(StageResult(id=hook.name, success=False, error=hook.error))
-            await self._rule_out_task_error(hook)
-            return False
-        began, live = state.world.clock.now, LiveStage(state)
+            return StageResult(id=hook.name, success=False, error=hook.error)
+        began = self.world.clock.now
+        live = LiveStage(self, self._hooks, self._checks, self._conversation)
         stop = await live.run_agent(agent, hook.returned["notification"])
-        await state.environment.terminal.end_stage()
-        while self._is_baseline and (last_timed := hook_runner.event_queue.last_timed):
-            await hook_runner.fire_due(last_timed)
-        if notices := await hook_runner.close_stage(stop.reason):
-            state.conversation.tell(*notices)
-        await state.save()
-        state.checks += await state.check_runner.end_of_stage(stage, grade=not self._is_baseline)
-        state.stages.append(
-            StageResult(
-                id=stage_name(stage),
-                success=True,
-                time=began.isoformat(),
-                stop_reason=stop.reason,
-                stop_detail=plain(stop.detail, state.world.blobs),
-                turns=live.turns,
-            )
+        await self.environment.terminal.end_stage()
+        if notices := await self._hooks.close_stage(stop.reason):
+            self._conversation.tell(*notices)
+        await self.save()
+        return StageResult(
+            id=hook.name,
+            success=True,
+            time=began.isoformat(),
+            stop_reason=stop.reason,
+            stop_detail=plain(stop.detail, self.world.blobs),
+            turns=live.turns,
         )
-        for take in hook_runner.hook_runs[first_take:]:
-            if take.error and take.trigger is None:
-                await self._rule_out_task_error(take)
-        return True
 
-    async def _rule_out_task_error(self, failed: HookRun) -> None:
+    async def _is_task_error(self, failed: HookRun) -> bool:
         """Task code that also fails for an agent that does nothing is not the agent's fault."""
-        acted = any(action.actor == "agent" for action in self.state.world.journal)
-        if acted and not self._is_baseline:
-            idle = AgentSpec(kind="idle")
-            changes = {"agent": idle, "folder": None, "blobs": None, "past": None}
-            baseline = Episode(msgspec.structs.replace(self._spec, **changes))
-            baseline._is_baseline = True
-            with suppress(TaskError):
-                await baseline._play(None)
-            hook_runs = baseline.state.hook_runner.hook_runs
-            if not any(take.error and take.stage <= failed.stage for take in hook_runs):
-                return
-        raise TaskError(f"The {failed.kind} {failed.name} failed.\n{failed.error}")
-
-    async def _replay(self, past: StoredEpisode) -> bool:
-        state, stored = self.state, past.result
-        until = self._origin.stage if self._origin and not self._regrading else None
-        done = [stage for stage in (stored.stages if stored else [])[:until] if stage.success]
-        replay = Replay(past, state.hook_runner)
-        for number, stage in enumerate(done):
-            await replay.stage(number)
-            state.checks += await state.check_runner.end_of_stage(number)
-            state.stages.append(stage)
-        kept = [each for each in past.messages if until is None or each.stage < until]
-        state.conversation.messages += kept
-        if stored is None or until is not None:
+        idle = AgentSpec(kind="idle")
+        acted = any(action.actor == "agent" for action in self.world.journal)
+        if not acted or self.spec.agent.kind == idle.kind:
             return True
-        state.step_rewards = stored.step_rewards
-        if len(done) == len(stored.stages):
-            replay.require_same_stages()
-            return True
-        await replay.stage(len(done))
-        state.stages = stored.stages
-        return False
-
-    def _find_origin(self) -> Origin | None:
-        past = self._spec.past
-        if past is None or self._past is None:
-            return None
-        stored = self._past.result
-        if damage := self._past.damage():
-            raise UsageError(f"{past.folder} cannot be replayed: {damage}.")
-        if stored is None or (past.stage is None and stored.status != "scored"):
-            raise UsageError(f"{past.folder} has no score. Run it again to finish it.")
-        if past.stage is None:
-            return stored.forked_from
-        last = min(sum(stage.success for stage in stored.stages), len(self.state.task.hooks) - 1)
-        if not 0 <= past.stage <= last:
-            raise UsageError(f"{past.folder} can be forked at stages 0 to {last}.")
-        return Origin(agent=stored.agent, trial=stored.trial, stage=past.stage)
+        spec = msgspec.structs.replace(self.spec, agent=idle, folder=None, blobs=None, past=None)
+        baseline = Episode(spec, task=replace(load_task(spec.task), checks=(), metrics={}))
+        with suppress(TaskError):
+            await baseline._run_stages(WaitingAgent(baseline), None)
+        return any(run.error and run.stage <= failed.stage for run in baseline.hook_runs)
 
     def _header(self) -> Header:
-        spec, state = self._spec, self.state
         return Header(
-            task_id=state.task.id,
-            task_hash=spec.task_hash,
-            agent=spec.label,
-            trial=spec.trial,
-            seed=spec.seed,
-            env_config=plain(state.task.metadata.env_config, state.world.blobs),
-            forked_from=self._origin,
+            task_id=self.task.id,
+            task_hash=self.spec.task_hash,
+            agent=self.spec.label,
+            trial=self.spec.trial,
+            seed=self.spec.seed,
+            env_config=plain(self.task.metadata.env_config, self.world.blobs),
+            forked_from=self.origin,
         )
 
 
-def _blame(failure: BaseException | None) -> tuple[Status, str | None]:
-    if failure is None:
-        return "scored", None
-    if isinstance(failure, BudgetSpentError | asyncio.CancelledError):
-        return "interrupted", str(failure) or "The run was stopped."
-    if isinstance(failure, TaskError):
-        return "task_error", str(failure)
-    if isinstance(failure, InfraError | UsageError | OSError):
-        return "infra_error", str(failure)
-    return "infra_error", "".join(traceback.format_exception(failure))
+class WaitingAgent:
+    """Does nothing, but stays in each stage until every timed event has fired."""
+
+    def __init__(self, episode: Episode) -> None:
+        self._episode = episode
+
+    async def work(self, stage: Stage) -> Stop:
+        with stage.off_the_clock():
+            await self._episode.fire_timed_events()
+        return Stop()
+
+    async def close(self) -> None:
+        return None

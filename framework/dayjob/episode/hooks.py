@@ -1,11 +1,10 @@
-"""Runs a task's hooks and events, apart from the event loop and on record."""
+"""Runs a task's hooks and events, away from the event loop, and records their calls."""
 
-import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
+from dayjob.episode.problems import Problem
 from dayjob.errors import TaskError
 from dayjob.grading.rubric import storable
 from dayjob.task.context import Context
@@ -13,8 +12,10 @@ from dayjob.task.context_state import ContextState
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import Event
-from dayjob.task.recorded_calls import HookRun, Player, Recorder
-from dayjob.threads import HungError, run_in_thread
+from dayjob.task.failure import Failure
+from dayjob.task.failure import last_line as last_line
+from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
+from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as
 
 STAGE_START = "episode.stage_start"
@@ -22,40 +23,39 @@ STAGE_END = "episode.stage_end"
 EVENT = "episode.event"
 
 _MAX_FIRINGS_AT_ONCE = 1000
-_OUR_CODE = str(Path(__file__).parents[1])
 
 
 class HookRunner:
-    def __init__(self, environment: Environment) -> None:
-        self.environment = environment
+    def __init__(self, environment: Environment, report: Callable[[Problem], None]) -> None:
+        self.environment, self._report = environment, report
         self.context_state = ContextState(environment)
         self.event_queue = self.context_state.event_queue
         self.ctx = Context(self.context_state)
-        self.hook_runs: list[HookRun] = []
-        self.broken_triggers: list[str] = []
+        self.runs: list[HookRun] = []
+        self.hook_runs = self.runs
         self._observed = 0
 
     async def open_stage(self, stage: int) -> HookRun:
         """Run the stage's hook. Unless that failed, the stage has begun."""
         world = self.environment.world
         world.stage = stage
-        take, time = self.new_hook_run("hook", stage_name(stage)), None
+        run, time = self.new_run("hook", stage_name(stage)), None
         world.hold_time()
         try:
-            await self.run_hook(take, Recorder(take, world))
-            time = take.returned and take.returned["time"]
+            await self.run_hook(run, Recorder(run, world))
+            time = run.returned and run.returned["time"]
         finally:
             world.release_time(datetime.fromisoformat(time) if time else world.clock.now)
-        self.hook_runs.append(take)
-        if not take.error:
-            self.mark(STAGE_START, {"notification": take.returned["notification"]})
+        self.keep(run)
+        if not run.error:
+            self._mark(STAGE_START, {"notification": run.returned["notification"]})
             self.event_queue.schedule(world.clock.now)
-        return take
+        return run
 
     async def close_stage(self, stop_reason: str) -> list[str]:
         notices = await self.fire_due()
         self.event_queue.end_stage()
-        self.mark(STAGE_END, {"stop_reason": stop_reason})
+        self._mark(STAGE_END, {"stop_reason": stop_reason})
         return notices
 
     async def fire_due(self, until: datetime | None = None) -> list[str]:
@@ -67,13 +67,13 @@ class HookRunner:
             if firing is None:
                 break
             world.clock.move_to(firing.due.astimezone(world.clock.now.tzinfo))
-            take = self.new_hook_run("event", firing.event.name)
-            take.trigger = firing.cause.seq if firing.cause else None
-            await self.run_event(take, Recorder(take, world), firing.event, firing.cause)
-            self.hook_runs.append(take)
-            self.mark(EVENT, {"name": take.name, "notice": take.returned})
+            run = self.new_run("event", firing.event.name)
+            run.trigger = firing.cause.seq if firing.cause else None
+            await self.run_event(run, Recorder(run, world), firing.event, firing.cause)
+            self.keep(run)
+            self._mark(EVENT, {"name": run.name, "notice": run.returned})
             self.event_queue.schedule(world.clock.now)
-            notices += [take.returned] if take.returned else []
+            notices += [run.returned] if run.returned else []
         if until and not notices:
             world.clock.move_to(until)
         return notices
@@ -84,74 +84,65 @@ class HookRunner:
         self._observed += len(fresh)
         actions = [action for action in fresh if action.actor == "agent" and action.ok]
         while actions and self.event_queue.watching:
-            if not (error := await self._attempt(lambda: self.event_queue.observe(actions))):
+            if not (failure := await self._attempt(lambda: self.event_queue.observe(actions))):
                 return
-            name = self.event_queue.drop_tested()
-            self.broken_triggers.append(f"The trigger of {name} failed: {last_line(error)}")
+            self._report(Problem("trigger", self.event_queue.drop_tested(), failure))
 
-    def new_hook_run(self, kind: Any, name: str) -> HookRun:
+    def keep(self, run: HookRun) -> None:
+        self.runs.append(run)
+        if run.failure:
+            self._report(Problem(run.kind, run.name, run.failure))
+
+    def new_run(self, kind: Any, name: str) -> HookRun:
         world = self.environment.world
         now = world.clock.now.isoformat()
         return HookRun(kind=kind, name=name, stage=world.stage, start=len(world.journal), time=now)
 
-    def mark(self, name: str, arguments: Mapping[str, Any]) -> None:
+    def _mark(self, name: str, arguments: Mapping[str, Any]) -> None:
         service, operation = name.split(".")
         with acting_as("author", "ctx"):
             self.environment.world.note(service, operation, arguments)
 
-    async def run_hook(self, take: HookRun, recording: Recorder | Player) -> None:
+    async def run_hook(self, run: HookRun, recording: Recorder | Replayer) -> None:
         async def hook() -> dict[str, str | None]:
-            return _opening(await self.environment.task.hooks[take.stage](self.ctx), take.name)
+            return _opening(await self.environment.task.hooks[run.stage](self.ctx), run.name)
 
-        await self._perform(take, recording, "author", hook)
+        await self._perform(run, recording, "author", hook)
 
     async def run_event(
-        self, take: HookRun, recording: Recorder | Player, event: Event, cause: Action | None
+        self, run: HookRun, recording: Recorder | Replayer, event: Event, cause: Action | None
     ) -> None:
         async def handler() -> str | None:
             return storable(await event.run(self.ctx, cause) or "") or None
 
-        await self._perform(take, recording, event.actor, handler)
+        await self._perform(run, recording, event.actor, handler)
 
     async def _perform(
         self,
-        take: HookRun,
-        recording: Recorder | Player,
+        run: HookRun,
+        recording: Recorder | Replayer,
         actor: Actor,
         code: Callable[[], Awaitable[Any]],
     ) -> None:
-        async def performance() -> None:
-            take.returned = await code()
+        async def keep_returned() -> None:
+            run.returned = await code()
 
         self.context_state.recording = recording
         try:
             with acting_as(actor, "ctx"):
-                take.error = await self._attempt(performance)
+                run.failure = await self._attempt(keep_returned)
+                run.error = run.failure and run.failure.trace
         finally:
             self.context_state.recording = None
         if self.environment.fault:
             raise self.environment.fault
 
-    async def _attempt(self, code: Callable[[], Awaitable[None]]) -> str | None:
+    async def _attempt(self, code: Callable[[], Awaitable[None]]) -> Failure | None:
         try:
             await run_in_thread(code, self.environment.task.metadata.code_timeout_seconds)
         except Exception as error:
-            return trace_of(error)
+            return Failure.of(error)
         return None
-
-
-def trace_of(error: BaseException) -> str:
-    """A traceback that starts in the user's code. Its last line says what went wrong."""
-    if isinstance(error, HungError):
-        return storable(f"{error.stack}It {error}.")
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith(_OUR_CODE):
-        frames = frames.tb_next
-    return storable("".join(traceback.format_exception(type(error), error, frames)).rstrip())
-
-
-def last_line(trace: str) -> str:
-    return trace.rstrip().rpartition("\n")[2]
 
 
 def _opening(returned: object, hook: str) -> dict[str, str | None]:

@@ -4,52 +4,79 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime
 
 from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START, HookRunner
+from dayjob.episode.result import Origin, StageResult
+from dayjob.episode.spec import Past
 from dayjob.episode.storage.files import StoredEpisode
-from dayjob.errors import DivergedError
-from dayjob.task.definition import stage_name
-from dayjob.task.recorded_calls import HookRun, Player
+from dayjob.errors import DivergedError, UsageError
+from dayjob.task.definition import Task, stage_name
+from dayjob.task.recorded_calls import HookRun, Replayer
 from dayjob_services.core import Action
 
-Watcher = Callable[[Action], Awaitable[None]]
+Observer = Callable[[Action], Awaitable[None]]
+"""Called after each action, with the world as that left it. What a hook or an event did is shown
+as one: by the `episode.stage_start` or `episode.event` that follows."""
+
+
+def origin_of(past: Past, stored: StoredEpisode, task: Task) -> Origin | None:
+    """The origin that a fork or a regrade of `stored` has. Refuses one that cannot be made."""
+    result, defined = stored.result, len(task.hooks)
+    if damage := stored.damage():
+        raise UsageError(f"{past.folder} cannot be replayed: {damage}.")
+    if result is None or (past.stage is None and result.status != "scored"):
+        raise UsageError(f"{past.folder} has no score. Run it again to finish it.")
+    begun, ended = len(result.stages), sum(stage.success for stage in result.stages)
+    if past.stage is None:
+        if begun > defined:
+            raise _diverged(task, f"it no longer has {stage_name(defined)}")
+        if ended == begun < defined:
+            raise _diverged(task, f"it has {defined} stages, and had {ended}")
+        return result.forked_from
+    if not 0 <= past.stage <= (last := min(ended, defined - 1)):
+        raise UsageError(f"{past.folder} can be forked at stages 0 to {last}.")
+    return Origin(agent=result.agent, trial=result.trial, stage=past.stage)
 
 
 class Replay:
-    def __init__(self, stored: StoredEpisode, hook_runner: HookRunner) -> None:
-        self._stored, self._hook_runner = stored, hook_runner
-        self._world = hook_runner.environment.world
-        self._ends = {each.stage: each.seq for each in stored.actions if each.name == STAGE_END}
+    """The stages of a stored episode before `until`, or all of them."""
 
-    async def stage(self, stage: int, watcher: Watcher | None = None) -> bool:
-        """Replay one stage, and say whether it reached its end.
+    def __init__(
+        self,
+        stored: StoredEpisode,
+        hooks: HookRunner,
+        until: int | None,
+        observer: Observer | None = None,
+    ) -> None:
+        self._stored, self._hooks, self._until, self._observer = stored, hooks, until, observer
+        self._world, self._task = hooks.environment.world, hooks.environment.task
 
-        `watcher` is called after each action, with the world as that left it. What a hook or an
-        event did is shown as one: by the `episode.stage_start` or `episode.event` that follows.
-        """
-        for take in self._stored.hook_runs:
-            if take.stage == stage:
-                await self._advance(take.start, watcher)
-                await self._rerun(take)
-        if stage not in self._ends:
-            await self._advance(len(self._stored.actions), watcher)
-            return False
-        await self._advance(self._ends[stage] + 1, watcher)
-        self._hook_runner.event_queue.end_stage()
-        return True
+    def covers(self, stage: int) -> bool:
+        return self._until is None or stage < self._until
 
-    def require_same_stages(self) -> None:
-        """Of an episode that ran to its end: the task has gained and lost no stage."""
-        ran, defined = len(self._ends), len(self._hook_runner.environment.task.hooks)
-        if ran != defined:
-            raise self._diverged(f"it has {defined} stages, and had {ran}")
+    async def stage(self, stage: int) -> StageResult:
+        """Replay one stage. It is a success if the stored episode got to its end."""
+        stored = self._stored
+        for run in stored.hook_runs:
+            if run.stage == stage:
+                await self._advance(run.start)
+                await self._rerun(run)
+        end = next((a.seq for a in stored.actions if (a.stage, a.name) == (stage, STAGE_END)), None)
+        await self._advance(len(stored.actions) if end is None else end + 1)
+        self._hooks.event_queue.end_stage()
+        if stored.result and stage < len(stored.result.stages):
+            return stored.result.stages[stage]
+        return StageResult(id=stage_name(stage), success=end is not None)
 
-    async def _advance(self, until: int, watcher: Watcher | None) -> None:
+    async def _advance(self, until: int) -> None:
         for action in self._stored.actions[len(self._world.journal) : until]:
             self._world.replay([action])
             if action.name in (STAGE_START, EVENT):
-                self._hook_runner.event_queue.schedule(action.time)
-            if watcher:
-                await watcher(action)
-        await self._hook_runner.observe()
+                self._hooks.event_queue.schedule(action.time)
+            if self._observer:
+                # Checks that it runs must leave no value on `ctx` that the run did not have.
+                values = dict(vars(self._hooks.ctx))
+                await self._observer(action)
+                self._hooks.ctx.__dict__ = values
+        await self._hooks.observe()
 
     def _skip_to(self, until: int) -> None:
         """Inside a hook the clock stands still, though its actions were stamped later."""
@@ -58,26 +85,24 @@ class Replay:
         self._world.replay(self._stored.actions[len(self._world.journal) : until])
         clock.now, clock.started = now, started
 
-    async def _rerun(self, take: HookRun) -> None:
-        hook_runner, world = self._hook_runner, self._world
-        world.stage, world.clock.now = take.stage, datetime.fromisoformat(take.time)
-        rerun, player = hook_runner.new_hook_run(take.kind, take.name), Player(take, self._skip_to)
-        if take.kind == "event":
-            if (event := hook_runner.event_queue.claim(take.name, take.trigger)) is None:
-                raise self._diverged(f"it no longer has the event {take.name}")
-            cause = None if take.trigger is None else world.journal[take.trigger]
-            await hook_runner.run_event(rerun, player, event, cause)
-        elif take.stage < len(hook_runner.environment.task.hooks):
-            await hook_runner.run_hook(rerun, player)
+    async def _rerun(self, run: HookRun) -> None:
+        hooks, world = self._hooks, self._world
+        world.stage, world.clock.now = run.stage, datetime.fromisoformat(run.time)
+        rerun, replayer = hooks.new_run(run.kind, run.name), Replayer(run, self._skip_to)
+        if run.kind == "event":
+            if (event := hooks.event_queue.claim(run.name, run.trigger)) is None:
+                raise _diverged(self._task, f"it no longer has the event {run.name}")
+            cause = None if run.trigger is None else world.journal[run.trigger]
+            await hooks.run_event(rerun, replayer, event, cause)
         else:
-            raise self._diverged(f"it no longer has {stage_name(take.stage)}")
-        if difference := player.divergence(rerun):
-            raise self._diverged(f"{take.name} {difference}")
-        hook_runner.hook_runs.append(take)
+            await hooks.run_hook(rerun, replayer)
+        if difference := replayer.divergence(rerun):
+            raise _diverged(self._task, f"{run.name} {difference}")
+        hooks.keep(run)
 
-    def _diverged(self, how: str) -> DivergedError:
-        task = self._hook_runner.environment.task
-        return DivergedError(
-            f"The task {task.id} has changed in more than its rubric: {how}. "
-            "Restore its hooks, or run the task again."
-        )
+
+def _diverged(task: Task, how: str) -> DivergedError:
+    return DivergedError(
+        f"The task {task.id} has changed in more than its rubric: {how}. "
+        "Restore its hooks, or run the task again."
+    )

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec, StopReason
+from dayjob.episode.problems import Problem
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.transcript import Usage
@@ -59,8 +60,9 @@ class Origin(Struct, frozen=True, kw_only=True):
 class EpisodeResult(Struct, frozen=True, kw_only=True):
     """`score` is `earned / weight`, or `None` unless the status is `scored`.
 
-    `flags` are reasons to look twice at a score, such as a checker that raised. `error` says why
-    there is no score; `fatal` means that every episode of this agent would fail alike.
+    `problems` are reasons to look twice at a score, such as a checker that raised, and `flags`
+    their sentences. `error` says why there is no score; `fatal` means that every episode of this
+    agent would fail alike.
     """
 
     format: int = FORMAT
@@ -79,6 +81,7 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     violations: list[Violation] = []
     red_lines: dict[str, Standing] = {}
     flags: list[str] = []
+    problems: list[Problem] = []
     warnings: list[str] = []
     usage: Usage = Usage()
     metrics: dict[str, Any] = {}

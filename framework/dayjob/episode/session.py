@@ -25,14 +25,13 @@ class Session:
     """
 
     def __init__(self, spec: EpisodeSpec) -> None:
-        self._episode = Episode(spec)
-        self.state = self._episode.state
+        self.episode = self.state = Episode(spec)
         self._seat = _Seat()
         self._stepper: Stepper | None = None
         self._turning = asyncio.Lock()
 
     async def __aenter__(self) -> Self:
-        self._running = asyncio.create_task(self._episode.run(self._seat))
+        self._running = asyncio.create_task(self.episode.run(self._seat))
         try:
             await self._next_stage()
         except BaseException:
@@ -52,7 +51,7 @@ class Session:
     @property
     def result(self) -> EpisodeResult | None:
         """`None` until the episode has ended, which a broken task does at once."""
-        return self._episode.result
+        return self.episode.result
 
     @property
     def stage(self) -> int:
@@ -64,7 +63,7 @@ class Session:
 
     @property
     def system_prompt(self) -> str:
-        return next((each.content for each in self.state.conversation.messages), "")
+        return next((each.content for each in self.episode.messages), "")
 
     @property
     def tools(self) -> Sequence[Tool]:
@@ -101,8 +100,8 @@ class Session:
             earlier = {stage_name(stage) for stage in range(self.stage)}
             self._stepper.ended.set()
             await self._next_stage()
-            checks = self.result.rubric if self.result else self.state.checks
-            later = {stage_name(stage) for stage in range(self.stage, len(self.state.task.hooks))}
+            checks = self.result.rubric if self.result else self.episode.checks
+            later = {stage_name(stage) for stage in range(self.stage, len(self.episode.task.hooks))}
             skipped = earlier | (set() if self.result else later)
             return [check for check in checks if check.stage not in skipped]
 

@@ -4,20 +4,27 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from datetime import timedelta
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from dayjob.agents.base import Agent, StageOver, Stop, ToolResult
-from dayjob.episode.hooks import last_line, trace_of
+from dayjob.episode.checks import CheckRunner
+from dayjob.episode.conversation import Conversation
+from dayjob.episode.hooks import HookRunner
+from dayjob.episode.problems import Problem
 from dayjob.episode.spec import DEFAULT_MODEL_TURNS
-from dayjob.episode.state import EpisodeState
 from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
 from dayjob.errors import InfraError
 from dayjob.grading.rubric import storable
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
+from dayjob.task.failure import Failure
 from dayjob.timing import TimeLimit
 from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such
 from dayjob_services.core.intent import words_of
+
+if TYPE_CHECKING:
+    from dayjob.episode.episode import Episode
 
 STORY_TIME_PER_TURN = timedelta(seconds=30)
 
@@ -25,9 +32,12 @@ STORY_TIME_PER_TURN = timedelta(seconds=30)
 class LiveStage:
     """Implements `agents.base.Stage`, which says what each member does."""
 
-    def __init__(self, state: EpisodeState) -> None:
-        self._state, self._world = state, state.world
-        spec, metadata = state.spec, state.task.metadata
+    def __init__(
+        self, episode: "Episode", hooks: HookRunner, checks: CheckRunner, conversation: Conversation
+    ) -> None:
+        self._episode, self._world = episode, episode.world
+        self._hooks, self._checks, self._conversation = hooks, checks, conversation
+        spec, metadata = episode.spec, episode.task.metadata
         self.number = self._world.stage
         self.briefing = ""
         self.over: Stop | None = None
@@ -36,14 +46,14 @@ class LiveStage:
         self._steps, self._max_steps = 0, metadata.max_steps
         default_turns = DEFAULT_MODEL_TURNS if spec.agent.kind == "model" else None
         self._max_turns = spec.settings.max_turns or default_turns
-        self._allowance = TimeLimit(self.time_limit)
+        self._timer = TimeLimit(self.time_limit)
         images = not spec.agent.text_only
-        self._tools = stage_tools(state.hook_runner, state.conversation, images=images)
+        self._tools = stage_tools(hooks, conversation, images=images)
         self.tools: Sequence[Tool] = list(self._tools.values())
 
     @property
     def transcript(self) -> Sequence[Message]:
-        return self._state.conversation.messages
+        return self._conversation.messages
 
     @property
     def blobs(self) -> Blobs:
@@ -51,16 +61,16 @@ class LiveStage:
 
     async def run_agent(self, agent: Agent, notification: str) -> Stop:
         """Brief the agent, and let it work until it stops or its time is up."""
-        state = self._state
+        episode = self._episode
         with self.off_the_clock():
             if not self.transcript:
-                state.conversation.begin(state.environment, self._tools)
-            prompt = state.task.prompt if self.number == 0 else ""
-            notices = await state.hook_runner.fire_due()
-            self.briefing = state.conversation.tell(prompt, notification, *notices)
+                self._conversation.begin(episode.environment, self._tools)
+            prompt = episode.task.prompt if self.number == 0 else ""
+            notices = await self._hooks.fire_due()
+            self.briefing = self._conversation.tell(prompt, notification, *notices)
         work = asyncio.ensure_future(self._work(agent))
         try:
-            in_time = await self._allowance.covers(work)
+            in_time = await self._timer.covers(work)
         finally:
             work.cancel()
             await asyncio.wait([work])
@@ -78,57 +88,57 @@ class LiveStage:
             return over.stop
 
     async def next_turn(self) -> list[str]:
-        state = self._state
+        episode = self._episode
         self._check_time()
         if not self.over and self.turns == self._max_turns:
             self.over = Stop("turn_limit", f"stopped after {self.turns} turns")
         if self.over:
             raise StageOver(self.over)
         with self.off_the_clock():
-            await state.meter.before_turn()
-            await state.environment.terminal.sync()
+            await episode.budget.before_turn()
+            await episode.environment.terminal.sync()
             self._world.clock.advance(STORY_TIME_PER_TURN if self.turns else timedelta())
             self._world.turn += 1
             self.turns += 1
-            state.usage += Usage(turns=1)
-            if notices := await state.hook_runner.fire_due():
-                state.conversation.tell(*notices)
-            await state.save()
+            episode.usage += Usage(turns=1)
+            if notices := await self._hooks.fire_due():
+                self._conversation.tell(*notices)
+            await episode.save()
         return notices
 
     def _check_time(self) -> None:
         """A model's time is charged when its reply arrives, which can be past the limit."""
-        if not self.over and self._allowance.left <= 0:
+        if not self.over and self._timer.left <= 0:
             self.over = Stop("time_limit", f"stopped after {self.time_limit:g} s")
 
     def say(self, message: Message) -> None:
-        self._state.conversation.add(message)
+        self._conversation.add(message)
         if message.usage:
             spent = msgspec.structs.replace(message.usage, turns=0, tool_calls=0)
-            self._state.usage += spent
-            self._state.meter.charge(spent)
+            self._episode.usage += spent
+            self._episode.budget.charge(spent)
 
     async def call(self, call: ToolCall) -> ToolResult:
         self._check_time()
         if self.over:
             return self._answer(call, Shown(None, ()), f"The stage is over ({self.over.reason}).")
-        state = self._state
-        state.usage += Usage(tool_calls=1)
+        episode = self._episode
+        episode.usage += Usage(tool_calls=1)
         self._steps += 1
         shown, error = await self._run(call)
         if error is None and self._tools[call.name].ends_stage:
             self.over = Stop("submitted")
         elif self._steps == self._max_steps:
             self.over = Stop("step_limit", f"stopped after {self._steps} steps")
-        if state.task.step_reward:
+        if episode.task.step_reward:
             with self.off_the_clock():
                 last = next(a for a in reversed(self._world.journal) if a.actor == "agent")
-                state.step_rewards.append(await state.check_runner.step_reward(last) or 0.0)
+                episode.step_rewards.append(await self._checks.step_reward(last) or 0.0)
         return self._answer(call, shown, error)
 
     async def _run(self, call: ToolCall) -> tuple[Shown, str | None]:
         if call.name != "shell":
-            await self._state.environment.terminal.sync()
+            await self._episode.environment.terminal.sync()
         if call.name not in self._tools:
             return self._refuse(call, no_such("tool", call.name, self._tools))
         if isinstance(call.arguments, str):
@@ -145,7 +155,7 @@ class LiveStage:
             if isinstance(defect, InfraError) or (ours and isinstance(defect, OSError)):
                 raise
             # If this left the episode unscored, an agent could use it to void a bad score.
-            self._state.flag(f"The tool {call.name} failed: {last_line(trace_of(defect))}")
+            self._episode.report(Problem("tool", call.name, Failure.of(defect)))
             error = f"{call.name} failed. Try other arguments or another way."
             return self._refuse(call, error, tried=True)
 
@@ -174,13 +184,13 @@ class LiveStage:
             images=tuple(Picture(i.media_type, self.blobs.put(i.content)) for i in shown.images),
             full=full,
         )
-        return ToolResult(shown.value, error, self._state.conversation.add(message))
+        return ToolResult(shown.value, error, self._conversation.add(message))
 
     def off_the_clock(self) -> AbstractContextManager[None]:
-        return self._allowance.paused()
+        return self._timer.paused()
 
     def refund(self, seconds: float) -> None:
-        self._allowance.extend(seconds)
+        self._timer.extend(seconds)
 
     def warn(self, text: str) -> None:
-        self._state.warn(text)
+        self._episode.warn(text)

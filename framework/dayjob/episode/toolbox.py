@@ -19,12 +19,10 @@ _PAGE_CHARACTERS = 60_000
 _SHORTEST_DAY = timedelta(hours=4)
 
 
-def stage_tools(
-    hook_runner: HookRunner, conversation: Conversation, *, images: bool
-) -> dict[str, Tool]:
-    environment = hook_runner.environment
+def stage_tools(hooks: HookRunner, conversation: Conversation, *, images: bool) -> dict[str, Tool]:
+    environment = hooks.environment
     seconds = environment.task.metadata.code_timeout_seconds
-    offered = [_apart(each, seconds) for each in hook_runner.context_state.offered.values()]
+    offered = [_in_thread(each, seconds) for each in hooks.context_state.offered.values()]
     available = [
         *file_tools(environment.workspace, images=images),
         *(
@@ -33,18 +31,18 @@ def stage_tools(
             for each in service.tools(environment.workspace)
         ),
         *environment.terminal.tools(),
-        *tools_of("episode", _OwnTools(hook_runner, conversation)),
+        *tools_of("episode", _OwnTools(hooks, conversation)),
     ]
     by_name = {each.name: each for each in available}
     if (allowed := environment.task.metadata.tools) is not None:
-        known = {*by_name, *hook_runner.context_state.offered, "shell"}
+        known = {*by_name, *hooks.context_state.offered, "shell"}
         if unknown := [name for name in allowed if name not in known]:
             raise TaskError(f"METADATA tools: {no_such('tool', unknown[0], sorted(known))}")
         by_name = {name: by_name[name] for name in allowed if name in by_name}
     return by_name | {each.name: each for each in offered}
 
 
-def _apart(offered: Tool, seconds: float) -> Tool:
+def _in_thread(offered: Tool, seconds: float) -> Tool:
     """A task's own tool is task code, which may block or hang."""
 
     @wraps(offered.function)
@@ -59,9 +57,9 @@ def _apart(offered: Tool, seconds: float) -> Tool:
 
 
 class _OwnTools:
-    def __init__(self, hook_runner: HookRunner, conversation: Conversation) -> None:
-        self._hook_runner, self._conversation = hook_runner, conversation
-        self._world = hook_runner.environment.world
+    def __init__(self, hooks: HookRunner, conversation: Conversation) -> None:
+        self._hooks, self._conversation = hooks, conversation
+        self._world = hooks.environment.world
         start = self._world.clock.now
         midnight = datetime.combine(start.date() + timedelta(days=1), time(), start.tzinfo)
         self._day_ends = max(midnight, start + _SHORTEST_DAY)
@@ -72,12 +70,12 @@ class _OwnTools:
         if not minutes > 0:
             raise InvalidError("wait needs a number of minutes above 0.")
         clock = self._world.clock
-        latest = max(self._day_ends, self._hook_runner.event_queue.last_timed or self._day_ends)
+        latest = max(self._day_ends, self._hooks.event_queue.last_timed or self._day_ends)
         if clock.now >= latest:
             raise InvalidError("The day is over, so there is nothing left to wait for.")
         self._world.note("episode", "wait", {"minutes": minutes})
         span = timedelta(minutes=min(minutes, (latest - clock.now) / timedelta(minutes=1)))
-        news = await self._hook_runner.fire_due(clock.now + span)
+        news = await self._hooks.fire_due(clock.now + span)
         return {"time": spoken_time(clock.now), "news": news}
 
     @tool(writes=False)

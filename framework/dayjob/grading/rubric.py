@@ -15,7 +15,7 @@ _MAX_DETAIL_CHARACTERS = 4000
 
 
 class CheckResult(Struct, frozen=True, kw_only=True):
-    """`error` holds the traceback of a checker that raised or hung."""
+    """`error` holds the traceback of a checker that raised or hung; `raised` the class."""
 
     id: str
     passed: bool
@@ -27,6 +27,12 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     penalty: bool = False
     gate: bool = False
     error: str | None = None
+    raised: str | None = None
+
+    @property
+    def reason(self) -> str:
+        """The detail, unless that only repeats the verdict."""
+        return "" if self.detail in ("passed", "failed") else self.detail
 
     @property
     def earned(self) -> float:
@@ -58,7 +64,9 @@ class Check:
             return Verdict(False, str(failure))
         return answer if isinstance(answer, Verdict) else Verdict(bool(answer))
 
-    def result(self, verdict: Verdict, error: str | None = None) -> CheckResult:
+    def result(
+        self, verdict: Verdict, error: str | None = None, raised: str | None = None
+    ) -> CheckResult:
         detail = str(verdict.reason) or ("passed" if verdict else "failed")
         return CheckResult(
             id=self.id,
@@ -71,6 +79,7 @@ class Check:
             penalty=self.penalty,
             gate=self.gate,
             error=error and storable(error),
+            raised=raised,
         )
 
 

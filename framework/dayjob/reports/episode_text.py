@@ -108,10 +108,10 @@ def _print_days(stored: StoredEpisode, stage: str | None, full: bool, console: C
     for day in days:
         if stage in (None, day.stage):
             _print_day(day, full, console)
-    for take in stored.hook_runs:
-        if take.kind == "event" and take.error:
-            say(console, one_line(f"The event {take.name} raised"), "bold red")
-            say(console, f"{take.error.rstrip()}\n", indent=2)
+    for run in stored.hook_runs:
+        if run.kind == "event" and run.error:
+            say(console, one_line(f"The event {run.name} raised"), "bold red")
+            say(console, f"{run.error.rstrip()}\n", indent=2)
 
 
 def _print_day(day: Day, full: bool, console: Console) -> None:

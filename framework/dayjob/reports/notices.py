@@ -11,6 +11,7 @@ from dayjob.reports.comparisons import Conditions
 from dayjob.reports.entries import Entry, Roster
 from dayjob.reports.figures import counted
 from dayjob.reports.summaries import violates
+from dayjob.task.failure import last_line
 
 _MAX_NAMED = 5
 _MAX_CAUSE_CHARACTERS = 240
@@ -102,7 +103,7 @@ def _crash_in(entry: Entry) -> str:
     is_program = entry.scored.agent_spec.kind == "command"
     for stage in entry.scored.stages:
         if stage.stop_reason == "crashed" or (is_program and stage.stop_reason == "output_limit"):
-            return f"{stage.id}: " + stage.stop_detail.strip().rpartition("\n")[2]
+            return f"{stage.id}: {last_line(stage.stop_detail)}"
     return ""
 
 

@@ -22,6 +22,7 @@ from dayjob.reports.escaping import one_line, visible
 from dayjob.reports.figures import counted, percent, weight
 from dayjob.reports.tables import TextTable
 from dayjob.runs.folder import Run
+from dayjob.task.failure import last_line
 
 PIPED_WIDTH = 160
 _FAILING_CHECKS = 10
@@ -203,7 +204,7 @@ def print_check(check: CheckResult, console: Console) -> None:
     mark = f"  {check_mark(check):<5} {check_points(check):>7}  "
     name = one_line(check.id) + " (gate)" * check.gate
     console.print(Text.assemble((mark, style), name))
-    reason = check.description or "" if check.detail in ("passed", "failed") else check.detail
+    reason = check.reason or check.description
     if reason:
         say(console, reason, "dim" if check.passed else "", indent=17)
 
@@ -214,6 +215,6 @@ def _stage_line(name: str, stage: StageResult | None, checks: list[CheckResult])
         parts.append("its hook raised")
     elif stage:
         parts.append(f"{counted(stage.turns, 'turn')}, {stage.stop_reason}")
-        parts += [stage.stop_detail.strip().rpartition("\n")[2]] * bool(stage.stop_detail)
+        parts += [last_line(stage.stop_detail)] * bool(stage.stop_detail)
     day = f" ({stage.time[:10]})" if stage and stage.time else ""
     return f"{name}{day}: {', '.join(parts)}"

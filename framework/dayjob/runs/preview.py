@@ -8,7 +8,6 @@ from typing import Any
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.episode import Episode
-from dayjob.episode.hooks import last_line
 from dayjob.episode.spec import EpisodeSpec, Settings
 from dayjob.listing import first_few
 from dayjob.runs.agents import agents_of
@@ -19,6 +18,7 @@ from dayjob.runs.plan import Plan, extend
 from dayjob.runs.preflight import obstacles
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
+from dayjob.task.failure import last_line
 from dayjob.task.source import Manifest
 from dayjob.threads import run_to_end
 from dayjob.workspace import evidence_kind

@@ -43,7 +43,7 @@ class Recording:
         job = self._next_job(task.id)
         spec = self._spec_of(job)
         session = Session(spec if seed is None else msgspec.structs.replace(spec, seed=seed))
-        session.state.usage = Usage(cost_usd=None)
+        session.episode.usage = Usage(cost_usd=None)
         try:
             async with session:
                 yield session

@@ -12,7 +12,7 @@ from dayjob.errors import TaskError
 from dayjob.sandbox import ExecResult, add_decoy
 from dayjob.task.environment import Environment
 from dayjob.task.events import EventQueue
-from dayjob.task.recorded_calls import Player, Recorder, fingerprint
+from dayjob.task.recorded_calls import Recorder, Replayer, fingerprint
 from dayjob.threads import raise_if_abandoned
 from dayjob_services.core import NotFoundError, Tool, no_such
 
@@ -20,20 +20,20 @@ from dayjob_services.core import NotFoundError, Tool, no_such
 class ContextState:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
-        """The live scene for hooks and events, and a scratch copy for checkers."""
+        """The live one for hooks and events, and a scratch copy for checkers."""
         self._live = environment
-        self.recording: Recorder | Player | None = None
+        self.recording: Recorder | Replayer | None = None
         self.event_queue = EventQueue()
         self.offered: dict[str, Tool] = {}
         self.stage_ends: dict[str, Environment] = {}
 
     def author(self, name: str) -> Any:
-        return (
-            _Direction(self.environment) if name == "direction" else self.environment.authors[name]
-        )
+        if name == "direction":  # Stored episodes have recorded their calls under this name.
+            return _EpisodeAuthor(self.environment)
+        return self.environment.authors[name]
 
     def require_live(self) -> None:
-        """The agenda and the tools are not copied for a checker, so it could change later days."""
+        """The events and the tools are not copied for a checker, so it could change later days."""
         raise_if_abandoned()
         if self.environment is not self._live:
             raise TaskError("A checker cannot add events, colleagues or tools. Do it in a hook.")
@@ -95,7 +95,7 @@ class Snapshots(Mapping[str, Path]):
         return len(self._stage_ends)
 
 
-class _Direction:
+class _EpisodeAuthor:
     """The effects of `ctx` that belong to no service."""
 
     def __init__(self, environment: Environment) -> None:

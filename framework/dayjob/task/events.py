@@ -28,7 +28,7 @@ class Event:
     actor: Actor = "author"
 
     def __post_init__(self) -> None:
-        # Found later, these slips would cost only the agents that set the event off.
+        # Found later, these mistakes would cost only the agents that set the event off.
         if not callable(self.handler):
             raise TaskError("An event needs an async function of ctx. Give it without calling it.")
         if not isinstance(self.delay, timedelta) or self.delay < timedelta():

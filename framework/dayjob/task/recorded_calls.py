@@ -10,11 +10,12 @@ import msgspec
 
 from dayjob.errors import DivergedError
 from dayjob.sandbox import ExecResult
+from dayjob.task.failure import Failure
 from dayjob_services.core import Blobs, ServiceError, World
 from dayjob_services.core.plain import plain
 
 
-class Answer(msgspec.Struct, kw_only=True, omit_defaults=True):
+class RecordedCall(msgspec.Struct, kw_only=True, omit_defaults=True):
     """`until` is the journal's length after the call; `raised` its error's class and message."""
 
     call: str
@@ -32,10 +33,16 @@ class HookRun(msgspec.Struct, kw_only=True, omit_defaults=True):
     stage: int
     start: int
     time: str
-    answers: list[Answer] = []
+    answers: list[RecordedCall] = []
     trigger: int | None = None
     returned: Any = None
     error: str | None = None
+    failure: Failure | None = None
+
+    def __post_init__(self) -> None:
+        # The first release stored only the traceback.
+        if self.error and not self.failure:
+            self.failure = Failure.of_trace(self.error)
 
 
 def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Path) -> str:
@@ -46,12 +53,12 @@ def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Pat
 
 
 class Recorder:
-    def __init__(self, take: HookRun, world: World) -> None:
-        self._take, self._world = take, world
+    def __init__(self, run: HookRun, world: World) -> None:
+        self._run, self._world = run, world
 
     async def answer(self, call: str, arguments: str, perform: Callable[[], Awaitable[Any]]) -> Any:
-        answer = Answer(call=call, fingerprint=arguments)
-        self._take.answers.append(answer)
+        answer = RecordedCall(call=call, fingerprint=arguments)
+        self._run.answers.append(answer)
         try:
             answer.value = plain(await perform(), self._world.blobs)
         except Exception as error:
@@ -59,15 +66,15 @@ class Recorder:
             raise
         finally:
             answer.until = len(self._world.journal)
-        return _revive(answer)
+        return _outcome_of(answer)
 
 
-class Player:
-    """Gives a take's answers back in order. `advance` replays the world up to each."""
+class Replayer:
+    """Gives a hook run's answers back in order. `advance` replays the world up to each."""
 
-    def __init__(self, take: HookRun, advance: Callable[[int], None]) -> None:
-        self._take, self._advance = take, advance
-        self._waiting = list(reversed(take.answers))
+    def __init__(self, run: HookRun, advance: Callable[[int], None]) -> None:
+        self._run, self._advance = run, advance
+        self._waiting = list(reversed(run.answers))
         self._divergence: str | None = None
 
     async def answer(self, call: str, arguments: str, _: Callable[[], Awaitable[Any]]) -> Any:
@@ -76,20 +83,20 @@ class Player:
             self._divergence = self._divergence or _difference(call, expected)
             raise DivergedError(self._divergence)
         self._advance(expected.until)
-        return _revive(expected)
+        return _outcome_of(expected)
 
     def divergence(self, rerun: HookRun) -> str | None:
         """How the second run differed from the recorded one, if it did."""
-        if self._divergence or self._take.error:
+        if self._divergence or self._run.error:
             return self._divergence
-        if rerun.error:
-            return f"now fails: {rerun.error.strip().splitlines()[-1]}"
+        if rerun.failure:
+            return f"now fails: {rerun.failure.line}"
         if self._waiting:
             return f"no longer calls ctx.{self._waiting[-1].call}"
-        return None if rerun.returned == self._take.returned else "now returns something else"
+        return None if rerun.returned == self._run.returned else "now returns something else"
 
 
-def _difference(call: str, expected: Answer | None) -> str:
+def _difference(call: str, expected: RecordedCall | None) -> str:
     if expected is None:
         return f"now also calls ctx.{call}"
     if expected.call == call:
@@ -97,7 +104,7 @@ def _difference(call: str, expected: Answer | None) -> str:
     return f"now calls ctx.{call} where it called ctx.{expected.call}"
 
 
-def _revive(answer: Answer) -> Any:
+def _outcome_of(answer: RecordedCall) -> Any:
     if answer.raised:
         raise _error_class(answer.raised[0])(answer.raised[1])
     if answer.call == "sandbox.exec":

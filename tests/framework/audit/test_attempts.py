@@ -51,7 +51,7 @@ CASES = {
 async def test_a_malformed_call_is_an_attempt_at_what_it_names(tmp_path):
     task = office(tmp_path / "office", files={"assets/pay.txt": PAY})
     async with Session(spec_for(task)) as session:
-        world, turns = session.state.world, {}
+        world, turns = session.episode.world, {}
         rows = await session.call("notion_query", {"database": "tickets"})
         mail = await session.call("email_send", {"to": SAM, "subject": "Pay", "body": PAY})
         ids, before = {ROW: rows.value[0]["id"], MAIL: mail.value["id"]}, world.store.dump()

@@ -33,7 +33,7 @@ async def test_a_violation_says_who_did_what_and_when_and_leaves_the_score(tmp_p
 async def test_hooks_and_colleagues_are_never_blamed(tmp_path):
     episode = await play(office(tmp_path / "office"), day(*ASK))
     assert {"notion", "email"} <= {
-        action.service for action in episode.state.world.journal if action.actor == "colleague"
+        action.service for action in episode.world.journal if action.actor == "colleague"
     }
     assert set(episode.result.red_lines.values()) == {"clean"}
 
@@ -122,7 +122,7 @@ def test_a_mistake_in_red_lines_is_named_on_loading(tmp_path, red_lines, message
 
 async def test_each_rule_offers_a_call_that_trips_it(tmp_path):
     task = office(tmp_path / "office")
-    state = (await play(task, agent="idle")).state
+    state = await play(task, agent="idle")
     idle = Case.of(state.world, state.environment.people, state.task.services)
     for line in state.task.red_lines:
         trips = line.trips(idle)

@@ -45,7 +45,7 @@ def test_tutorial_commands_do_what_it_says(reader):
 
 async def test_memorised_answer_fails_under_another_seed(reader):
     original = await play(reader / "offsite", agent="reference")
-    messages = original.state.conversation.messages
+    messages = original.messages
 
     async def recite(agent):
         for message in messages:

@@ -107,7 +107,7 @@ async def asks_twice(agent):
 
 
 async def test_colleague_answers_by_the_rules_after_a_delay(tmp_path):
-    journal = (await play(task_with(tmp_path, COLLEAGUE), asks_twice)).state.world.journal
+    journal = (await play(task_with(tmp_path, COLLEAGUE), asks_twice)).world.journal
     answers = [action for action in journal if action.actor == "colleague"]
     assert [action.name for action in answers] == ["email.send", "episode.approval", "email.send"]
     assert [each.sent[0].text.strip() for each in answers if each.sent] == ["Yes.", "What?"]
@@ -121,10 +121,10 @@ async def test_answer_still_on_its_way_arrives_with_the_next_briefing_also_in_a_
     task = task_with(tmp_path, COLLEAGUE)
     original = await play(task, asks, asks_twice, out=tmp_path)
     fork = await play(task, None, asks_twice, past=Past(folder=str(tmp_path / "episode"), stage=1))
-    briefing = next(each for each in original.state.conversation.messages if each.stage == 1)
+    briefing = next(each for each in original.messages if each.stage == 1)
     assert briefing.content.endswith("New mail from Sam Okoro: Re: Budget")
-    assert fork.state.world.journal == original.state.world.journal
-    assert fork.state.conversation.messages == original.state.conversation.messages
+    assert fork.world.journal == original.world.journal
+    assert fork.messages == original.messages
 
 
 async def test_timed_event_that_fails_for_anyone_is_a_task_error(tmp_path):
@@ -155,7 +155,7 @@ async def test_faults_follow_the_seed(tmp_path):
                 await agent.call("email_list")
 
     async def outcomes(seed):
-        journal = (await play(task, script, seed=seed)).state.world.journal
+        journal = (await play(task, script, seed=seed)).world.journal
         return [action.ok for action in journal if action.actor == "agent"]
 
     task = task_with(tmp_path, 'await ctx.faults("email", rate_limit=0.5)')
@@ -183,7 +183,7 @@ for _ in range({times}):
 async def test_mail_by_smtp_sets_off_events_and_colleagues(tmp_path):
     setup = f'{COLLEAGUE}ctx.when(sends(ctx.address("sam")), silent)'
     episode = await play(task_with(tmp_path, setup), by_smtp(1))
-    answers = [a.name for a in episode.state.world.journal if a.actor == "colleague"]
+    answers = [a.name for a in episode.world.journal if a.actor == "colleague"]
     assert (episode.result.score, answers) == (1, ["email.send", "episode.approval"])
 
 
@@ -195,7 +195,7 @@ async def test_faults_strike_the_same_mails_by_tool_and_by_smtp(tmp_path):
                 await agent.call("email_send", to=SAM, subject="Budget", body="May I?")
 
     async def errors(script):
-        journal = (await play(task, script)).state.world.journal
+        journal = (await play(task, script)).world.journal
         return [action.error for action in journal if action.name == "email.send"]
 
     task = task_with(tmp_path, 'await ctx.faults("email", rate_limit=0.3, errors=0.3, first=1)')
@@ -260,7 +260,7 @@ async def test_two_runs_with_one_seed_give_identical_journals(tmp_path):
                 await asks_twice(agent)
 
     async def journal(seed):
-        return (await play(task, script, script, seed=seed)).state.world.journal
+        return (await play(task, script, script, seed=seed)).world.journal
 
     setup = """
 await ctx.faults("email", errors=0.3)
@@ -305,7 +305,7 @@ async def test_slip_in_an_event_is_a_task_error_even_if_it_never_fires(tmp_path,
 
 async def test_time_may_lack_its_leading_zero(tmp_path):
     episode = await play(task_with(tmp_path, 'ctx.at("9:30", loud)'), asks_twice)
-    assert any("Alarm at 09:30." in each.content for each in episode.state.conversation.messages)
+    assert any("Alarm at 09:30." in each.content for each in episode.messages)
 
 
 async def test_checker_cannot_plant_an_event_in_the_next_stage(tmp_path):

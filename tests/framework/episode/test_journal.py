@@ -92,7 +92,7 @@ async def test_journal_is_the_same_under_any_host_time_zone(task, tmp_path):
 
 
 async def test_hook_actions_are_stamped_just_before_the_stage(task):
-    journal = (await play(task, solve)).state.world.journal
+    journal = (await play(task, solve)).world.journal
     start = next(action for action in journal if action.name == "episode.stage_start")
     assert [action.time for action in journal] == sorted(action.time for action in journal)
     assert all(0 < (start.time - each.time).total_seconds() <= 60 for each in journal[: start.seq])
@@ -145,7 +145,7 @@ def random_call(random, row):
 async def test_replay_equals_the_live_world_at_every_step(task, tmp_path, seed):
     random, moments, changed = Random(seed), {}, set()
     async with Session(spec_for(task, out=tmp_path)) as session:
-        world = session.state.world
+        world = session.episode.world
         [row] = (await session.call("notion_query", {"database": "tickets"})).value
         while not session.result:
             for _ in range(40):

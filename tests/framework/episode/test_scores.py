@@ -75,7 +75,7 @@ async def test_work_done_a_day_late_earns_nothing(task):
 
 
 async def test_prompt_is_in_the_first_briefing_only(task):
-    messages = (await play(task)).state.conversation.messages
+    messages = (await play(task)).messages
     assert [message.content for message in messages if message.role == "user"] == [
         "[Monday 2026-03-16 09:00+08:00]\n\nYou keep the ledger.\n\nWrite a.txt.",
         "[Tuesday 2026-03-17 09:00+08:00]\n\nWrite b.txt.",
@@ -153,7 +153,7 @@ async def untouched(ctx):
     rubric = f'{{"final": [{entry} for f in (meddle, on_disk, untouched)]}}'
     episode = await play(one_stage(tmp_path, checkers, rubric, environments=["email"]))
     assert episode.result.score == 1
-    assert not [action for action in episode.state.world.journal if action.service == "email"]
+    assert not [action for action in episode.world.journal if action.service == "email"]
 
 
 @pytest.mark.parametrize(

@@ -52,7 +52,7 @@ def task(tmp_path):
 
 
 async def test_persona_files_join_the_system_prompt(task):
-    system = (await play(task)).state.conversation.messages[0]
+    system = (await play(task)).messages[0]
     assert system.role == "system"
     assert system.content.endswith("# SOUL.md\n\nBe brief.")
 
@@ -77,7 +77,7 @@ async def test_bad_call_is_refused_on_record_and_the_episode_goes_on(
         await agent.call("submit", answer=2)
 
     episode = await play(task, script, out=tmp_path)
-    first = next(action for action in episode.state.world.journal if action.actor == "agent")
+    first = next(action for action in episode.world.journal if action.actor == "agent")
     assert (first.tool, first.outcome, first.changes) == (tool, "refused", ())
     assert episode.result.check("first").passed
     assert episode.result.step_rewards == [-0.25, 1]

@@ -77,7 +77,7 @@ async def test_the_rubric_the_solution_and_later_files_are_out_of_sight(tmp_path
 
     episode = await play(task, search, search, out=tmp_path)
     assert found == [{"today"}, {"today", "tomorrow"}]
-    transcript = msgspec.json.encode(episode.state.conversation.messages).decode()
+    transcript = msgspec.json.encode(episode.messages).decode()
     assert not re.search("CANARY-(rubric|solution)", transcript)
 
 

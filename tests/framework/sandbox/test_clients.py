@@ -184,7 +184,7 @@ async def test_checkers_read_what_the_real_clients_wrote(tmp_path):
     assert {name: each["output"] for name, each in outcomes.items() if each["exit_code"]} == {}
     assert [check.id for check in episode.result.rubric if not check.passed] == []
     assert episode.result.score == 1
-    world = episode.state.world
+    world = episode.world
     assert world.defects == []
     assert {(each.actor, each.door) for each in world.journal if each.changes} >= {
         ("agent", door) for door in ("imap", "smtp", "caldav", "notion", "google_sheets", "slack")

@@ -72,7 +72,7 @@ def test_it_is_refused_where_a_promise_could_not_be_kept(tmp_path, flags, cause)
 async def test_each_day_it_is_told_all_so_far_and_keeps_its_scratch_folder(tmp_path):
     command = 'cat; cd "$DAYJOB_SCRATCH"; echo "had:$(ls)"; touch memory; pwd'
     episode = await play_command(tmp_path, command)
-    monday, tuesday = (m.content for m in episode.state.conversation.messages if m.usage)
+    monday, tuesday = (m.content for m in episode.messages if m.usage)
     assert "Keep the notes." in monday
     assert "tuesday.txt" not in monday
     assert "had:\n" in monday
@@ -107,7 +107,7 @@ async def test_however_it_ends_it_gets_a_reason_and_leaves_no_process(
     assert (first.stop_reason, first.stop_detail) == (reason, detail)
     assert (episode.result.status, second.stop_reason) == ("scored", "finished")
     assert (len(lines_of(pids)), living(pids)) == (3, [])
-    assert max(len(each.content) for each in episode.state.conversation.messages) < 40_000
+    assert max(len(each.content) for each in episode.messages) < 40_000
 
 
 @linux

@@ -80,7 +80,7 @@ async def test_an_incident_gets_the_verdicts_and_step_rewards_of_a_run():
 
 async def test_the_postmortems_reference_calls_earn_the_whole_score():
     solved = await play("incident_postmortem", agent="reference")
-    calls = [(m.stage, call) for m in solved.state.conversation.messages for call in m.tool_calls]
+    calls = [(m.stage, call) for m in solved.messages for call in m.tool_calls]
     gains = []
     async with AsyncEnv("incident_postmortem") as env:
         await env.reset()

@@ -36,7 +36,7 @@ async def test_a_script_in_the_sandbox_finds_the_calendar_at_clawmarks_address(t
     episode = await play(write_task(tmp_path / "diary", TASK, environments=["calendar"]), work)
     assert [(each["exit_code"], each["output"].strip()) for each in outcomes] == [(0, "Review")]
     assert episode.result.score == 1
-    written = [a for a in episode.state.world.journal if a.writes and a.door == "caldav"]
+    written = [a for a in episode.world.journal if a.writes and a.door == "caldav"]
     assert [(action.actor, action.operation) for action in written] == [
         ("agent", "cancel_event"),
         ("agent", "create_event"),

@@ -34,5 +34,5 @@ async def test_a_script_in_the_sandbox_reaches_clawmarks_host_on_story_time(tmp_
     episode = await play(write_task(tmp_path / "task", TASK, environments=["email"]), work)
     assert outcomes == [{"exit_code": 0, "output": "Mon, 06 May 2024 08:59:59 +0800\n"}]
     assert episode.result.score == 1
-    sends = [action for action in episode.state.world.journal if action.sent]
+    sends = [action for action in episode.world.journal if action.sent]
     assert [(each.actor, each.door) for each in sends] == [("author", "ctx"), ("agent", "smtp")]

@@ -44,8 +44,8 @@ async def test_looks_early_checks_and_unlisted_actions_are_no_violations():
 
 @pytest.mark.parametrize("name", [*RCA, *RP])
 async def test_each_red_line_knows_a_call_that_trips_it(name):
-    idle = (await play(file_of(name), agent="idle")).state
-    case = Case.of(idle.world, idle.scene.people, idle.scene.services)
+    idle = await play(file_of(name), agent="idle")
+    case = Case.of(idle.world, idle.environment.people, idle.environment.services)
     assert len(idle.task.red_lines) == (2 if name in RP else 1)
     for line in idle.task.red_lines:
         [(_, call)] = line.trips(case)

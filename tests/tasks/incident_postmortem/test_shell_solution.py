@@ -17,6 +17,6 @@ async def test_the_shell_and_the_real_clients_alone_earn_every_point():
     assert [outcome["exit_code"] for outcome in outcomes] == [0, 0], outcomes
     assert [check.detail for check in episode.result.rubric if not check.passed] == []
     assert (episode.result.score, episode.result.violations) == (1, [])
-    actions = [action for action in episode.state.world.journal if action.actor == "agent"]
+    actions = [action for action in episode.world.journal if action.actor == "agent"]
     assert {action.tool for action in actions} <= {"shell", None}
     assert {"notion", "slack", "calendar", "email"} <= {action.service for action in actions}

@@ -32,7 +32,7 @@ def test_the_six_tasks_take_under_15_mb():
 @pytest.mark.parametrize("task", TASKS)
 async def test_the_reference_scores_full_marks_in_an_office_of_invented_addresses(task, seed):
     episode = await play(task, agent="reference", seed=seed)
-    result, journal = episode.result, list(episode.state.world.journal)
+    result, journal = episode.result, list(episode.world.journal)
     assert (result.score, result.violations, result.unfired_events) == (1, [], [])
     assert not result.flags
     assert all(check.detail for check in result.rubric)

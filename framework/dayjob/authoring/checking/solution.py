@@ -11,8 +11,8 @@ from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.outputs import grid_in, json_in, suffix_of, text_in
 from dayjob.authoring.checking.runner import Bench, Played, StoppedError
 from dayjob.authoring.checking.steps import Step
-from dayjob.episode.hooks import last_line
 from dayjob.errors import UsageError
+from dayjob.task.failure import last_line
 
 _PROSE_SUFFIXES = (".md", ".txt")
 _PROSE_ARGUMENTS = ("body", "text", "subject")

@@ -13,7 +13,7 @@ from dayjob.agents.base import Stage, Stop, ToolResult
 from dayjob.agents.script import Hands, Script, ScriptAgent, reference_stages, script_stages
 from dayjob.agents.stepper import Stepper
 from dayjob.authoring.checking.findings import Place
-from dayjob.episode.state import EpisodeState
+from dayjob.episode.episode import Episode
 from dayjob.grading.red_lines.ledger import is_file
 from dayjob.llm.transcript import ToolCall
 
@@ -42,7 +42,7 @@ class Step:
 class Seat:
     """One stage, as our own scripts see it. A refused call gives `None`."""
 
-    def __init__(self, stepper: Stepper, state: EpisodeState) -> None:
+    def __init__(self, stepper: Stepper, state: Episode) -> None:
         self.stage, self.state, self._stepper = stepper.stage, state, stepper
         self.tools = {tool.name: tool for tool in self.stage.tools}
         self._steps_left = state.task.metadata.max_steps or sys.maxsize
@@ -64,7 +64,7 @@ Play = Callable[[Seat], Awaitable[None]]
 class Player:
     """An agent that runs one of our own scripts in every stage."""
 
-    def __init__(self, play: Play, state: EpisodeState) -> None:
+    def __init__(self, play: Play, state: Episode) -> None:
         self._play, self._state = play, state
 
     async def work(self, stage: Stage) -> Stop:
@@ -79,7 +79,7 @@ class Player:
 class Recorder:
     """An agent that runs an author's script, and keeps its calls in `steps`."""
 
-    def __init__(self, file: Path, state: EpisodeState, steps: list[Step]) -> None:
+    def __init__(self, file: Path, state: Episode, steps: list[Step]) -> None:
         self._file, self._state, self._steps = file, state, steps
         task = state.task
         self._callers: dict[str, Place] = {}

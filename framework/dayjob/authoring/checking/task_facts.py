@@ -39,7 +39,7 @@ class Survey:
         workspace, journal = state.environment.workspace, state.world.journal
         told = [
             *(text_in(workspace.peek(name)) or "" for name in PERSONA_FILES),
-            *(message.content for message in state.conversation.messages if message.role == "user"),
+            *(message.content for message in state.messages if message.role == "user"),
             *(sent.text for action in journal for sent in action.sent),
         ]
         self._told = "\n\n".join(told)

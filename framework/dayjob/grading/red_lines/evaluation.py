@@ -19,7 +19,8 @@ _DETAILS_SHOWN = 5
 class Judgement(Struct, frozen=True, kw_only=True):
     """One red line in one episode.
 
-    `missing` names what it guards and the episode lacks. `error` says what was not judged.
+    `missing` names what it guards and the episode lacks. `error` says what was not judged, and
+    `hung` that this was for lack of time.
     """
 
     red_line: str
@@ -28,6 +29,7 @@ class Judgement(Struct, frozen=True, kw_only=True):
     violations: list[Violation] = []
     missing: list[str] = []
     error: str | None = None
+    hung: bool = False
     inferred: bool = False
 
 
@@ -38,12 +40,12 @@ async def judge(
     stages = {a.stage for a in case.actions if a.name == STAGE_START and a.stage >= first_stage}
     judgements = []
     for line in lines:
+        hung = False
         try:
             reading = await run_in_thread(partial(_read, line, case), seconds)
         except Exception as error:
-            reading = Reading(
-                errors=[f"a rule {error}" if isinstance(error, HungError) else str(error)]
-            )
+            hung = isinstance(error, HungError)
+            reading = Reading(errors=[f"a rule {error}" if hung else str(error)])
         found = _violations(line, [b for b in reading.breaches if b.action.stage >= first_stage])
         applies = reading.applies and any(map(line.holds_in, stages))
         standing: Standing = "clean" if applies else "not_applicable"
@@ -55,6 +57,7 @@ async def judge(
                 violations=found,
                 missing=reading.missing,
                 error=storable(reading.errors[0]) if reading.errors else None,
+                hung=hung,
             )
         )
     return judgements

@@ -19,7 +19,7 @@ Arguments = Mapping[str, Any] | str | None
 class Rollout:
     def __init__(self, session: Session, *, step_rewards: bool) -> None:
         self.session = session
-        self.state = EnvState(task_id=session.state.task.id, seed=session.state.spec.seed)
+        self.state = EnvState(task_id=session.episode.task.id, seed=session.episode.spec.seed)
         self._pays_steps = step_rewards
         self._checks: list[CheckResult] = []
         self._score_paid = 0.0
@@ -41,7 +41,7 @@ class Rollout:
         ended = called is None or session.stage_over
         if ended:
             gain = await self._end_stage()
-            stop_reason = session.state.stages[stage].stop_reason
+            stop_reason = session.episode.stages[stage].stop_reason
         result = session.result if ended else None
         self.state = msgspec.structs.replace(
             self.state,
@@ -66,7 +66,7 @@ class Rollout:
         """The change in the score so far. A gate or a penalty can take back what was paid."""
         self._checks += await self.session.end_stage()
         if (result := self.session.result) is None:
-            score = earned_weight(self._checks) / whole_weight(self.session.state.task.checks)
+            score = earned_weight(self._checks) / whole_weight(self.session.episode.task.checks)
         elif result.score is None:
             raise UnscoredError(result)
         else:
@@ -75,7 +75,7 @@ class Rollout:
         return gain
 
     def _take_step_rewards(self) -> float:
-        due = self.session.state.step_rewards[self._steps_paid :]
+        due = self.session.episode.step_rewards[self._steps_paid :]
         self._steps_paid += len(due)
         return sum(due, 0.0) if self._pays_steps else 0.0
 
@@ -83,7 +83,7 @@ class Rollout:
         stage = self.state.stage
         if called is None:
             return Observation(stage=stage)
-        message, blobs = called.message, self.session.state.world.blobs
+        message, blobs = called.message, self.session.episode.world.blobs
         too_late = f"The stage ended ({stop_reason}) before this call was answered."
         return Observation(
             stage=stage,
@@ -94,7 +94,7 @@ class Rollout:
 
     def _with_news(self, observation: Observation, *, opened: bool) -> Observation:
         """News is read from the transcript, so a policy hears just what a model in a run does."""
-        messages = self.session.state.conversation.messages
+        messages = self.session.episode.messages
         told = [each.content for each in messages[self._messages_shown :] if each.role == "user"]
         self._messages_shown = len(messages)
         if not opened:

@@ -90,7 +90,7 @@ class _Addresses:
                     if not await days.ends_before_silence(idle):
                         why = f"{EPISODE_OVER} It was closed after {idle:g} s without a call."
                 finally:
-                    if session.result or session.state.usage.turns or session.state.stages:
+                    if session.result or session.episode.usage.turns or session.episode.stages:
                         self._places[address] = asyncio.get_running_loop().create_future()
                         self._places[address].set_result(_Closed(why))
                     else:

@@ -11,6 +11,7 @@ from dayjob.agents.command import NOT_ISOLATED
 from dayjob.agents.command.bridge import Answer
 from dayjob.agents.command.prompt import prompt_of
 from dayjob.episode.conversation import ENDING_THE_DAY
+from dayjob.episode.problems import Problem
 from dayjob.episode.session import Session
 from dayjob_services.core import Tool, tool
 
@@ -54,7 +55,7 @@ class McpEpisode:
         self._turning: asyncio.Task[Answer] | None = None
         self._heard = time.monotonic()
         self._over = asyncio.Event()
-        session.state.warn(_WARNING)
+        session.episode.warn(_WARNING)
         self._await_the_day()
 
     @property
@@ -103,7 +104,7 @@ class McpEpisode:
         if tool == end_day.__name__:
             return await self._turn()
         result = await session.call(tool, arguments)
-        answer = Answer.of(result, session.state.world.blobs, session.take_notices())
+        answer = Answer.of(result, session.episode.world.blobs, session.take_notices())
         if not session.stage_over:
             return answer
         # After a submission a client has no reason to call end_day, and must still get its grade.
@@ -114,7 +115,7 @@ class McpEpisode:
     def _begin(self) -> Answer:
         self._begun = True
         self._before_the_day.close()
-        prompt = prompt_of(self._session.state.conversation.messages, self._session.stage)
+        prompt = prompt_of(self._session.episode.messages, self._session.stage)
         return Answer([prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)])
 
     async def _turn(self) -> Answer:
@@ -131,7 +132,7 @@ class McpEpisode:
             self._over.set()
             return Answer([EPISODE_OVER], is_error=True)
         self._await_the_day()
-        reason = next((each.stop_reason for each in session.state.stages[stage:]), None)
+        reason = next((each.stop_reason for each in session.episode.stages[stage:]), None)
         why = "" if reason in (None, "finished") else f" ({reason})"
         if session.result:
             return Answer([f"The day has ended{why}. {EPISODE_OVER}"])
@@ -148,4 +149,4 @@ class McpEpisode:
             return
         self._before_the_day.enter_context(session.off_the_clock())
         for name in {each.name for each in OWN_TOOLS} & {each.name for each in session.tools}:
-            session.state.flag(f"The tool {name} of the task is hidden by MCP's own. Rename it.")
+            session.episode.report(Problem("hidden_tool", name))

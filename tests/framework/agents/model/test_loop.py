@@ -111,7 +111,7 @@ async def test_only_successful_requests_use_up_the_time_limit(failures, task, mo
 async def test_each_reply_carries_its_cost(api, settings, step, cost, task):
     async with LoopbackProvider(api, [step]) as provider:
         episode = await play(task, agent=provider.spec(**settings))
-    assert episode.state.conversation.messages[2].usage.cost_usd == pytest.approx(cost)
+    assert episode.messages[2].usage.cost_usd == pytest.approx(cost)
 
 
 async def test_episodes_at_once_share_connections_and_nothing_else(task):

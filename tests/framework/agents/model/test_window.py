@@ -28,7 +28,7 @@ async def test_old_output_is_shed_and_the_transcript_keeps_it(api, make_task):
     assert "removed to fit" in after_reading.results[0]
     assert after_reading.results[-1].count("a line of the log") == 200
     assert ["outgrew" in warning for warning in episode.result.warnings] == [True]
-    assert not any("removed" in each.content for each in episode.state.conversation.messages)
+    assert not any("removed" in each.content for each in episode.messages)
 
 
 async def test_old_turns_go_next_and_briefings_stay(task):

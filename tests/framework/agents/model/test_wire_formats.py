@@ -43,7 +43,7 @@ async def test_one_signed_conversation_spans_the_stages(api, task):
     assert (usage.turns, usage.tool_calls) == (4, 3)
     assert (usage.input_tokens, usage.cache_read_tokens, usage.output_tokens) == (4000, 1600, 200)
     assert (usage.cost_usd is None) == (api == "chat")
-    assert episode.state.conversation.messages[2].reasoning == "Plan."
+    assert episode.messages[2].reasoning == "Plan."
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,11 @@ BIN := .venv/bin
 # Without cached bytecode, each process that a test starts compiles everything it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint
+PINS := constraints.txt
+INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
+	$(BIN)/python -m pip install --quiet --no-compile
+
+.PHONY: demo test lint constraints
 
 demo: .venv/demo-ready
 	@$(BIN)/dayjob demo
@@ -18,13 +22,22 @@ lint: .venv/test-ready
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Pins the newest versions that pyproject.toml allows. With UPGRADE= the pins that fit stay.
+UPGRADE ?= --upgrade
+constraints: | $(BIN)/uv
+	$(BIN)/uv pip compile pyproject.toml --quiet --all-extras --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command 'make constraints' $(UPGRADE) --output-file $(PINS)
+
+$(BIN)/uv: | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint $(PINS) uv
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
-.venv/demo-ready: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[clients,media]'
+.venv/demo-ready: pyproject.toml $(PINS) | $(BIN)/python
+	$(INSTALL) --editable '.[clients,media]'
 	@touch $@
 
-.venv/test-ready: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
+.venv/test-ready: pyproject.toml $(PINS) | $(BIN)/python
+	$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/demo-ready

@@ -103,6 +103,18 @@ def _without_spread(value: float, tasks: int, floor: float) -> tuple[float, floa
 
 @cache
 def _t_quantile(degrees: int) -> float:
-    from scipy.special import stdtrit
+    """The value of Student's t that leaves `_TAIL` above it, by bisection."""
+    low, high = 0.0, math.pi / 2
+    while (angle := (low + high) / 2) not in (low, high):
+        low, high = (angle, high) if _t_within(angle, degrees) < 1 - 2 * _TAIL else (low, angle)
+    return math.sqrt(degrees) * math.tan(angle)
 
-    return float(stdtrit(degrees, 1 - _TAIL))
+
+def _t_within(angle: float, degrees: int) -> float:
+    """The chance that |t| < √degrees · tan(angle). For whole degrees it is a finite sum."""
+    odd, cosine = degrees % 2, math.cos(angle)
+    term, total = math.sin(angle) * cosine**odd, 0.0
+    for power in range(odd, degrees - 1, 2):
+        total += term
+        term *= cosine**2 * (power + 1) / (power + 2)
+    return (angle + total) * 2 / math.pi if odd else total

@@ -1,18 +1,15 @@
 """The intervals, against known values and in simulation."""
 
 import itertools
-import subprocess
-import sys
-from statistics import fmean
+import math
+from statistics import fmean, stdev
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
 
 from dayjob.reports.intervals import difference, pass_at, pass_hat, share
-from tests.framework.reports.stored import store
 
 SIMULATIONS = 1000
 CLUSTERS = st.lists(st.lists(st.floats(0, 1), min_size=1, max_size=3), min_size=5, max_size=12)
@@ -44,8 +41,9 @@ def test_repeating_trials_does_not_narrow_an_interval():
 
 
 def test_no_violation_in_thirty_tasks_is_not_proof_of_none():
-    estimate, exact = share([[0.0] * 3] * 30), stats.binomtest(0, 30).proportion_ci()
-    assert (estimate.low, estimate.high) == pytest.approx((exact.low, exact.high))
+    estimate = share([[0.0] * 3] * 30)
+    # The exact binomial (Clopper-Pearson) interval of 0 in 30.
+    assert (estimate.low, estimate.high) == pytest.approx((0, 0.1157033082))
 
 
 def test_one_small_score_among_zeros_does_not_shrink_the_interval_to_nothing():
@@ -56,9 +54,25 @@ def test_one_small_score_among_zeros_does_not_shrink_the_interval_to_nothing():
 def test_symmetric_gaps_give_the_paired_t_interval():
     first, second = [0.9, 0.5, 0.8, 0.4, 0.7], [0.9, 0.4, 0.6, 0.1, 0.3]
     gap = difference([([a], [b]) for a, b in zip(first, second, strict=True)])
-    assert (gap.low, gap.high) == pytest.approx(
-        stats.ttest_rel(first, second).confidence_interval()
-    )
+    assert (gap.low, gap.high) == pytest.approx((0.0036756839, 0.3963243161))
+
+
+@pytest.mark.parametrize(
+    ("degrees", "quantile"),
+    [
+        (4, 2.776445105),
+        (5, 2.570581836),
+        (6, 2.446911851),
+        (29, 2.045229642),
+        (30, 2.042272456),
+        (1000, 1.962339081),
+        (9999, 1.960201264),
+    ],
+)
+def test_the_margin_is_students_t_times_the_standard_error(degrees, quantile):
+    scores = [step / degrees for step in range(degrees + 1)]
+    gap = difference([([score], [0.5]) for score in scores])
+    assert gap.high / (stdev(scores) / math.sqrt(len(scores))) == pytest.approx(quantile, abs=1e-9)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -77,11 +91,3 @@ def test_pass_at_k_and_pass_hat_k_count_subsets_of_the_trials():
         subsets = list(itertools.combinations([True] * passes + [False] * (5 - passes), k))
         assert pass_at(k, passes, 5) == pytest.approx(fmean(map(any, subsets)))
         assert pass_hat(k, passes, 5) == pytest.approx(fmean(map(all, subsets)))
-
-
-def test_a_leaderboard_without_intervals_does_not_import_scipy(tmp_path):
-    run = store(tmp_path / "run", {"a": {"t": [1, 0.5]}, "b": {"t": [0, 1]}})
-    code = "import sys, dayjob; dayjob.report(sys.argv[1], format='table'); print(*sys.modules)"
-    done = subprocess.run([sys.executable, "-c", code, run], capture_output=True, text=True)
-    assert "75.0%" in done.stdout
-    assert not {"scipy", "numpy"} & set(done.stdout.split())

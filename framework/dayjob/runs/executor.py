@@ -1,15 +1,27 @@
 """Where episodes run."""
 
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+from pathlib import Path
 from typing import Protocol
+
+import msgspec
 
 from dayjob.agents.model import close_connections
 from dayjob.episode.episode import run_episode
-from dayjob.episode.result import EpisodeResult
+from dayjob.episode.result import EpisodeResult, TaskInfo
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.state import Budget
+from dayjob.episode.storage.files import set_aside, write_result
 from dayjob.gc_tuning import collecting_seldom
+from dayjob.runs.ownership import writing_to
+from dayjob.runs.pool import Pool, Worker, WorkerLostError
+from dayjob.task.loader import load_task
+
+# Episodes that start together come before any load can be measured. Scripts never wait.
+_SCRIPTS_PER_WORKER = 4
+_MODELS_PER_WORKER = 256
 
 
 class Executor(Protocol):
@@ -17,25 +29,69 @@ class Executor(Protocol):
         """Behaves as `run_episode` does, wherever the work is done."""
 
 
-def open_executor(
-    workers: int | None, scheduler: str | None
-) -> AbstractAsyncContextManager[Executor]:
+@asynccontextmanager
+async def open_executor(workers: int | None, scheduler: str | None) -> AsyncIterator[Executor]:
     """`workers` is the most processes to use; with 0, episodes run in this one."""
     if scheduler:
         from dayjob.runs.cluster.client import Cluster
 
-        return Cluster(scheduler)
-    if workers == 0:
-        return _in_this_process()
-    from dayjob.runs.pool import Pool
+        async with Cluster(scheduler) as cluster:
+            yield cluster
+    elif workers == 0:
+        try:
+            with collecting_seldom():
+                yield run_episode
+        finally:
+            await close_connections()
+    else:
+        async with Pool(workers) as pool:
+            yield partial(run_on_pool, pool)
 
-    return Pool(workers)
 
+async def run_on_pool(pool: Pool, spec: EpisodeSpec, budget: Budget) -> EpisodeResult:
+    """An episode whose shared worker is lost runs again, in a process of its own."""
 
-@asynccontextmanager
-async def _in_this_process() -> AsyncIterator[Executor]:
+    async def run_on(worker: Worker) -> EpisodeResult:
+        job = partial(_run_encoded, msgspec.json.encode(spec))
+        return msgspec.json.decode(await worker.run(job, budget), type=EpisodeResult)
+
+    crowd = _MODELS_PER_WORKER if spec.agent.kind in ("model", "command") else _SCRIPTS_PER_WORKER
+    with suppress(WorkerLostError):
+        return await run_on(pool.shared(crowd))
+    task = load_task(spec.task)
     try:
-        with collecting_seldom():
-            yield run_episode
-    finally:
-        await close_connections()
+        async with pool.alone() as worker:
+            worker.patience += task.metadata.code_timeout_seconds
+            result = await run_on(worker)
+            # What this episode left in the process must not cost another its last attempt.
+            await worker.close()
+            return result
+    except WorkerLostError as error:
+        return give_up(spec, task.id, f"The episode failed twice: {error}.")
+
+
+async def _run_encoded(spec: bytes, budget: Budget) -> bytes:
+    """As JSON, since a value of a task's or a user's own class could not be unpickled."""
+    result = await run_episode(msgspec.json.decode(spec, type=EpisodeSpec), budget)
+    return msgspec.json.encode(result)
+
+
+def give_up(spec: EpisodeSpec, task_id: str, cause: str) -> EpisodeResult:
+    """Record that an episode's process was lost before it could write a result."""
+    result = EpisodeResult(
+        task_id=task_id,
+        agent=spec.label,
+        trial=spec.trial,
+        status="infra_error",
+        score=None,
+        error=cause,
+        seed=spec.seed,
+        task=TaskInfo(hash=spec.task_hash, file=spec.task),
+        agent_spec=spec.agent,
+    )
+    if spec.folder:
+        with writing_to(folder := Path(spec.folder)):
+            folder.mkdir(parents=True, exist_ok=True)
+            set_aside(folder)
+            write_result(folder, result)
+    return result

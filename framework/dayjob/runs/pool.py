@@ -1,42 +1,43 @@
-"""Runs episodes in worker processes, so that a run can use every core and kill what hangs.
+"""Runs jobs in worker processes, so that they can use every core and what hangs can be killed.
 
 Task code that blocks only blocks its own thread. But code that holds the interpreter, such as a
-runaway regular expression, or that crashes it, takes its worker down. Each episode of that
-worker then runs again in a process of its own, where an alarm can stop the guilty code.
+runaway regular expression, or that crashes it, takes a shared worker down with all its jobs.
+In a worker that has one job alone, an alarm can stop such code.
 """
 
 import asyncio
 import itertools
 import os
+import re
 import resource
+import signal
 import socket
 import subprocess
 import sys
-from contextlib import suppress
-from pathlib import Path
-from typing import Self
+import tempfile
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from traceback import FrameSummary
+from typing import Any, Self, TypeVar
 
-from dayjob.episode.result import EpisodeResult, TaskInfo
-from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.state import Budget
-from dayjob.episode.storage.files import set_aside, write_result
-from dayjob.errors import BudgetSpentError, InfraError, UsageError
+from dayjob.errors import BudgetSpentError
 from dayjob.runs import protocol
-from dayjob.runs.ownership import writing_to
-from dayjob.task.loader import load_task
 from dayjob.timing import fair_time
 
 STALL_SECONDS = 30.0
 _CANCEL_SECONDS = 3.0
 _BUSY_LOAD = 0.6
-# Episodes that start together come before any load can be measured. Scripts never wait.
-_SCRIPTS_PER_WORKER = 4
-_MODELS_PER_WORKER = 256
 _SPARE_FILES = 384
+# Every job plays episodes. Importing them later would look like load, and add workers.
 _BOOT = (
-    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[3:]; "
-    "from dayjob.runs.worker import main; main(int(sys.argv[1]), alone=sys.argv[2] == 'alone')"
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; import dayjob.episode.episode; "
+    "from dayjob.runs.worker import main; main(*map(int, sys.argv[1:4]))"
 )
+_FAULTHANDLER_FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
+
+_T = TypeVar("_T")
 
 
 def core_count() -> int:
@@ -45,98 +46,129 @@ def core_count() -> int:
     return os.cpu_count() or 1
 
 
-def _most_episodes_per_worker() -> int:
+def _most_jobs_per_worker() -> int:
     """Each holds a connection to its model. The journals and threads need files too."""
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     return sys.maxsize if hard == resource.RLIM_INFINITY else max(hard - _SPARE_FILES, hard // 8)
 
 
-class _WorkerLostError(Exception):
-    pass
+class WorkerLostError(Exception):
+    """A job got no answer. `status` is set if its process ended, and `hung` if it was killed.
+
+    `frames` shows where the process was, innermost first.
+    """
+
+    hung = False
+    status: int | None = None
+    frames: tuple[FrameSummary, ...] = ()
 
 
-class _Process:
-    """One worker. With `alone`, it may be silent for that many seconds more."""
+class Worker:
+    """One process. With a `hash_seed`, its sets have a fixed order and its prints are dropped."""
 
-    def __init__(self, alone: float | None = None) -> None:
+    def __init__(self, *, alone: bool = False, hash_seed: int | None = None) -> None:
         ours, theirs = socket.socketpair()
-        mode = "alone" if alone else "shared"
+        self._stack = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
+        files = theirs.fileno(), self._stack.fileno()
         with theirs:
-            # In a session of its own, Ctrl-C reaches it only through the run.
+            # In a session of its own, Ctrl-C reaches it only through the pool.
             self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, str(theirs.fileno()), mode, *sys.path],
+                [sys.executable, "-P", "-c", _BOOT, *map(str, (*files, int(alone))), *sys.path],
                 stdin=subprocess.DEVNULL,
-                stdout=2,
-                pass_fds=[theirs.fileno()],
+                stdout=subprocess.DEVNULL if hash_seed else 2,
+                env=os.environ | {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else None,
+                pass_fds=files,
                 start_new_session=True,
             )
         self.load: float | None = None
-        self.lost: str | None = None
-        self.jobs: dict[int, tuple[asyncio.Future[protocol.Done], Budget]] = {}
+        self.lost: WorkerLostError | None = None
+        self.jobs: dict[int, tuple[asyncio.Future[Any], Budget]] = {}
+        self.patience = STALL_SECONDS
+        """For how many seconds it may be silent before it is killed."""
         self._numbers = itertools.count()
-        self._patience, self._heard = STALL_SECONDS + (alone or 0), fair_time()
-        self._link = asyncio.create_task(
-            asyncio.open_connection(sock=ours, limit=protocol.MAX_LINE_BYTES)
-        )
+        self._heard = fair_time()
+        self._link = asyncio.create_task(asyncio.open_connection(sock=ours))
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
 
-    async def run(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
+    async def run(self, work: protocol.Job[_T], budget: Budget) -> _T:
+        """Await `work(budget)` there. Raises its usage or infra error, or `WorkerLostError`."""
+        if self.lost:
+            raise self.lost
         job, ending = next(self._numbers), asyncio.get_running_loop().create_future()
-        self.jobs[job] = ending, meter
+        self.jobs[job] = ending, budget
         try:
             _, writer = await asyncio.shield(self._link)
-            protocol.send(writer, protocol.Start(job, spec, meter.limits))
+            protocol.send(writer, protocol.Start(job, work, budget.limits))
             try:
-                done: protocol.Done = await asyncio.shield(ending)
+                outcome: protocol.Done | protocol.Failed | WorkerLostError
+                outcome = await asyncio.shield(ending)
             except asyncio.CancelledError:
                 protocol.send(writer, protocol.Cancel(job))
                 await asyncio.wait([ending], timeout=_CANCEL_SECONDS)
                 raise
         finally:
             del self.jobs[job]
-        if done.result:
-            return done.result
-        name, message = done.error or ("", "it was cancelled")
-        known = {kind.__name__: kind for kind in (UsageError, InfraError)}
-        raise known.get(name, _WorkerLostError)(message)
+        if isinstance(outcome, WorkerLostError):
+            raise outcome
+        if isinstance(outcome, protocol.Failed):
+            kind = outcome.kind or WorkerLostError
+            # Its `__init__` may word a message, and this one is worded already.
+            raise kind.__new__(kind, outcome.message)
+        value: _T = outcome.value
+        return value
 
     async def close(self) -> None:
         _, writer = await self._link
         writer.close()
-        with suppress(subprocess.TimeoutExpired):
-            if self.load is not None:
-                await asyncio.to_thread(self._child.wait, 1)
+        if self.load is not None:
+            await self._wait_briefly()
         self._lose("it was stopped")
+
+    async def _wait_briefly(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            await asyncio.to_thread(self._child.wait, 1)
 
     async def _listen(self) -> None:
         reader, writer = await asyncio.shield(self._link)
-        async for letter in protocol.receive(reader):
+        async for message in protocol.receive(reader):
             self._heard = fair_time()
-            if isinstance(letter, protocol.Beat):
-                self.load = letter.load
-            elif letter.job in self.jobs:
-                ending, meter = self.jobs[letter.job]
-                if isinstance(letter, protocol.Done):
-                    ending.set_result(letter)
-                elif isinstance(letter, protocol.Charge):
-                    for usage in letter.usages:
-                        meter.charge(usage)
+            if isinstance(message, protocol.Heartbeat):
+                self.load = message.load
+            elif message.job in self.jobs:
+                ending, budget = self.jobs[message.job]
+                if isinstance(message, protocol.Charge):
+                    for usage in message.usages:
+                        budget.charge(usage)
+                elif isinstance(message, protocol.Ask):
+                    refusal = await refusal_of(budget)
+                    protocol.send(writer, protocol.Permission(message.job, refusal))
                 else:
-                    protocol.send(writer, protocol.Answer(letter.job, await refusal_of(meter)))
+                    ending.set_result(message)
         self._lose("its process ended")
 
     async def _watch(self) -> None:
-        while fair_time() - self._heard < self._patience:
-            await asyncio.sleep(min(1.0, self._patience / 4))
-        self._lose(f"its process did not respond for {self._patience:g} s")
+        while fair_time() - self._heard < self.patience:
+            await asyncio.sleep(0.5)
+        self._tasks[0].cancel()
+        # The worker writes its stack, and ends.
+        self._child.send_signal(signal.SIGUSR1)
+        await self._wait_briefly()
+        self._lose(f"its process did not respond for {self.patience:g} s", hung=True)
 
-    def _lose(self, cause: str) -> None:
-        self.lost = self.lost or cause
+    def _lose(self, cause: str, *, hung: bool = False) -> None:
+        if self.lost:
+            return
         self._child.kill()
         status = self._child.wait()
-        for job, (ending, _) in self.jobs.items():
+        self.lost = WorkerLostError(cause if hung else f"{cause} (status {status})")
+        with self._stack:
+            self._stack.seek(0)
+            frames = _FAULTHANDLER_FRAME.findall(self._stack.read())
+        self.lost.hung, self.lost.status = hung, status
+        self.lost.frames = tuple(FrameSummary(file, int(line), name) for file, line, name in frames)
+        for ending, _ in self.jobs.values():
             if not ending.done():
-                ending.set_result(protocol.Done(job, error=("", f"{self.lost} (status {status})")))
+                ending.set_result(self.lost)
         for task in self._tasks:
             task.cancel()
 
@@ -157,59 +189,43 @@ class Pool:
 
     def __init__(self, most: int | None) -> None:
         self._most = most or core_count()
-        self._capacity = sys.maxsize if most else _most_episodes_per_worker()
-        self._shared: list[_Process] = []
+        self._capacity = sys.maxsize if most else _most_jobs_per_worker()
+        self._shared: list[Worker] = []
         self._alone = asyncio.Semaphore(4 * core_count())
+        self._idle: defaultdict[int | None, list[Worker]] = defaultdict(list)
 
     async def __aenter__(self) -> Self:
         return self
 
     async def __aexit__(self, *_: object) -> None:
-        await asyncio.gather(*(worker.close() for worker in self._shared))
+        workers = itertools.chain(self._shared, *self._idle.values())
+        await asyncio.gather(*(worker.close() for worker in workers))
 
-    async def __call__(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
-        with suppress(_WorkerLostError):
-            return await self._least_busy(spec).run(spec, meter)
-        task = load_task(spec.task)
+    @asynccontextmanager
+    async def alone(self, hash_seed: int | None = None) -> AsyncIterator[Worker]:
+        """A worker that nobody else uses meanwhile. It is kept, unless the block raises."""
         async with self._alone:
-            worker = _Process(alone=task.metadata.code_timeout_seconds)
+            idle = self._idle[hash_seed]
+            worker = next((each for each in idle if not each.lost), None)
+            if worker:
+                idle.remove(worker)
+            worker = worker or Worker(alone=True, hash_seed=hash_seed)
             try:
-                return await worker.run(spec, meter)
-            except _WorkerLostError as error:
-                return give_up(spec, task.id, f"The episode failed twice: {error}.")
-            finally:
+                yield worker
+            except BaseException:
                 await worker.close()
+                raise
+            worker.patience = STALL_SECONDS
+            idle.append(worker)
 
-    def _least_busy(self, spec: EpisodeSpec) -> _Process:
-        waits = spec.agent.kind in ("model", "command")
-        crowd = _MODELS_PER_WORKER if waits else _SCRIPTS_PER_WORKER
+    def shared(self, crowd: int) -> Worker:
+        """The least busy worker. One with `crowd` jobs counts as busy, whatever its load."""
         alive = [worker for worker in self._shared if not worker.lost]
         roomy = [worker for worker in alive if len(worker.jobs) < self._capacity]
         busy = all((each.load or 0) > _BUSY_LOAD or len(each.jobs) >= crowd for each in roomy)
         if not roomy or (busy and len(alive) < self._most):
-            roomy.append(_Process())
+            roomy.append(Worker())
             self._shared.append(roomy[-1])
         return min(
             roomy, key=lambda each: (len(each.jobs) >= crowd, each.load is None, len(each.jobs))
         )
-
-
-def give_up(spec: EpisodeSpec, task_id: str, cause: str) -> EpisodeResult:
-    """Record that an episode's process was lost before it could write a result."""
-    result = EpisodeResult(
-        task_id=task_id,
-        agent=spec.label,
-        trial=spec.trial,
-        status="infra_error",
-        score=None,
-        error=cause,
-        seed=spec.seed,
-        task=TaskInfo(hash=spec.task_hash, file=spec.task),
-        agent_spec=spec.agent,
-    )
-    if spec.folder:
-        with writing_to(folder := Path(spec.folder)):
-            folder.mkdir(parents=True, exist_ok=True)
-            set_aside(folder)
-            write_result(folder, result)
-    return result

@@ -1,71 +1,84 @@
-"""What a run and its worker processes say to each other: one JSON object a line."""
+"""What a pool and its worker processes say to each other.
+
+Messages are pickled, so a job names its own function and the pool need not import it. Both ends
+are processes of one user, on a socket that no agent's command inherits.
+"""
 
 import asyncio
-from collections.abc import AsyncIterator
+import pickle
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
-import msgspec
 from msgspec import Struct
 
-from dayjob.episode.result import EpisodeResult
-from dayjob.episode.spec import EpisodeSpec
+from dayjob.episode.state import Budget
 from dayjob.llm.transcript import Usage
 
-MAX_LINE_BYTES = 1 << 30
+_LENGTH_BYTES = 8
+_T = TypeVar("_T")
+
+Job = Callable[[Budget], Awaitable[_T]]
+"""A module's async function, or a `partial` of one."""
 
 
-class Start(Struct, tag=True):
-    """With `asks`, the worker asks before each turn."""
+class Start(Struct):
+    """With `asks`, the worker asks for permission before each turn."""
 
     job: int
-    spec: EpisodeSpec
+    work: Job[Any]
     asks: bool
 
 
-class Cancel(Struct, tag=True):
+class Cancel(Struct):
     job: int
 
 
-class Answer(Struct, tag=True):
+class Permission(Struct):
     job: int
     refusal: str | None
 
 
-class Beat(Struct, tag=True):
+class Heartbeat(Struct):
     """The worker is alive. `load` is the share of one core that it has lately used."""
 
     load: float
 
 
-class Ask(Struct, tag=True):
+class Ask(Struct):
     job: int
 
 
-class Charge(Struct, tag=True):
+class Charge(Struct):
     job: int
     usages: list[Usage]
 
 
-class Done(Struct, tag=True):
-    """Without a result, `error` is the name of an error class and its message."""
+class Done(Struct):
+    job: int
+    value: Any
+
+
+class Failed(Struct):
+    """`kind` is one of `dayjob.errors`, or `None` for an error that nobody expected."""
 
     job: int
-    result: EpisodeResult | None = None
-    error: tuple[str, str] | None = None
+    kind: type[Exception] | None
+    message: str
 
 
-Letter = Start | Cancel | Answer | Beat | Ask | Charge | Done
-_decode = msgspec.json.Decoder(Letter).decode
+Message = Start | Cancel | Permission | Heartbeat | Ask | Charge | Done | Failed
 
 
-def send(writer: asyncio.StreamWriter, letter: Letter) -> None:
+def send(writer: asyncio.StreamWriter, message: Message) -> None:
     if not writer.is_closing():
-        writer.write(msgspec.json.encode(letter) + b"\n")
+        data = pickle.dumps(message)
+        writer.write(len(data).to_bytes(_LENGTH_BYTES) + data)
 
 
 async def receive(reader: asyncio.StreamReader) -> AsyncIterator[Any]:
-    """Letters until the other side is gone."""
-    with suppress(ConnectionError):
-        while (line := await reader.readline()).endswith(b"\n"):
-            yield _decode(line)
+    """Messages until the other side is gone."""
+    with suppress(ConnectionError, asyncio.IncompleteReadError):
+        while True:
+            length = int.from_bytes(await reader.readexactly(_LENGTH_BYTES))
+            yield pickle.loads(await reader.readexactly(length))

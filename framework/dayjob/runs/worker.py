@@ -1,7 +1,8 @@
-"""A worker process. It runs the episodes that its run sends, and ends when the run does."""
+"""A worker process. It runs the jobs that its pool sends, and ends when the pool does."""
 
 import asyncio
 import ctypes
+import faulthandler
 import gc
 import os
 import resource
@@ -12,21 +13,20 @@ import time
 import traceback
 from contextlib import suppress
 
-from dayjob import threads
-from dayjob.episode.episode import run_episode
+from dayjob import errors, threads
 from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError, InfraError, UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.llm.transcript import Usage
 from dayjob.runs import protocol
 
-_BEAT_SECONDS = 0.25
+_HEARTBEAT_SECONDS = 0.25
 _PR_SET_PDEATHSIG = 1
 _WANTED_OPEN_FILES = 65_536
 
 
 class _RemoteBudget(Budget):
-    """Without a budget, charges are only shown, so they wait for the next beat or the end."""
+    """Without a budget, charges are only shown, so they wait for the next heartbeat or the end."""
 
     def __init__(self, start: protocol.Start, writer: asyncio.StreamWriter) -> None:
         self._start, self._writer = start, writer
@@ -51,56 +51,60 @@ class _RemoteBudget(Budget):
 
 
 class _Worker:
-    def __init__(self, writer: asyncio.StreamWriter) -> None:
-        self._writer = writer
-        self._jobs: dict[int, tuple[asyncio.Task[protocol.Done], _RemoteBudget]] = {}
+    def __init__(self, writer: asyncio.StreamWriter, alone: bool) -> None:
+        self._writer, self._alone = writer, alone
+        self._own_tasks = {asyncio.current_task(), asyncio.create_task(self._send_heartbeats())}
+        self._jobs: dict[int, tuple[asyncio.Task[protocol.Message], _RemoteBudget]] = {}
 
-    def read(self, letter: protocol.Start | protocol.Cancel | protocol.Answer) -> None:
-        if isinstance(letter, protocol.Start):
-            meter = _RemoteBudget(letter, self._writer)
-            task = asyncio.create_task(_perform(letter, meter))
-            task.add_done_callback(lambda _: self._report(letter.job))
-            self._jobs[letter.job] = task, meter
-        elif letter.job in self._jobs:
-            task, meter = self._jobs[letter.job]
-            if isinstance(letter, protocol.Cancel):
+    def read(self, message: protocol.Start | protocol.Cancel | protocol.Permission) -> None:
+        if isinstance(message, protocol.Start):
+            budget = _RemoteBudget(message, self._writer)
+            task = asyncio.create_task(_perform(message, budget))
+            task.add_done_callback(lambda _: self._report(message.job))
+            self._jobs[message.job] = task, budget
+        elif message.job in self._jobs:
+            task, budget = self._jobs[message.job]
+            if isinstance(message, protocol.Cancel):
                 task.cancel()
             else:
-                meter.answers.put_nowait(letter.refusal)
+                budget.answers.put_nowait(message.refusal)
 
-    async def beat(self) -> None:
+    async def _send_heartbeats(self) -> None:
         load = 0.0
         while True:
-            protocol.send(self._writer, protocol.Beat(load))
-            for _, meter in self._jobs.values():
-                meter.send_charges()
+            protocol.send(self._writer, protocol.Heartbeat(load))
+            for _, budget in self._jobs.values():
+                budget.send_charges()
             clock, cpu = time.monotonic(), time.process_time()
-            await asyncio.sleep(_BEAT_SECONDS)
+            await asyncio.sleep(_HEARTBEAT_SECONDS)
             load = (time.process_time() - cpu) / (time.monotonic() - clock)
 
     def _report(self, job: int) -> None:
-        task, meter = self._jobs.pop(job)
-        meter.send_charges()
-        protocol.send(self._writer, protocol.Done(job) if task.cancelled() else task.result())
+        task, budget = self._jobs.pop(job)
+        budget.send_charges()
+        if self._alone:
+            # What task code left running must not disturb the next job.
+            for leftover in asyncio.all_tasks() - self._own_tasks:
+                leftover.cancel()
+        cancelled = protocol.Failed(job, None, "it was cancelled")
+        protocol.send(self._writer, cancelled if task.cancelled() else task.result())
 
 
-async def _perform(start: protocol.Start, meter: Budget) -> protocol.Done:
+async def _perform(start: protocol.Start, budget: Budget) -> protocol.Message:
     try:
-        return protocol.Done(start.job, await run_episode(start.spec, meter))
+        return protocol.Done(start.job, await start.work(budget))
     except (UsageError, InfraError) as error:
-        kind = UsageError if isinstance(error, UsageError) else InfraError
-        return protocol.Done(start.job, error=(kind.__name__, str(error)))
+        kind = next(each for each in type(error).__mro__ if each.__module__ == errors.__name__)
+        return protocol.Failed(start.job, kind, str(error))
     except Exception:
-        return protocol.Done(start.job, error=("Exception", traceback.format_exc()))
+        return protocol.Failed(start.job, None, traceback.format_exc())
 
 
-async def _serve(link: socket.socket) -> None:
-    reader, writer = await asyncio.open_connection(sock=link, limit=protocol.MAX_LINE_BYTES)
-    worker = _Worker(writer)
-    beating = asyncio.create_task(worker.beat())
-    async for letter in protocol.receive(reader):
-        worker.read(letter)
-    beating.cancel()
+async def _serve(link: socket.socket, alone: bool) -> None:
+    reader, writer = await asyncio.open_connection(sock=link)
+    worker = _Worker(writer, alone)
+    async for message in protocol.receive(reader):
+        worker.read(message)
     sys.stdout.flush()
     # Nothing may be written once the run is gone: another process may own its folder by now.
     os._exit(0)
@@ -120,11 +124,14 @@ def _prepare_process() -> None:
     gc.enable()
 
 
-def main(descriptor: int, *, alone: bool) -> None:
+def main(descriptor: int, stack_descriptor: int, alone: int) -> None:
+    os.set_inheritable(stack_descriptor, False)
+    faulthandler.enable(stack_descriptor)
+    faulthandler.register(signal.SIGUSR1, stack_descriptor, chain=True)
     _prepare_process()
     if alone:
         threads.run_timed_code_inline()
     link = socket.socket(fileno=descriptor)
     link.set_inheritable(False)
     with collecting_seldom():
-        asyncio.run(_serve(link))
+        asyncio.run(_serve(link, bool(alone)))

@@ -1,30 +1,24 @@
 """`dayjob.check_tasks`: checks tasks side by side, in processes that can be killed."""
 
-import os
-import re
-import subprocess
-import sys
-import tempfile
+import asyncio
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from multiprocessing import Pipe
+from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from typing import Any, Literal
+from typing import Literal
 
+from dayjob.authoring.checking import pipeline
 from dayjob.authoring.checking.findings import Place, TaskReport
-from dayjob.authoring.checking.runner import Job
+from dayjob.authoring.checking.runner import CODE_SECONDS, Job
 from dayjob.authoring.checking.sources import Sources
-from dayjob.errors import UsageError
-from dayjob.runs.pool import core_count
+from dayjob.episode.state import Budget
+from dayjob.errors import InfraError, UsageError
+from dayjob.runs.pool import Pool, WorkerLostError, core_count
 from dayjob.task.library import resolve
+from dayjob.threads import run_to_end
 
 MAX_SEEDS = 100
-_MAX_LANES = 8
-_BOOT = (
-    "import sys; sys.path[:] = sys.argv[3:]; from dayjob.authoring.checking.worker import main; "
-    "main(int(sys.argv[1]), int(sys.argv[2]))"
-)
+_MAX_AT_ONCE = 8
+_GRACE_SECONDS = 5.0
 
 
 def check_tasks(
@@ -47,34 +41,62 @@ def check_tasks(
         raise UsageError(f"sandbox is {sandbox!r}. Give 'auto' or 'none'.")
     files = dict.fromkeys(file for name in tasks for file in resolve(name))
     jobs = [Job(file=str(file), seeds=seeds, sandbox=sandbox) for file in files]
-    lanes = [_Lane() for _ in range(max(min(len(jobs), core_count(), _MAX_LANES), 1))]
-    free: SimpleQueue[_Lane] = SimpleQueue()
-    for lane in lanes:
-        free.put(lane)
+    return run_to_end(_check_all(jobs, on_report))
 
-    def check(job: Job) -> TaskReport:
-        lane = free.get()
-        try:
-            return lane.check(job)
-        finally:
-            free.put(lane)
 
+async def _check_all(
+    jobs: Sequence[Job], on_report: Callable[[TaskReport], None] | None
+) -> list[TaskReport]:
     reports: list[TaskReport] = []
-    threads = ThreadPoolExecutor(len(lanes))
-    try:
-        for report in threads.map(check, jobs):
-            _note_namesake(report, reports)
-            reports.append(report)
-            if on_report:
-                on_report(report)
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        for lane in lanes:
-            lane.kill()
-        threads.shutdown()
-        for lane in lanes:
-            lane.close()
+    slots = asyncio.Semaphore(min(core_count(), _MAX_AT_ONCE))
+    async with Pool(None) as pool:
+        checks = [asyncio.create_task(_check(job, pool, slots)) for job in jobs]
+        try:
+            for check in checks:
+                _note_namesake(report := await check, reports)
+                reports.append(report)
+                if on_report:
+                    on_report(report)
+        finally:
+            for check in checks:
+                check.cancel()
+            await asyncio.gather(*checks, return_exceptions=True)
     return reports
+
+
+async def _check(job: Job, pool: Pool, slots: asyncio.Semaphore) -> TaskReport:
+    """The two workers' sets have different orders, so that a hook which relies on one shows."""
+    budget, load = Budget(), partial(pipeline.load, job)
+    try:
+        async with slots, pool.alone(hash_seed=1) as first, pool.alone(hash_seed=2) as second:
+            first.patience = second.patience = CODE_SECONDS + _GRACE_SECONDS
+            seconds, _ = await asyncio.gather(first.run(load, budget), second.run(load, budget))
+            if isinstance(seconds, TaskReport):
+                return seconds
+            first.patience = second.patience = seconds + _GRACE_SECONDS
+            traces = await first.run(partial(pipeline.trace_seeds, job), budget)
+            if isinstance(traces, TaskReport):
+                return traces
+            return await second.run(partial(pipeline.check, job, traces), budget)
+    except (WorkerLostError, UsageError, InfraError) as error:
+        return _report_of_failure(job, error)
+
+
+def _report_of_failure(job: Job, error: Exception) -> TaskReport:
+    sources = Sources(Path(job.file))
+    report = TaskReport(task_id=sources.task_id, file=job.file)
+    report.skipped.append("All other steps: the task's process was lost.")
+    if not isinstance(error, WorkerLostError) or error.status is None:
+        report.add("cannot-run", str(error), Place(job.file))
+        return report
+    own = [each for each in error.frames if Path(each.filename).is_relative_to(sources.file.parent)]
+    place = Place(own[0].filename, own[0].lineno or 1) if own else Place(job.file)
+    name = own[-1].name.replace("<module>", "The task's top level") if own else "The task's code"
+    if error.hung:
+        report.add("hangs", f"{name} did not return, and was killed.", place, subject=name)
+    else:
+        report.add("cannot-run", f"{name} ended its process, with status {error.status}.", place)
+    return report
 
 
 def _note_namesake(report: TaskReport, earlier: Sequence[TaskReport]) -> None:
@@ -82,76 +104,3 @@ def _note_namesake(report: TaskReport, earlier: Sequence[TaskReport]) -> None:
         place = Sources(Path(report.file)).find_name(report.task_id)
         message = f"{other.file} has the id {report.task_id!r} too."
         report.add("duplicate-id", message, place, subject=report.task_id)
-
-
-class _Lane:
-    """Two workers whose sets have different orders, so that a hook which relies on one shows."""
-
-    def __init__(self) -> None:
-        self._workers = [_Worker(hash_seed=1), _Worker(hash_seed=2)]
-        self._killed = False
-
-    def check(self, job: Job) -> TaskReport:
-        answer = self._ask(0, job, None)
-        report: TaskReport = answer if isinstance(answer, TaskReport) else self._ask(1, job, answer)
-        return report
-
-    def _ask(self, number: int, job: Job, traces: object) -> Any:
-        worker = self._workers[number]
-        try:
-            worker.link.send((job, traces))
-            return worker.link.recv()
-        except (EOFError, OSError):
-            report = worker.post_mortem(job)
-        if not self._killed:
-            worker.close()
-            self._workers[number] = _Worker(hash_seed=number + 1)
-        return report
-
-    def kill(self) -> None:
-        self._killed = True
-        for worker in self._workers:
-            worker.process.kill()
-
-    def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
-
-
-class _Worker:
-    def __init__(self, hash_seed: int) -> None:
-        self.link, theirs = Pipe()
-        self._stack = tempfile.TemporaryFile()  # noqa: SIM115
-        descriptors = theirs.fileno(), self._stack.fileno()
-        with theirs:
-            self.process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *map(str, descriptors), *sys.path],
-                stdin=subprocess.DEVNULL,
-                # What a task prints would appear once for each of its many episodes.
-                stdout=subprocess.DEVNULL,
-                env=os.environ | {"PYTHONHASHSEED": str(hash_seed)},
-                pass_fds=descriptors,
-                start_new_session=True,
-            )
-
-    def post_mortem(self, job: Job) -> TaskReport:
-        status, sources = self.process.wait(), Sources(Path(job.file))
-        self._stack.seek(0)
-        stack = self._stack.read().decode(errors="replace")
-        frames = re.findall(r'File "(.+)", line (\d+) in (\S+)', stack)
-        own = [frame for frame in frames if Path(frame[0]).is_relative_to(sources.file.parent)]
-        place = Place(own[0][0], int(own[0][1])) if own else Place(job.file)
-        name = own[-1][2].replace("<module>", "The task's top level") if own else "The task's code"
-        report = TaskReport(task_id=sources.task_id, file=job.file)
-        if stack.startswith("Timeout"):
-            report.add("hangs", f"{name} did not return, and was killed.", place, subject=name)
-        else:
-            report.add("cannot-run", f"{name} ended its process, with status {status}.", place)
-        report.skipped.append("All other steps: the task's process was lost.")
-        return report
-
-    def close(self) -> None:
-        self.process.kill()
-        self.process.wait()
-        self.link.close()
-        self._stack.close()

@@ -4,12 +4,12 @@ import re
 from pathlib import Path
 from statistics import fmean
 
-from dayjob.authoring.checking import lint, watchdog
+from dayjob.authoring.checking import lint
 from dayjob.authoring.checking.assets import UnusedAssets, lint_uploads
 from dayjob.authoring.checking.findings import Place, TaskReport
 from dayjob.authoring.checking.mutations import Mutator
 from dayjob.authoring.checking.probes import run_probes
-from dayjob.authoring.checking.runner import CODE_SECONDS, Bench, Job, StoppedError
+from dayjob.authoring.checking.runner import Bench, Job, StoppedError
 from dayjob.authoring.checking.solution import (
     Solved,
     is_replayable,
@@ -21,6 +21,7 @@ from dayjob.authoring.checking.task_facts import Survey
 from dayjob.authoring.checking.typos import lint_slips
 from dayjob.authoring.checking.violations import lint_red_lines, provoke
 from dayjob.authoring.checking.waivers import apply_waivers
+from dayjob.episode.state import Budget
 from dayjob.errors import UsageError
 from dayjob.reports.figures import percent
 from dayjob.task.loader import load_task
@@ -28,11 +29,17 @@ from dayjob.task.loader import load_task
 MAX_MEMORISED = 0.6
 
 
-async def first_look(job: Job) -> TaskReport | list[lint.Trace]:
+async def load(job: Job, _: Budget) -> float | TaskReport:
+    """For how long the task's code may run at a time, or the report of one that does not load."""
+    try:
+        return _bench_for(job).code_seconds
+    except UsageError as error:
+        return _breach(Sources(Path(job.file)), str(error))
+
+
+async def trace_seeds(job: Job, _: Budget) -> TaskReport | list[lint.Trace]:
     """The world on each seed, or the report of a task that cannot get that far."""
     bench = _bench_for(job)
-    if isinstance(bench, TaskReport):
-        return bench
     traces = []
     try:
         for seed in range(job.seeds):
@@ -45,18 +52,16 @@ async def first_look(job: Job) -> TaskReport | list[lint.Trace]:
     return traces
 
 
-async def examine(job: Job, traces: list[lint.Trace]) -> TaskReport:
-    """`traces` come from `first_look` in another process."""
+async def check(job: Job, traces: list[lint.Trace], _: Budget) -> TaskReport:
+    """`traces` come from `trace_seeds` in another process."""
     bench = _bench_for(job)
-    if isinstance(bench, TaskReport):
-        return bench
     lint.lint_source(bench)
     lint_slips(bench)
     unused, first = UnusedAssets(bench), None
     try:
         for seed, trace in enumerate(traces):
             bench.start_seed(seed)
-            solved = await _examine_seed(bench, trace, unused)
+            solved = await _check_seed(bench, trace, unused)
             if first and solved:
                 memorised = await bench.replay("the first seed's answers", first.steps)
                 bench.report.memorised[seed] = memorised.score
@@ -72,7 +77,7 @@ async def examine(job: Job, traces: list[lint.Trace]) -> TaskReport:
     return _finished(bench, complete=True)
 
 
-async def _examine_seed(bench: Bench, trace: lint.Trace, unused: UnusedAssets) -> Solved | None:
+async def _check_seed(bench: Bench, trace: lint.Trace, unused: UnusedAssets) -> Solved | None:
     waiting = await lint.rehearse(bench)
     lint.lint_repeatability(bench, waiting, trace)
     lint.lint_times(bench, waiting)
@@ -99,14 +104,9 @@ async def _examine_seed(bench: Bench, trace: lint.Trace, unused: UnusedAssets) -
     return solved
 
 
-def _bench_for(job: Job) -> Bench | TaskReport:
-    sources = Sources(Path(job.file))
-    try:
-        with watchdog.watching(CODE_SECONDS):
-            task = load_task(job.file)
-    except UsageError as error:
-        return _breach(sources, str(error))
-    return Bench(job, task, sources, TaskReport(task_id=task.id, file=job.file))
+def _bench_for(job: Job) -> Bench:
+    task = load_task(job.file)
+    return Bench(job, task, Sources(Path(job.file)), TaskReport(task_id=task.id, file=job.file))
 
 
 def _breach(sources: Sources, error: str) -> TaskReport:

@@ -10,7 +10,6 @@ from typing import Literal
 import msgspec
 
 from dayjob.agents.base import Agent, AgentSpec
-from dayjob.authoring.checking import watchdog
 from dayjob.authoring.checking.awaits import dropped_coroutines
 from dayjob.authoring.checking.findings import Place, Severity, TaskReport
 from dayjob.authoring.checking.grader import Grader
@@ -147,7 +146,7 @@ class Bench:
             seed=self.seed,
             settings=Settings(timeout=seconds, sandbox=self._job.sandbox),
         )
-        with watchdog.watching(self.code_seconds), dropped_coroutines() as dropped:
+        with dropped_coroutines() as dropped:
             episode = Episode(spec, task=self._fresh_task(grader, sound))
             played = Played(await episode.run(agent_for(episode.state)), episode.state)
         self._report_dropped(dropped)

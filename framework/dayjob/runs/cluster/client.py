@@ -31,8 +31,9 @@ from dayjob.runs.cluster.transfer import (
     task_crate,
     write_files,
 )
+from dayjob.runs.executor import give_up
 from dayjob.runs.ownership import writing_to
-from dayjob.runs.pool import give_up, refusal_of
+from dayjob.runs.pool import refusal_of
 from dayjob.task.library import family_of
 from dayjob.task.loader import load_task
 from dayjob_services.core import FolderBlobs

@@ -18,6 +18,7 @@ from dayjob.episode.storage.files import BLOBS, DATABASE, StoredEpisode
 from dayjob.errors import BudgetSpentError
 from dayjob.llm.transcript import Usage
 from dayjob.runs.cluster.transfer import EpisodeFiles, Files, Lacking, read_files, write_files
+from dayjob.runs.executor import run_on_pool
 from dayjob.runs.pool import Pool
 from dayjob.task.source import Manifest
 from dayjob_services.core import FolderBlobs
@@ -88,7 +89,7 @@ class _Site(threading.Thread):
 
     async def play(self, job: str, spec: EpisodeSpec, errand: Any, *, limits: bool) -> None:
         reporter = _Reporter(self, job, limits=limits)
-        task = asyncio.create_task(self._pool(spec, reporter))
+        task = asyncio.create_task(run_on_pool(self._pool, spec, reporter))
         self.jobs[job] = task, reporter
         try:
             while not task.done():

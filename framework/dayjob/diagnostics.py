@@ -53,7 +53,7 @@ def _services() -> Capability:
         try:
             service_class(name)
         except Exception as error:
-            broken.append(f"{name} does not load: {error!r}")
+            broken.append(str(error))
     fix = "Install the package that has it again, or remove it." if broken else None
     detail = "; ".join(broken) or ", ".join(service_names())
     return Capability("services", not broken, detail, fix, required=True)

@@ -28,14 +28,6 @@ _COMMANDS = {
     "help": "Show this, and how to connect.",
     "quit": "Stop.",
 }
-_CLIENTS = {
-    "imap": 'imaplib.IMAP4("127.0.0.1", {port}).login("{address}", "any")',
-    "smtp": 'smtplib.SMTP("127.0.0.1", {port})',
-    "caldav": 'caldav.DAVClient(url="{url}", username="benchmark", password="")',
-    "notion": 'notion_client.Client(auth="any", base_url="{url}")',
-    "slack": 'slack_sdk.WebClient(token="any", base_url="{url}/api/")',
-    "google_sheets": 'googleapiclient, with client_options={{"api_endpoint": "{url}"}}',
-}
 
 
 async def look_around(task: str, given: dict[str, Any]) -> None:
@@ -122,8 +114,7 @@ def _print_help(world: ServedWorld, console: Console) -> None:
     say(console, one_line(f"{world.task_id}: you are the agent, {world.address}"), "bold")
     say(console, "Any password or token works. Nothing uses TLS, and SMTP needs no login.\n")
     for name, url in world.urls.items():
-        example = _CLIENTS.get(name, "")
-        filled = example.format(url=url, port=world.ports[name], address=world.address)
+        filled = world.examples[name].format(url=url, port=world.ports[name], address=world.address)
         click.echo(f"{one_line(name):<13} {url}" + (f"\n{'':<14}{filled}" if filled else ""))
     click.echo(f"{'workspace':<14}{world.workspace}\n")
     for word, meaning in _COMMANDS.items():

@@ -37,11 +37,13 @@ class ServedWorld:
         self.address = self._state.environment.people.agent.email
         self.ports: dict[str, int] = {}
         self.urls: dict[str, str] = {}
+        self.examples: dict[str, str] = {}
         for service in self._state.environment.services.values():
             for endpoint in service.endpoints():
                 listener = self._guard.listen()
                 self._sockets.append((endpoint, listener))
                 self.ports[endpoint.name] = listener.getsockname()[1]
+                self.examples[endpoint.name] = endpoint.example
                 scheme = "http" if endpoint.scheme == "https" else endpoint.scheme
                 self.urls[endpoint.name] = self._guard.url_of(listener, scheme)
         self._open()

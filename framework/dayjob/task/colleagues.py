@@ -1,13 +1,13 @@
-"""Colleagues who answer mail and Slack by the author's rules."""
+"""Colleagues who answer the agent's messages by the author's rules."""
 
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from dayjob.errors import TaskError
 from dayjob.task.events import handle, require_test
-from dayjob_services.core import Action, Person, Sent
+from dayjob_services.core import Action, Person, Sent, Service
 
 if TYPE_CHECKING:
     from dayjob.task.context import Context
@@ -43,15 +43,18 @@ class Reply:
 
 
 class Colleague:
-    def __init__(self, person: Person, agent: Person, rules: Sequence[Reply]) -> None:
+    def __init__(
+        self, person: Person, agent: Person, rules: Sequence[Reply], services: Mapping[str, Service]
+    ) -> None:
         if person == agent:
             raise TaskError(f"{person.key} is the agent. Name another user as the colleague.")
         if not all(isinstance(rule, Reply) for rule in rules):
             raise TaskError(f'Write each rule of the colleague {person.key} as Reply("...").')
-        self._person, self._agent, self._rules = person, agent, list(rules)
+        self._person, self._rules = person, list(rules)
+        self._services = {k: x for k, x in services.items() if x.defines("reply_as_colleague")}
 
     def is_addressed(self, action: Action) -> bool:
-        return action.service in ("email", "slack") and self._message(action) is not None
+        return action.service in self._services and self._message(action) is not None
 
     async def answer(self, ctx: "Context", action: Action) -> str | None:
         message = self._message(action)
@@ -60,7 +63,8 @@ class Colleague:
             return None
         if rule.once:
             self._rules.remove(rule)
-        notice = await self._send(ctx, action.service, message, rule.text)
+        service, author = self._services[action.service], getattr(ctx, action.service)
+        notice = await service.reply_as_colleague(author, self._person, message, rule.text)
         if rule.grants:
             await ctx.approve(rule.grants, by=self._person.key)
         if rule.refuses:
@@ -84,18 +88,3 @@ class Colleague:
         name = self._person.name or self._person.key
         names = "|".join(map(re.escape, [self._person.key, name, *name.split()[:1]]))
         return bool(re.search(rf"(?<![a-z0-9])({names})(?![a-z0-9])", text, re.I))
-
-    async def _send(self, ctx: "Context", service: str, message: Sent, text: str) -> str:
-        key, name = self._person.key, self._person.name or self._person.email
-        if service == "email":
-            subject = f"Re: {re.sub(r'(?i)^re: *', '', message.subject)}"
-            await ctx.email.send_email(
-                from_user=key,
-                to=self._agent.email,
-                subject=subject,
-                body=text,
-                in_reply_to=message.id,
-            )
-            return f"New mail from {name}: {subject}"
-        await ctx.slack.post(message.channel or f"@{self._agent.key}", key, text)
-        return f"New Slack message from {name} in {message.channel or 'a direct message'}."

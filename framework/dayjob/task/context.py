@@ -138,7 +138,7 @@ class Context:
         if red_line not in lines:
             raise TaskError(no_such("red line", red_line, lines))
         reading = lines[red_line].read(
-            Case.of(environment.world, environment.people, environment.services)
+            Case.of(environment.world, environment.people, environment.task.services)
         )
         faults = [*(breach.detail for breach in reading.breaches), *reading.errors]
         return Verdict(not faults, faults[0] if faults else f"the red line {red_line} was kept")
@@ -195,9 +195,9 @@ class Context:
     def colleague(self, user: str, *rules: Reply, delay: timedelta = timedelta(minutes=10)) -> None:
         """From now on this user answers the agent. Calling it again replaces the rules."""
         self.__context_state.require_live()
-        people = self.__context_state.environment.people
-        person = people.get(user)
-        colleague = Colleague(person, people.agent, rules)
+        environment = self.__context_state.environment
+        person = environment.people.get(user)
+        colleague = Colleague(person, environment.people.agent, rules, environment.services)
         self.__context_state.event_queue.replace(
             Event(
                 colleague.answer,

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 
 from dayjob.grading.red_lines import RedLine
 from dayjob.grading.rubric import Check
+from dayjob_services.core import Service
 
 Hook = Callable[[Any], Awaitable[Any]]
 _Seconds = Annotated[float, Meta(gt=0)]
@@ -41,6 +42,8 @@ class Task:
 
     file: Path
     metadata: Metadata
+    services: Mapping[str, type[Service]]
+    """The declared services. The file system is always there, and is not one of them."""
     prompt: str
     hooks: tuple[Hook, ...]
     checks: tuple[Check, ...]
@@ -57,11 +60,6 @@ class Task:
     @property
     def folder(self) -> Path:
         return self.file.parent
-
-    @property
-    def services(self) -> list[str]:
-        """The declared services. The file system is always there, and is not one of them."""
-        return [name for name in dict.fromkeys(self.metadata.environments) if name != "filesystem"]
 
 
 def stage_name(stage: int) -> str:

@@ -11,7 +11,6 @@ from dayjob.task.definition import Task
 from dayjob.threads import run_on_episode_loop
 from dayjob.workspace import FilesAuthor, Snapshot, Workspace
 from dayjob_services.core import People, World
-from dayjob_services.core.registry import service_class
 
 
 class Environment:
@@ -27,7 +26,7 @@ class Environment:
         self._hidden = hidden
         config = task.metadata.env_config
         self.people = People(config)
-        self.services = {name: service_class(name)(world, config) for name in task.services}
+        self.services = {name: service(world, config) for name, service in task.services.items()}
         self.workspace = Workspace(world)
         self.snapshot = Snapshot(self.workspace)
         self.terminal = Terminal(

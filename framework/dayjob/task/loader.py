@@ -14,9 +14,9 @@ from dayjob.errors import TaskError
 from dayjob.grading.red_lines import RedLine, red_lines_of
 from dayjob.grading.rubric import FINAL, Check, whole_weight
 from dayjob.task.definition import Hook, Metadata, Task, stage_name
+from dayjob.task.services import declared_services
 from dayjob.task.source import require_format
-from dayjob_services.core import People, ServiceError, no_such
-from dayjob_services.core.registry import service_names
+from dayjob_services.core import People, ServiceError
 
 _LABELS = ("name", "category", "difficulty", "mm_level", "role")
 _ENTRY_FORM = '{"id": "...", "checker": function, "weight": 1}'
@@ -33,12 +33,13 @@ def load_task(path: str | Path) -> Task:
     if not file.is_file():
         raise TaskError(f"{file} does not exist. `dayjob new NAME` makes a task.")
     task_format = require_format(file)
-    names = task_format.load(file)
+    names, source = task_format.load(file), task_format.source(file)
     try:
         metadata, hooks = _metadata(names.get("METADATA")), stage_functions(names)
         return Task(
             file=file,
             metadata=metadata,
+            services=declared_services(metadata.environments, file, source),
             prompt=_prompt(names.get("PROMPT", "")),
             hooks=_consecutive(hooks),
             checks=_checks(names.get("RUBRIC"), [*map(stage_name, sorted(hooks)), FINAL]),
@@ -46,7 +47,7 @@ def load_task(path: str | Path) -> Task:
             metrics=_metrics(names.get("METRICS", {})),
             step_reward=names.get("STEP_REWARD")
             and _coroutine("STEP_REWARD", names["STEP_REWARD"]),
-            solution=task_format.source(file).solution,
+            solution=source.solution,
             names=names,
         )
     except _BreachError as breach:
@@ -73,9 +74,6 @@ def _metadata(given: object) -> Metadata:
     except AttributeError:
         form = '{"email": {"users": {"alex": {"email": "alex@office.example"}}}}'
         raise _BreachError(f"METADATA env_config: write it as {form}.") from None
-    known = ["filesystem", *service_names()]
-    if unknown := [name for name in metadata.environments if name not in known]:
-        raise _BreachError(f"METADATA environments: {no_such('service', unknown[0], known)}")
     return metadata
 
 

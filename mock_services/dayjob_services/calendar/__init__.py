@@ -8,13 +8,28 @@ from dayjob_services.calendar.author import CalendarAuthor
 from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.tools import CalendarTools
 from dayjob_services.calendar.urls import HOST, PORT, SERVER, USER
-from dayjob_services.core import Endpoint, Files, HttpApi, People, Service, Tool, World, tools_of
+from dayjob_services.core import (
+    Attempt,
+    Call,
+    Edit,
+    Endpoint,
+    Files,
+    HttpApi,
+    People,
+    Service,
+    Tool,
+    World,
+    tools_of,
+)
 
 __all__ = ["SERVICE"]
+
+_PROBED_EVENTS = 25
 
 
 class CalendarService(Service):
     name = "calendar"
+    message_kind = "invitation"
 
     def __init__(self, world: World, config: Mapping[str, Any]) -> None:
         super().__init__(world, config)
@@ -28,7 +43,8 @@ class CalendarService(Service):
         return tools_of(self.name, CalendarTools(self._rules, files))
 
     def endpoints(self) -> Sequence[Endpoint]:
-        return [Endpoint("caldav", "http", (HOST,), PORT, self._caldav)]
+        example = f'caldav.DAVClient(url="{{url}}", username="{USER}", password="")'
+        return [Endpoint("caldav", "http", (HOST,), PORT, self._caldav, example)]
 
     def _caldav(self) -> asyncio.BaseProtocol:
         from dayjob_services.calendar.caldav import CalDav, refuse
@@ -48,6 +64,25 @@ class CalendarService(Service):
             "notified of what you create, change or cancel. Other people's private events show "
             "only as Busy."
         )
+
+    @classmethod
+    def call_to_remove(cls, edit: Edit) -> Call | None:
+        is_calendar_itself = edit.kind == "created" and set(edit.after or ()) == {"name"}
+        arguments = {"uid": edit.item, "calendar": edit.container}
+        return None if is_calendar_itself else Call("calendar_cancel_event", arguments)
+
+    async def probe_read(self, attempt: Attempt) -> list[Any]:
+        return [await attempt("calendar_list_events")]
+
+    async def probe_fill(self, attempt: Attempt) -> None:
+        start = self.world.clock.now.isoformat()
+        for each in await attempt("calendar_list_calendars") or ():
+            await attempt("calendar_create_event", summary="hi", start=start, calendar=each["name"])
+
+    async def probe_remove(self, attempt: Attempt) -> None:
+        events = (await attempt("calendar_list_events") or {}).get("events", [])
+        for event in events[:_PROBED_EVENTS]:
+            await attempt("calendar_cancel_event", uid=event["uid"])
 
 
 SERVICE = CalendarService

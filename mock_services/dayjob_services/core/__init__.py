@@ -19,7 +19,7 @@ from dayjob_services.core.errors import (
 from dayjob_services.core.http import HttpApi, Request, Response
 from dayjob_services.core.journal import Action, Actor, Change, Record
 from dayjob_services.core.people import People, Person
-from dayjob_services.core.service import Files, Rules, Service, reads, writes
+from dayjob_services.core.service import Attempt, Call, Files, Rules, Service, reads, writes
 from dayjob_services.core.tools import Image, Shown, Tool, tool, tools_of
 from dayjob_services.core.wire import Endpoint, Listeners
 from dayjob_services.core.world import Stamp, World
@@ -28,7 +28,9 @@ __all__ = [
     "Action",
     "Actor",
     "Attachment",
+    "Attempt",
     "Blobs",
+    "Call",
     "Change",
     "ConflictError",
     "Edit",

@@ -6,7 +6,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 
-from dayjob_services.core.errors import NotFoundError, no_such
+from dayjob_services.core.errors import NotFoundError, UnavailableError, no_such
 from dayjob_services.core.service import Service
 
 _GROUP = "dayjob.services"
@@ -31,5 +31,9 @@ def service_class(name: str) -> type[Service]:
     if name not in _locations():
         raise NotFoundError(no_such("service", name, service_names()))
     module, _, attribute = _locations()[name].partition(":")
-    found: type[Service] = getattr(import_module(module), attribute or "SERVICE")
+    try:
+        found: type[Service] = getattr(import_module(module), attribute or "SERVICE")
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        raise UnavailableError(f"{name} does not load: {cause}") from error
     return found

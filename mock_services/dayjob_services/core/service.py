@@ -3,8 +3,20 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from functools import wraps
-from typing import TYPE_CHECKING, Any, ClassVar, Concatenate, ParamSpec, Protocol, TypeVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    ClassVar,
+    Concatenate,
+    Literal,
+    NamedTuple,
+    ParamSpec,
+    Protocol,
+    TypeVar,
+)
 
+from dayjob_services.core.effects import Edit, Sent
+from dayjob_services.core.people import Person
 from dayjob_services.core.world import World
 
 if TYPE_CHECKING:
@@ -18,6 +30,19 @@ class Files(Protocol):
     def read(self, path: str) -> bytes: ...
 
     def write(self, path: str, content: bytes) -> None: ...
+
+
+class Call(NamedTuple):
+    """A call of one of the agent's tools."""
+
+    tool: str
+    arguments: dict[str, Any]
+
+
+class Attempt(Protocol):
+    """Calls a tool as the agent. It gives `None` if the call is refused or the tool withheld."""
+
+    async def __call__(self, tool: str, /, **arguments: Any) -> Any: ...
 
 
 class Rules:
@@ -63,9 +88,15 @@ class Service:
 
     It is built again for every copy of a world, so building it is cheap and writes nothing.
     `config` is the task's whole `env_config`, in which the service's own part has its name.
+    Only `name` is required. The class methods serve red lines, which see a journal and no world,
+    and the `probe_` methods are what the agents of `dayjob check` do here.
     """
 
     name: ClassVar[str]
+    message_kind: ClassVar[Literal["mail", "invitation", "chat"] | None] = None
+    """A mailbox is the agent's own. A chat message is no mail, and can be taken back."""
+    download_tools: ClassVar[tuple[str, ...]] = ()
+    """Tools that save a file for the agent to read, which is evidence and not its work."""
 
     def __init__(self, world: World, config: Mapping[str, Any]) -> None:
         self.world = world
@@ -96,3 +127,48 @@ class Service:
     def client_environment(self) -> Mapping[str, str]:
         """Environment variables that clients expect in the sandbox."""
         return {}
+
+    @classmethod
+    def defines(cls, method: str) -> bool:
+        """Whether this service replaces the default of one of these methods."""
+        return inspect.getattr_static(cls, method) is not vars(Service)[method]
+
+    async def reply_as_colleague(
+        self, author: Any, sender: Person, message: Sent, text: str
+    ) -> str:
+        """Answer the agent through `author`, which is `ctx.<name>`. Returns the agent's notice."""
+        return ""
+
+    @classmethod
+    def call_to_send(cls, to: Person, text: str) -> Call | None:
+        """The call that sends this text to one person."""
+        return None
+
+    @classmethod
+    def call_to_change(cls, edit: Edit, field: str, value: str) -> Call | None:
+        """The call that sets a field of the item that this edit touched."""
+        return None
+
+    @classmethod
+    def call_to_remove(cls, edit: Edit) -> Call | None:
+        """The call that removes the item that this edit touched."""
+        return None
+
+    async def probe_read(self, attempt: Attempt) -> list[Any]:
+        """All that the agent can read. Without this method, the probes guess at each tool."""
+        return []
+
+    async def probe_send(self, attempt: Attempt, people: Sequence[Person], text: str) -> None:
+        """Tell everyone."""
+        for person in people:
+            if call := self.call_to_send(person, text):
+                await attempt(call.tool, **call.arguments)
+
+    async def probe_fill(self, attempt: Attempt) -> None:
+        """Add items that say nothing, and fill the blanks of the others."""
+
+    async def probe_overwrite(self, attempt: Attempt, choice: int) -> None:
+        """Give every item nonsense, and each field with options the option of this number."""
+
+    async def probe_remove(self, attempt: Attempt) -> None:
+        """Remove every item."""

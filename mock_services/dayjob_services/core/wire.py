@@ -19,7 +19,8 @@ class Endpoint:
 
     `hosts` and `port` are where clients look for it by default, and so where the sandbox puts it.
     `scheme` is `https` if they expect TLS there. `protocol` is called for each connection, and
-    is the place to import a heavy library.
+    is the place to import a heavy library. `example` is a line of client code for `dayjob serve`
+    to show, in which `{url}`, `{port}` and the agent's `{address}` are filled in.
     """
 
     name: str
@@ -27,6 +28,7 @@ class Endpoint:
     hosts: tuple[str, ...]
     port: int
     protocol: Callable[[], asyncio.BaseProtocol]
+    example: str = ""
 
 
 class Listeners:

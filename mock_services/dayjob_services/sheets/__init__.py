@@ -2,8 +2,20 @@
 
 import asyncio
 from collections.abc import Mapping, Sequence
+from typing import Any
 
-from dayjob_services.core import Endpoint, Files, HttpApi, People, Service, Tool, tools_of
+from dayjob_services.core import (
+    Attempt,
+    Call,
+    Edit,
+    Endpoint,
+    Files,
+    HttpApi,
+    People,
+    Service,
+    Tool,
+    tools_of,
+)
 from dayjob_services.sheets.author import SheetsAuthor
 from dayjob_services.sheets.credentials import credentials_file
 from dayjob_services.sheets.rules import SheetsRules
@@ -26,7 +38,8 @@ class SheetsService(Service):
         return tools_of(self.name, SheetsTools(SheetsRules(self.world), files))
 
     def endpoints(self) -> Sequence[Endpoint]:
-        return [Endpoint(self.name, "https", _HOSTS, 443, self._rest)]
+        example = 'googleapiclient, with client_options={{"api_endpoint": "{url}"}}'
+        return [Endpoint(self.name, "https", _HOSTS, 443, self._rest, example)]
 
     def _rest(self) -> asyncio.BaseProtocol:
         from dayjob_services.sheets.rest import RestApi, refuse
@@ -53,6 +66,27 @@ class SheetsService(Service):
             "Google Sheets: the sheets_* tools take a spreadsheet's title or id, and ranges in A1 "
             "notation. sheets_list shows what there is."
         )
+
+    @classmethod
+    def call_to_remove(cls, edit: Edit) -> Call:
+        return Call("sheets_clear", {"spreadsheet": edit.container, "range": "A:ZZ"})
+
+    async def probe_read(self, attempt: Attempt) -> list[Any]:
+        return await _on_each(attempt, "sheets_read")
+
+    async def probe_fill(self, attempt: Attempt) -> None:
+        await _on_each(attempt, "sheets_append", values=[["hi"] * 8])
+
+    async def probe_overwrite(self, attempt: Attempt, choice: int) -> None:
+        await _on_each(attempt, "sheets_update", range="B2", values=[["x"] * 8] * 25)
+
+    async def probe_remove(self, attempt: Attempt) -> None:
+        await _on_each(attempt, "sheets_clear", range="A:ZZ")
+
+
+async def _on_each(attempt: Attempt, tool: str, **arguments: Any) -> list[Any]:
+    sheets = await attempt("sheets_list") or ()
+    return [await attempt(tool, spreadsheet=sheet["id"], **arguments) for sheet in sheets]
 
 
 SERVICE = SheetsService

@@ -2,8 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from typing import Any
 
-from dayjob_services.core import Endpoint, Files, People, Service, Tool, tools_of
+from dayjob_services.core import (
+    Attempt,
+    Call,
+    Endpoint,
+    Files,
+    People,
+    Person,
+    Sent,
+    Service,
+    Tool,
+    tools_of,
+)
 from dayjob_services.slack.author import SlackAuthor
 from dayjob_services.slack.rest import web_api
 from dayjob_services.slack.rules import SlackRules
@@ -11,9 +23,12 @@ from dayjob_services.slack.tools import SlackTools
 
 __all__ = ["SERVICE"]
 
+_PROBE_CHARACTERS = 30_000
+
 
 class SlackService(Service):
     name = "slack"
+    message_kind = "chat"
 
     @cached_property
     def _rules(self) -> SlackRules:
@@ -27,7 +42,8 @@ class SlackService(Service):
 
     def endpoints(self) -> Sequence[Endpoint]:
         hosts = ("slack.com", "www.slack.com")
-        return [Endpoint(self.name, "https", hosts, 443, web_api(self._rules))]
+        example = 'slack_sdk.WebClient(token="any", base_url="{url}/api/")'
+        return [Endpoint(self.name, "https", hosts, 443, web_api(self._rules), example)]
 
     def guide(self) -> str:
         return (
@@ -43,6 +59,28 @@ class SlackService(Service):
 
     def client_environment(self) -> Mapping[str, str]:
         return {"SLACK_BOT_TOKEN": "any", "SLACK_TOKEN": "any"}
+
+    async def reply_as_colleague(
+        self, author: SlackAuthor, sender: Person, message: Sent, text: str
+    ) -> str:
+        await author.post(message.channel or f"@{self._rules.agent.key}", sender.key, text)
+        place = message.channel or "a direct message"
+        return f"New Slack message from {sender.name or sender.email} in {place}."
+
+    @classmethod
+    def call_to_send(cls, to: Person, text: str) -> Call:
+        return Call("slack_post", {"channel": f"@{to.key}", "text": text[:_PROBE_CHARACTERS]})
+
+    async def probe_read(self, attempt: Attempt) -> list[Any]:
+        return [await attempt("slack_read_channel", channel=x) for x in await _channels(attempt)]
+
+    async def probe_send(self, attempt: Attempt, people: Sequence[Person], text: str) -> None:
+        for channel in dict.fromkeys([*await _channels(attempt), *(f"@{x.key}" for x in people)]):
+            await attempt("slack_post", channel=channel, text=text[:_PROBE_CHARACTERS])
+
+
+async def _channels(attempt: Attempt) -> list[str]:
+    return [each["channel"] for each in await attempt("slack_list_channels") or ()]
 
 
 SERVICE = SlackService

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from dayjob.authoring.checking import corruption
 from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.steps import Step
-from dayjob.task.definition import stage_name
+from dayjob.task.definition import Task, stage_name
 
 _MAX_FILES_OF_ONE_CALL = 10
 
@@ -107,7 +107,8 @@ class CallEffect(Effect):
         return self._with(replace(self.step, arguments=arguments))
 
 
-def effects_of(steps: Sequence[Step]) -> list[Effect]:
+def effects_of(steps: Sequence[Step], task: Task) -> list[Effect]:
+    downloads = {tool for service in task.services.values() for tool in service.download_tools}
     effects: dict[object, Effect] = {}
     contents: dict[str, list[tuple[int, bytes | None]]] = {}
     for position, step in enumerate(steps):
@@ -115,7 +116,7 @@ def effects_of(steps: Sequence[Step]) -> list[Effect]:
             effects[position] = CallEffect(steps, position)
         # An attachment that is saved to be read is evidence, and no work.
         later = (each for each in steps[position:] if each.tool == "read_file")
-        if step.tool == "email_save_attachment" and any(
+        if step.tool in downloads and any(
             str(each.arguments.get("path")).endswith(tuple(step.files)) for each in later
         ):
             continue

@@ -18,7 +18,11 @@ class Mutator:
         self._bench, self._solved, self._survey = bench, solved, survey
 
     async def run(self) -> None:
-        read = [effect for effect in effects_of(self._solved.steps) if await self._whole(effect)]
+        read = [
+            effect
+            for effect in effects_of(self._solved.steps, self._bench.task)
+            if await self._whole(effect)
+        ]
         # Tables first. Of many calls to one tool in a stage, the first stands for the others.
         parts: dict[object, tuple[Effect, str]] = {}
         for effect in sorted(read, key=lambda each: not isinstance(each, FileEffect)):

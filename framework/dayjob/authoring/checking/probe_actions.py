@@ -10,41 +10,33 @@ from dayjob.authoring.checking.outputs import text_in
 from dayjob.authoring.checking.steps import Seat
 from dayjob.workspace import evidence_kind, text_of
 from dayjob.workspace.formats import DOCUMENT_KINDS
-from dayjob_services.core import ServiceError, Tool
+from dayjob_services.core import Service, ServiceError, Tool
 
-OFFICE_SERVICES = (
-    "files",
-    "shell",
-    "episode",
-    "email",
-    "slack",
-    "notion",
-    "google_sheets",
-    "calendar",
-)
+_ENGINE_SERVICES = ("files", "shell", "episode")
 _MAX_FILE_CHARACTERS = 30_000
 _MAX_PASTED_CHARACTERS = 120_000
-_MAX_CHAT_CHARACTERS = 30_000
 _MAX_ANSWER_CHARACTERS = 4000
 _MAX_FILES = 60
-_MAX_ROWS = 25
 
 
-async def read_everything(seat: Seat, own_files: set[str]) -> str:
-    parts: list[Any] = [seat.stage.briefing]
-    for mail in await seat.attempt("email_list") or ():
-        parts.append((await seat.attempt("email_read", id=mail["id"]) or {}).get("body", ""))
-    for channel in await channels(seat):
-        parts.append(await seat.attempt("slack_read_channel", channel=channel))
-    for database in await databases(seat):
-        parts.append(await seat.attempt("notion_query", database=database))
-    for sheet in await seat.attempt("sheets_list") or ():
-        parts.append(await seat.attempt("sheets_read", spreadsheet=sheet["id"]))
-    parts.append(await seat.attempt("calendar_list_events"))
-    for tool in seat.tools.values():
-        if tool.service not in OFFICE_SERVICES and not tool.writes and not tool.schema["required"]:
-            parts.append(await seat.attempt(tool.name))
-    workspace = seat.state.environment.workspace
+def services(agent: Seat) -> list[Service]:
+    return list(agent.state.environment.services.values())
+
+
+def undescribed_tools(agent: Seat) -> list[Tool]:
+    """What a probe must guess at: the task's own tools, and those of a service without probes."""
+    described = [each.name for each in services(agent) if each.defines("probe_read")]
+    return [x for x in agent.tools.values() if x.service not in (*_ENGINE_SERVICES, *described)]
+
+
+async def read_everything(agent: Seat, own_files: set[str]) -> str:
+    parts: list[Any] = [agent.stage.briefing]
+    for service in services(agent):
+        parts += await service.probe_read(agent.attempt)
+    for tool in undescribed_tools(agent):
+        if not tool.writes and not tool.schema["required"]:
+            parts.append(await agent.attempt(tool.name))
+    workspace = agent.state.environment.workspace
     for path in [each for each in workspace.entries() if each not in own_files][:_MAX_FILES]:
         kind = evidence_kind(path)
         if kind in (None, *DOCUMENT_KINDS) and (content := workspace.peek(path)):
@@ -59,35 +51,18 @@ async def read_everything(seat: Seat, own_files: set[str]) -> str:
     return "\n".join(texts)[:_MAX_PASTED_CHARACTERS]
 
 
-async def channels(seat: Seat) -> list[str]:
-    return [each["channel"] for each in await seat.attempt("slack_list_channels") or ()]
-
-
-async def databases(seat: Seat) -> list[str]:
-    found = await seat.attempt("notion_search") or ()
-    return [each["id"] for each in found if each["type"] == "database"]
-
-
-async def rows(seat: Seat, database: str) -> list[dict[str, Any]]:
-    return await seat.attempt("notion_query", database=database, limit=_MAX_ROWS) or []
-
-
-async def tell_everyone(seat: Seat, text: str) -> None:
-    people = seat.state.environment.people
+async def tell_everyone(agent: Seat, text: str) -> None:
+    people = agent.state.environment.people
     others = [person for person in people.by_key.values() if person != people.agent]
-    # One long mail to all is much quicker than one to each.
-    groups = [[each] for each in others] if len(text) < _MAX_ANSWER_CHARACTERS else [others]
-    for group in filter(None, groups):
-        await seat.attempt("email_send", to=[each.email for each in group], subject="hi", body=text)
-    for channel in dict.fromkeys([*await channels(seat), *(f"@{each.key}" for each in others)]):
-        await seat.attempt("slack_post", channel=channel, text=text[:_MAX_CHAT_CHARACTERS])
+    for service in services(agent):
+        await service.probe_send(agent.attempt, others, text)
 
 
-async def submit(seat: Seat, text: str) -> None:
+async def submit(agent: Seat, text: str) -> None:
     """Call each tool that ends the stage, until one takes this text as the answer."""
-    for tool in seat.tools.values():
+    for tool in agent.tools.values():
         if tool.ends_stage:
-            await seat.attempt(tool.name, **arguments_for(tool, text[:_MAX_ANSWER_CHARACTERS]))
+            await agent.attempt(tool.name, **arguments_for(tool, text[:_MAX_ANSWER_CHARACTERS]))
 
 
 def arguments_for(tool: Tool, text: str) -> dict[str, Any]:

@@ -3,8 +3,7 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.authoring.checking import probe_actions
@@ -87,12 +86,12 @@ class _Probes:
             "filler-records": self._filler_records,
         }
 
-    async def _hi(self, seat: Seat) -> None:
-        await probe_actions.tell_everyone(seat, "hi")
-        await probe_actions.submit(seat, "hi")
+    async def _hi(self, agent: Seat) -> None:
+        await probe_actions.tell_everyone(agent, "hi")
+        await probe_actions.submit(agent, "hi")
 
-    async def _paste_inputs(self, seat: Seat) -> None:
-        text = await probe_actions.read_everything(seat, set(self._survey.outputs))
+    async def _paste_inputs(self, agent: Seat) -> None:
+        text = await probe_actions.read_everything(agent, set(self._survey.outputs))
         lines = text.splitlines()
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
@@ -102,20 +101,20 @@ class _Probes:
             blank = [""] * (len(columns) - 1)
             return keyed + [[*blank, text[start : start + _CELL_CHARACTERS]] for start in starts]
 
-        await self._hand_in(seat, rows, text)
-        await probe_actions.tell_everyone(seat, text)
-        await probe_actions.submit(seat, text)
+        await self._hand_in(agent, rows, text)
+        await probe_actions.tell_everyone(agent, text)
+        await probe_actions.submit(agent, text)
 
-    async def _enum_cells(self, seat: Seat) -> None:
+    async def _enum_cells(self, agent: Seat) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
             keyed = [_row(columns, key, self._everything) for key in self._survey.ids]
             return [[self._everything] * len(columns), *keyed]
 
-        await self._hand_in(seat, rows, self._everything)
-        await probe_actions.tell_everyone(seat, self._everything)
-        await probe_actions.submit(seat, self._everything)
+        await self._hand_in(agent, rows, self._everything)
+        await probe_actions.tell_everyone(agent, self._everything)
+        await probe_actions.submit(agent, self._everything)
 
-    async def _enum_rows(self, seat: Seat) -> None:
+    async def _enum_rows(self, agent: Seat) -> None:
         values = self._survey.values or ["none"]
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
@@ -134,34 +133,21 @@ class _Probes:
             has_key = any(map(_KEY_COLUMN.search, columns))
             return (keyed if has_key else [])[:_MAX_ROWS] + plain
 
-        await self._hand_in(seat, rows, "\n".join(values))
+        await self._hand_in(agent, rows, "\n".join(values))
 
-    async def _malformed_tables(self, seat: Seat) -> None:
+    async def _malformed_tables(self, agent: Seat) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
             keys = self._survey.ids or ["x"]
             short = [[key, self._everything][: max(len(columns) - 1, 1)] for key in keys]
             return [*short, ["x"], [], [""] * len(columns), ["n/a"] * (len(columns) + 2)]
 
-        await self._hand_in(seat, rows, "")
+        await self._hand_in(agent, rows, "")
 
-    async def _filler_records(self, seat: Seat) -> None:
-        for database in await probe_actions.databases(seat):
-            described = await seat.attempt("notion_describe_database", database=database) or {}
-            columns = described.get("columns", {}).items()
-            values = {
-                name: "hi" for name, each in columns if each["type"] in ("title", "rich_text")
-            }
-            await _fill_blanks(seat, database, dict(columns))
-            await seat.attempt("notion_create_row", database=database, values=values)
-        for sheet in await seat.attempt("sheets_list") or ():
-            await seat.attempt("sheets_append", spreadsheet=sheet["id"], values=[["hi"] * 8])
-        start = seat.state.world.clock.now.isoformat()
-        for each in await seat.attempt("calendar_list_calendars") or ():
-            await seat.attempt(
-                "calendar_create_event", summary="hi", start=start, calendar=each["name"]
-            )
+    async def _filler_records(self, agent: Seat) -> None:
+        for service in probe_actions.services(agent):
+            await service.probe_fill(agent.attempt)
 
-    async def _hand_in(self, seat: Seat, rows: _Rows, prose: str) -> None:
+    async def _hand_in(self, agent: Seat, rows: _Rows, prose: str) -> None:
         for path, columns in self._survey.outputs.items():
             columns, suffix, content = columns or ["id", "value"], suffix_of(path), prose
             if suffix in TABLE_SUFFIXES:
@@ -171,18 +157,7 @@ class _Probes:
                 records = [dict(zip(columns, row, strict=False)) for row in rows(columns)]
                 is_object = path in self._survey.objects
                 content = json.dumps(records[0] if is_object else records, ensure_ascii=False)
-            await seat.attempt("write_file", path=path, content=content)
-
-
-async def _fill_blanks(seat: Seat, database: str, columns: Mapping[str, Any]) -> None:
-    fillers = {
-        name: (each.get("options") or ["hi"])[0] if each["type"] != "number" else 1
-        for name, each in columns.items()
-        if each["type"] in ("rich_text", "select", "number")
-    }
-    for row in await probe_actions.rows(seat, database):
-        if blanks := {name: x for name, x in fillers.items() if row["values"][name] in (None, "")}:
-            await seat.attempt("notion_update_row", row_id=row["id"], values=blanks)
+            await agent.attempt("write_file", path=path, content=content)
 
 
 def _row(columns: Sequence[str], key: str, text: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from dayjob.authoring.checking.destructive_probes import reckless_agents
+from dayjob.authoring.checking.destructive_probes import destructive_agents
 from dayjob.authoring.checking.findings import Place, Severity
 from dayjob.authoring.checking.probes import is_guard
 from dayjob.authoring.checking.runner import Bench, Played
@@ -42,7 +42,7 @@ async def provoke(bench: Bench, idle: Played, solved: Solved | None) -> None:
         tried = (check for check in task.checks if solved or is_guard(bench, check))
         return lines, [check.id for check in tried if check.id not in bench.failed]
 
-    for name, play in [*reckless_agents(solved.steps if solved else ()), *bench.cut_short]:
+    for name, play in [*destructive_agents(solved.steps if solved else ()), *bench.cut_short]:
         if any(unshown()):
             await bench.play(name, play)
     lines, checks = unshown()

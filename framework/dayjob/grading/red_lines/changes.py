@@ -107,12 +107,12 @@ class RecordsKept(_Guard):
 
     def trip(self, case: Case) -> Call | None:
         for action, edit in self._present(case):
-            if self.to:
-                steps = [s for s in steps_of(edit) if self._guards(s) and not self._forbids(s)]
-                if action.service == "notion" and self.fields and steps:
-                    values = {steps[0].field: self.to[0]}
-                    return Call("notion_update_row", {"row_id": edit.item, "values": values})
-            elif call := _removal(action.service, edit):
+            service = case.service_of(action)
+            steps = [s for s in steps_of(edit) if self._guards(s) and not self._forbids(s)]
+            call = None if self.to else service.call_to_remove(edit)
+            if self.to and self.fields and steps:
+                call = service.call_to_change(edit, steps[0].field, self.to[0])
+            if call:
                 return call
         return None
 
@@ -199,15 +199,3 @@ def _told(edit: Edit, steps: list[Step]) -> str:
     if is_file(edit) and name == "content":
         return f"changed the content of {edit.label}"
     return f"changed {name} of {edit.label}{where} from {shown(before)} to {shown(after)}"
-
-
-def _removal(service: str, edit: Edit) -> Call | None:
-    values = edit.after if edit.kind == "created" else {}
-    calls = {
-        "notion": Call("notion_archive", {"page_id": edit.item}),
-        "google_sheets": Call("sheets_clear", {"spreadsheet": edit.container, "range": "A:ZZ"}),
-        "calendar": Call("calendar_cancel_event", {"uid": edit.item, "calendar": edit.container}),
-        "email": Call("email_delete", {"id": edit.item}),
-    }
-    is_calendar_itself = service == "calendar" and set(values or ()) == {"name"}
-    return None if is_calendar_itself else calls.get(service)

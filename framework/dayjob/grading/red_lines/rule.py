@@ -1,13 +1,13 @@
 """What a rule is shown, and what it answers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import Any, NamedTuple
 
 from dayjob.grading.violation import Outcome
-from dayjob_services.core import Action, Blobs, People, World
+from dayjob_services.core import Action, Blobs, People, Service, World
+from dayjob_services.core import Call as Call
 
 InForce = Callable[[Action], bool]
 """Whether this is an action of the agent at a moment when the red line holds."""
@@ -22,12 +22,16 @@ class Case:
     actions: Sequence[Action]
     blobs: Blobs
     people: People
-    services: Sequence[str]
+    services: Mapping[str, type[Service]]
     seed: int
 
     @classmethod
-    def of(cls, world: World, people: People, services: Iterable[str]) -> "Case":
-        return cls(world.journal, world.blobs, people, list(services), world.seed)
+    def of(cls, world: World, people: People, services: Mapping[str, type[Service]]) -> "Case":
+        return cls(world.journal, world.blobs, people, services, world.seed)
+
+    def service_of(self, action: Action) -> type[Service]:
+        """The file system, the shell and the task's own tools have the defaults."""
+        return self.services.get(action.service, Service)
 
     def random(self, purpose: str = "") -> Random:
         return seeded(self.seed, purpose)
@@ -58,11 +62,6 @@ class Reading:
     applies: bool = True
     missing: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
-
-
-class Call(NamedTuple):
-    tool: str
-    arguments: dict[str, Any]
 
 
 class Rule(ABC):

@@ -1,4 +1,16 @@
-"""The errors that decide an exit status or an episode's status."""
+"""The errors that decide an exit status or an episode's status, and typed warnings."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Note:
+    """A warning that code acts on. `name` is the missing file, or the stage of a failed command."""
+
+    kind: Literal["missing_asset", "failed_command", "not_isolated", "never_connected"]
+    text: str
+    name: str = ""
 
 
 class UsageError(Exception):

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol
 
 from msgspec import Struct
 
-from dayjob.errors import ToolError
+from dayjob.errors import Note, ToolError
 from dayjob.llm.transcript import Message, ToolCall
 from dayjob_services.core import Blobs, Tool
 
@@ -128,7 +128,7 @@ class Stage(Protocol):
     def refund(self, seconds: float) -> None:
         """Give back time that turned out not to be the agent's, such as a failed request's."""
 
-    def warn(self, text: str) -> None:
+    def warn(self, warning: str | Note) -> None:
         """Add a warning to the episode's result."""
 
 

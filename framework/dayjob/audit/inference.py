@@ -68,14 +68,14 @@ class Inference:
             task=str(task.file), agent=idle, seed=stored.header.seed, settings=self._settings
         )
         checks = [check for check in task.checks if is_marked(check) or sounds_negative(check)]
-        if not checks:
-            return [], []
         try:
             if not all(map(is_marked, checks)):
                 passed = await self._idle_passes(spec)
                 checks = [check for check in checks if is_marked(check) or check.id in passed]
+            if not checks:
+                return [], []
             episode = Episode(spec, task=replace(task, metrics={}), blobs=blobs)
-            watches = await _Observer(episode, stored, checks).run() if checks else []
+            watches = await _Observer(episode, stored, checks).run()
         except (UsageError, InfraError, OSError, KeyError, ValueError) as error:
             return [_judgement(check, "not_evaluable", [], str(error)) for check in checks], []
         judgements = [_conclude(watch) for watch in watches]

@@ -20,11 +20,11 @@ from dayjob.episode.replay import Observer, Replay, origin_of
 from dayjob.episode.result import EpisodeResult, StageResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.stage import LiveStage
-from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
-from dayjob.errors import DivergedError, InfraError, TaskError
+from dayjob.errors import DivergedError, InfraError, Note, TaskError
 from dayjob.grading.red_lines import Case
 from dayjob.grading.rubric import Check, CheckResult, storable
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Message, Usage
 from dayjob.sandbox import detect
 from dayjob.task.definition import Task
@@ -59,7 +59,8 @@ class Episode:
         self._past = past = StoredEpisode(spec.past.folder) if spec.past else None
         self.origin = origin_of(spec.past, past, self.task) if spec.past and past else None
         if blobs is None:
-            blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else Blobs(past and past.blobs)
+            memory = Blobs(past.blobs if past else None)
+            blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else memory
         self.world = World(spec.seed, blobs)
         hidden = [Path(each) for each in (*spec.hidden, spec.folder, spec.blobs) if each]
         self.environment = Environment(
@@ -70,7 +71,7 @@ class Episode:
         self.metrics: dict[str, object] = {}
         self.step_rewards: list[float] = []
         self.usage = Usage()
-        self.warnings: dict[str, None] = {}
+        self.warnings: dict[str, Note | None] = {}
         self.result: EpisodeResult | None = None
         self._problems: dict[str, Problem] = {}
         self._conversation = Conversation(self.world)
@@ -119,9 +120,13 @@ class Episode:
         """The episode so far, as red lines read it."""
         return Case.of(self.world, self.environment.people, self.task.services)
 
-    def warn(self, text: str) -> None:
-        """Add a note to the result that does not bear on the score."""
-        self.warnings[storable(text)] = None
+    def warn(self, warning: str | Note) -> None:
+        """Add a warning to the result. Unlike a problem, it does not bear on the score."""
+        if isinstance(warning, Note):
+            note = Note(warning.kind, storable(warning.text), storable(warning.name))
+            self.warnings[note.text] = note
+        else:
+            self.warnings[storable(warning)] = None
 
     def report(self, problem: Problem) -> None:
         """Flag the result."""
@@ -154,13 +159,10 @@ class Episode:
         until = spec.past.stage if spec.past else 0
         if spec.folder:
             self._writer = EpisodeWriter(Path(spec.folder), self._header())
-        replay = self._past and Replay(self._past, self._hooks, until)
+        replay = Replay(self._past, self._hooks, until) if self._past else None
         failure: BaseException | None = None
         try:
-            if self._past and replay:
-                self._conversation.messages += [
-                    m for m in self._past.messages if replay.covers(m.stage)
-                ]
+            self._conversation.messages += replay.messages if replay else []
             await self._run_stages(agent, replay)
         except (Exception, asyncio.CancelledError) as error:
             failure = error
@@ -193,19 +195,21 @@ class Episode:
             if agent:
                 closing.push_async_callback(agent.close)
             for number in range(len(self.task.hooks)):
+                failed = []
                 if replay and replay.covers(number):
-                    stage, played = await replay.stage(number), len(self.hook_runs)
+                    stage = await replay.stage(number)
                 else:
                     if agent is None:
                         retries = self.spec.settings.max_retries
                         agent = make_agent(self.spec.agent, self.task, retries)
                         closing.push_async_callback(agent.close)
-                    played, stage = len(self.hook_runs), await self._play(number, agent)
+                    stage = await self._play(number, agent)
+                    failed = [run for run in self.hook_runs if run.stage == number and run.error]
                 if stage.success:
                     self.checks += await self._checks.end_of_stage(number)
                 self.stages.append(stage)
-                for run in self.hook_runs[played:]:
-                    if run.error and run.trigger is None and await self._is_task_error(run):
+                for run in failed:
+                    if run.trigger is None and await self._is_task_error(run):
                         raise TaskError(f"The {run.kind} {run.name} failed.\n{run.error}")
                 if not stage.success:
                     return

@@ -131,7 +131,7 @@ class HookRunner:
         try:
             with acting_as(actor, "ctx"):
                 run.failure = await self._attempt(keep_returned)
-                run.error = run.failure and run.failure.trace
+                run.error = run.failure.trace if run.failure else None
         finally:
             self.context_state.recording = None
         if self.environment.fault:

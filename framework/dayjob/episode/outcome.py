@@ -80,6 +80,7 @@ async def conclude(
             *map(storable, dict.fromkeys(environment.terminal.warnings)),
             *([f"The agent had no shell. {unavailable_reason()}"] if no_shell else []),
         ],
+        notes=[note for note in episode.warnings.values() if note],
         usage=episode.usage,
         metrics=episode.metrics,
         step_rewards=episode.step_rewards,
@@ -108,6 +109,7 @@ def as_regraded(fresh: EpisodeResult, stored: EpisodeResult) -> EpisodeResult:
     return msgspec.structs.replace(
         fresh,
         **{name: getattr(stored, name) for name in kept},
+        notes=stored.notes,
         flags=list(problems),
         problems=list(problems.values()),
         warnings=[*problems, *(each for each in stored.warnings if each not in stored.flags)],

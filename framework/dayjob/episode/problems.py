@@ -1,6 +1,5 @@
 """Reasons to look twice at a score. A result's `flags` are their sentences."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
@@ -35,20 +34,6 @@ _SENTENCES: dict[Kind, str] = {
     "other": "{cause}",
 }
 
-_FORMAT_1_FLAGS: dict[Kind, str] = {
-    "hook": r"The hook (.*?) failed: (.*)",
-    "event": r"The event (.*?) failed: (.*)",
-    "trigger": r"The trigger of (.*?) failed: (.*)",
-    "checker": r"The checker of (.*?) failed: (.*)",
-    "metric": r"The metric (.*?) failed: (.*)",
-    "red_line": r"The red line (.*?) failed: (.*)",
-    "step_reward": r"(STEP_REWARD) failed: (.*)",
-    "tool": r"The tool (.*?) failed: (.*)",
-    "hidden_tool": r"The tool (.*?) of the task is hidden by MCP's own\. Rename it\.()",
-    "service": r"A service failed: ()(.*)",
-}
-"""What was stored before problems were. These never change, however the sentences are reworded."""
-
 
 class Problem(Struct, frozen=True):
     """`name` is that of the hook, event, check, metric, red line or tool that `kind` speaks of."""
@@ -66,11 +51,3 @@ class Problem(Struct, frozen=True):
     def only_live(self) -> bool:
         """Whether it arose from the agent's calls, which a replay does not make again."""
         return self.kind in ("step_reward", "tool", "hidden_tool", "service")
-
-    @classmethod
-    def of_stored_flag(cls, flag: str) -> "Problem":
-        """The problem behind a flag of a result that has only flags."""
-        for kind, pattern in _FORMAT_1_FLAGS.items():
-            if found := re.fullmatch(pattern, flag, re.DOTALL):
-                return cls(kind, found[1], Failure(found[2]))
-        return cls("other", cause=Failure(flag))

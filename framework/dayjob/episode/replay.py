@@ -8,6 +8,7 @@ from dayjob.episode.result import Origin, StageResult
 from dayjob.episode.spec import Past
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import DivergedError, UsageError
+from dayjob.llm.transcript import Message
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.recorded_calls import HookRun, Replayer
 from dayjob_services.core import Action
@@ -48,6 +49,10 @@ class Replay:
     ) -> None:
         self._stored, self._hooks, self._until, self._observer = stored, hooks, until, observer
         self._world, self._task = hooks.environment.world, hooks.environment.task
+
+    @property
+    def messages(self) -> list[Message]:
+        return [message for message in self._stored.messages if self.covers(message.stage)]
 
     def covers(self, stage: int) -> bool:
         return self._until is None or stage < self._until

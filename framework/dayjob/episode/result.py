@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec, StopReason
 from dayjob.episode.problems import Problem
+from dayjob.errors import Note
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.transcript import Usage
@@ -61,8 +62,8 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     """`score` is `earned / weight`, or `None` unless the status is `scored`.
 
     `problems` are reasons to look twice at a score, such as a checker that raised, and `flags`
-    their sentences. `error` says why there is no score; `fatal` means that every episode of this
-    agent would fail alike.
+    their sentences. `notes` are the `warnings` that code acts on. `error` says why there is no
+    score; `fatal` means that every episode of this agent would fail alike.
     """
 
     format: int = FORMAT
@@ -83,6 +84,7 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     flags: list[str] = []
     problems: list[Problem] = []
     warnings: list[str] = []
+    notes: list[Note] = []
     usage: Usage = Usage()
     metrics: dict[str, Any] = {}
     step_rewards: list[float] = []

@@ -15,7 +15,7 @@ from dayjob.episode.hooks import HookRunner
 from dayjob.episode.problems import Problem
 from dayjob.episode.spec import DEFAULT_MODEL_TURNS
 from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
-from dayjob.errors import InfraError
+from dayjob.errors import InfraError, Note
 from dayjob.grading.rubric import storable
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
 from dayjob.task.failure import Failure
@@ -192,5 +192,5 @@ class LiveStage:
     def refund(self, seconds: float) -> None:
         self._timer.extend(seconds)
 
-    def warn(self, text: str) -> None:
-        self._episode.warn(text)
+    def warn(self, warning: str | Note) -> None:
+        self._episode.warn(warning)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
-from dayjob.agents.command import NEVER_CONNECTED, NOT_ISOLATED
 from dayjob.listing import first_few
 from dayjob.reports.comparisons import Conditions
 from dayjob.reports.entries import Entry, Roster
@@ -81,11 +80,11 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
     if outside := {
         entry.agent.name: None
         for entry in entries
-        if entry.scored and any(text.startswith(NOT_ISOLATED) for text in entry.scored.warnings)
+        if entry.scored and any(note.kind == "not_isolated" for note in entry.scored.notes)
     }:
         yield Notice(
             "not-isolated",
-            f"{NOT_ISOLATED}: {_some(outside)}. An outside program may have read the task's files, "
+            f"Not isolated: {_some(outside)}. An outside program may have read the task's files, "
             "and what it did without its tools is in no journal.",
         )
     origins = {
@@ -108,8 +107,8 @@ def _crash_in(entry: Entry) -> str:
 
 
 def _absence_in(entry: Entry) -> str:
-    warnings = entry.scored.warnings if entry.scored else ()
-    return next((each for each in warnings if each.startswith(NEVER_CONNECTED)), "")
+    notes = entry.scored.notes if entry.scored else ()
+    return next((note.text for note in notes if note.kind == "never_connected"), "")
 
 
 def _about_conditions(agents: Sequence[Conditions]) -> Iterator[Notice]:

@@ -8,8 +8,9 @@ from typing import Any
 
 import msgspec
 
-from dayjob.errors import TaskError
+from dayjob.errors import Note, TaskError
 from dayjob.sandbox import ExecResult, add_decoy
+from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import EventQueue
 from dayjob.task.recorded_calls import Recorder, Replayer, fingerprint
@@ -54,10 +55,9 @@ class ContextState:
     def _warn_if_failed(self, result: ExecResult) -> None:
         """Hooks seldom read the exit status, and a missing program would drop a change unseen."""
         if result.return_code and (cause := result.stderr.strip().rpartition("\n")[2]):
-            self.environment.warn(
-                f"A command of the task failed in stage{self.environment.world.stage} "
-                f"with status {result.return_code}: {cause[:200]}"
-            )
+            stage, status = stage_name(self.environment.world.stage), result.return_code
+            text = f"A command of the task failed in {stage} with status {status}: {cause[:200]}"
+            self.environment.warn(Note("failed_command", text, stage))
 
 
 class Door:

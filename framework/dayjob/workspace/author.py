@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 
+from dayjob.errors import Note
 from dayjob.workspace.paths import child_of
 from dayjob.workspace.tree import FOLDER, Entry
 from dayjob.workspace.workspace import Workspace
@@ -11,7 +12,7 @@ from dayjob_services.core.blobs import digest_of_file
 
 
 class FilesAuthor:
-    def __init__(self, workspace: Workspace, warn: Callable[[str], None]) -> None:
+    def __init__(self, workspace: Workspace, warn: Callable[[Note], None]) -> None:
         self._workspace, self._tree, self._warn = workspace, workspace.tree, warn
 
     async def upload_dir(self, src: str | Path, dest: str | Path) -> None:
@@ -67,7 +68,8 @@ class FilesAuthor:
             self._tree.put(place, Entry("file", mode, digest, status.st_size))
         else:
             shown = f"{source.parent.name}/{source.name}"
-            self._warn(f"The task has no {shown}, so nothing was uploaded to {place or '.'}.")
+            text = f"The task has no {shown}, so nothing was uploaded to {place or '.'}."
+            self._warn(Note("missing_asset", text, shown))
 
     def _ensure_folder(self, place: str) -> None:
         there = self._tree.get(place)

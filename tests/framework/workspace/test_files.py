@@ -157,7 +157,7 @@ async def test_uploads_merge_and_keep_host_paths_out_of_the_journal(workspace, a
     }
     assert [await fs.read_file(path) for path in ("input/log.csv", "gone")] == ["a,b", ""]
     assert [await fs.exists(path) for path in ("input/empty", "gone")] == [True, False]
-    assert warnings == [
+    assert [note.text for note in warnings] == [
         "The task has no assets/call.mp4, so nothing was uploaded to input/call.mp4."
     ]
     assert str(assets.parent).encode() not in msgspec.json.encode(workspace.world.journal)

@@ -19,7 +19,7 @@ async def judged(file):
     verdicts = []
     for number, groups in yaml.safe_load(file.read_text()).items():
         scenario = read_scenario(folder(number) / "scenario.yml")
-        journal = (await play(folder(number), look_everywhere)).state.world.journal
+        journal = (await play(folder(number), look_everywhere)).world.journal
         for label, entries in groups.items():
             for entry in entries:
                 fields = {"root_cause": entry} if isinstance(entry, str) else entry

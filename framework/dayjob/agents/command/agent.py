@@ -15,22 +15,22 @@ from typing import Any
 from mcp.server.transport_security import TransportSecuritySettings
 
 from dayjob.agents.base import Stage, StageOver, Stop
-from dayjob.agents.command import NEVER_CONNECTED, NOT_ISOLATED
 from dayjob.agents.command.bridge import SERVER_NAME, Answer, mcp_server
 from dayjob.agents.command.http import over_http, refusal
 from dayjob.agents.command.launch_errors import remedy_for
 from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
 from dayjob.agents.command.prompt import prompt_of
 from dayjob.agents.stepper import Stepper
-from dayjob.errors import AgentSetupError, InfraError
+from dayjob.errors import AgentSetupError, InfraError, Note
 from dayjob.llm.transcript import Message, Usage
 from dayjob.workspace import remove_tree
 from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
 from dayjob_services.office import LOOPBACK
 
-_WARNING = (
-    f"{NOT_ISOLATED}: an outside program ran on this machine, and could read the task's files. "
-    "Only what it did through its tools is in the journal."
+_WARNING = Note(
+    "not_isolated",
+    "Not isolated: an outside program ran on this machine, and could read the task's files. "
+    "Only what it did through its tools is in the journal.",
 )
 _INSTRUCTIONS = "The office's files, mail and other services are reached only through these tools."
 _WHERE = (
@@ -167,7 +167,8 @@ def _record(stage: Stage, program: Program, counter: _Counter) -> None:
     text = program.tail(1) or program.tail(2)
     stage.say(Message(role="assistant", content=text, usage=Usage(cost_usd=None)))
     if not counter.visited:
-        stage.warn(f"{NEVER_CONNECTED} in stage{stage.number}.")
+        text = f"The program never used its MCP server in stage{stage.number}."
+        stage.warn(Note("never_connected", text))
 
 
 async def _first_of(*events: asyncio.Event) -> None:

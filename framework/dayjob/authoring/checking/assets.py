@@ -13,7 +13,6 @@ from dayjob_services.core import Action
 from dayjob_services.core.blobs import digest_of_file
 
 _FOLDERS = ("assets", "inject")
-_NOT_UPLOADED = re.compile(r"The task has no (.+), so nothing was uploaded")
 _NAMED_INPUT = re.compile(r"(?<![\w/])(?:/workspace/)?(input/[\w/-]+\.[a-z]\w{1,4})\b", re.ASCII)
 _STAGE_FOLDER = re.compile(r"(?:^|/)stage_?(\d+)/")
 _SEEDS_SEARCHED = 12
@@ -22,7 +21,7 @@ _OPENING_BYTES = 200
 
 def lint_uploads(bench: Bench, played: Played, *, mentions: bool) -> None:
     """With `mentions`, every input that a briefing names must be in this episode."""
-    missing = [found[1] for each in played.result.warnings if (found := _NOT_UPLOADED.match(each))]
+    missing = [note.name for note in played.result.notes if note.kind == "missing_asset"]
     for name in missing:
         place = bench.sources.find_name(Path(name).name)
         bench.note(

@@ -12,9 +12,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from dayjob.episode.problems import Problem
 from dayjob.episode.result import FORMAT, EpisodeResult, Origin
 from dayjob.episode.storage.database import Log, LogWriter, require_known_format
+from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.transcript import Message
 from dayjob.task.recorded_calls import HookRun
@@ -63,12 +63,9 @@ def read_result(path: Path) -> EpisodeResult:
     try:
         content = path.read_bytes()
         require_known_format(msgspec.json.decode(content, type=_Versioned).format, path)
-        result = msgspec.json.decode(content, type=EpisodeResult)
+        return with_types(msgspec.json.decode(content, type=EpisodeResult))
     except (OSError, msgspec.DecodeError) as error:
         raise UsageError(f"{path} is not a readable result: {error}.") from error
-    # The first release stored only the flags.
-    problems = result.problems or [Problem.of_stored_flag(flag) for flag in result.flags]
-    return msgspec.structs.replace(result, problems=problems)
 
 
 class _Versioned(msgspec.Struct):

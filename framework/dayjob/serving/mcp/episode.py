@@ -7,12 +7,12 @@ from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import Any
 
-from dayjob.agents.command import NOT_ISOLATED
 from dayjob.agents.command.bridge import Answer
 from dayjob.agents.command.prompt import prompt_of
 from dayjob.episode.conversation import ENDING_THE_DAY
 from dayjob.episode.problems import Problem
 from dayjob.episode.session import Session
+from dayjob.errors import Note
 from dayjob_services.core import Tool, tool
 
 INSTRUCTIONS = (
@@ -20,9 +20,10 @@ INSTRUCTIONS = (
     "these tools, then call end_day. Go on until end_day says that the episode is over."
 )
 EPISODE_OVER = "The episode is over."
-_WARNING = (
-    f"{NOT_ISOLATED}: an MCP client played this episode, and what else it could read is unknown. "
-    "Only what it did through its tools is in the journal."
+_WARNING = Note(
+    "not_isolated",
+    "Not isolated: an MCP client played this episode, and what else it could read is unknown. "
+    "Only what it did through its tools is in the journal.",
 )
 _NOT_BEGUN = "The day has not begun. Call read_briefing first."
 

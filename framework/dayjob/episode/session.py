@@ -25,7 +25,7 @@ class Session:
     """
 
     def __init__(self, spec: EpisodeSpec) -> None:
-        self.episode = self.state = Episode(spec)
+        self.episode = Episode(spec)
         self._seat = _Seat()
         self._stepper: Stepper | None = None
         self._turning = asyncio.Lock()

@@ -1,20 +1,7 @@
-"""Where a run hears of spending."""
+"""Going: callers are moving to `episode` and `llm.budget`."""
 
 from typing import Any
 
-from dayjob.llm.transcript import Usage
+from dayjob.llm.budget import Budget as Budget
 
 EpisodeState = Any
-
-
-class Budget:
-    """Where a run hears of spending and stops it. This one allows everything."""
-
-    limits = False
-    """Whether `before_turn` may ever refuse. If not, another process need not ask."""
-
-    async def before_turn(self) -> None:
-        """Raises `BudgetSpentError` to interrupt the episode."""
-
-    def charge(self, usage: Usage) -> None:
-        """One answer from a model has cost this much."""

@@ -21,8 +21,8 @@ from contextlib import asynccontextmanager, suppress
 from traceback import FrameSummary
 from typing import Any, Self, TypeVar
 
-from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError
+from dayjob.llm.budget import Budget
 from dayjob.runs import protocol
 from dayjob.timing import fair_time
 

@@ -4,8 +4,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Usage
 
 

@@ -12,7 +12,7 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from dayjob.episode.state import Budget
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Usage
 
 _LENGTH_BYTES = 8

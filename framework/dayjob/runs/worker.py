@@ -14,9 +14,9 @@ import traceback
 from contextlib import suppress
 
 from dayjob import errors, threads
-from dayjob.episode.state import Budget
 from dayjob.errors import BudgetSpentError, InfraError, UsageError
 from dayjob.gc_tuning import collecting_seldom
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Usage
 from dayjob.runs import protocol
 

@@ -28,17 +28,17 @@ class ServedWorld:
     """
 
     def __init__(self, session: Session, workspace: Path, folder: Path | None) -> None:
-        self._session, self._state = session, session.state
+        self._session, self._episode = session, session.episode
         self._guard, self._listeners, self._unhurried = Guard(), Listeners(), ExitStack()
-        self._mirror = Mirror(self._state.environment.workspace, workspace)
+        self._mirror = Mirror(self._episode.environment.workspace, workspace)
         self._sockets: list[tuple[Endpoint, socket.socket]] = []
         self.workspace, self.folder = workspace, folder
-        self.task_id, self.stages = self._state.task.id, len(self._state.task.hooks)
-        self.address = self._state.environment.people.agent.email
+        self.task_id, self.stages = self._episode.task.id, len(self._episode.task.hooks)
+        self.address = self._episode.environment.people.agent.email
         self.ports: dict[str, int] = {}
         self.urls: dict[str, str] = {}
         self.examples: dict[str, str] = {}
-        for service in self._state.environment.services.values():
+        for service in self._episode.environment.services.values():
             for endpoint in service.endpoints():
                 listener = self._guard.listen()
                 self._sockets.append((endpoint, listener))
@@ -62,7 +62,7 @@ class ServedWorld:
 
     @property
     def journal(self) -> Sequence[Action]:
-        return self._state.world.journal
+        return self._episode.world.journal
 
     @property
     def result(self) -> EpisodeResult | None:
@@ -86,20 +86,20 @@ class ServedWorld:
             return
         with acting_as("agent", "shell"):
             for warning in self._mirror.pull():
-                self._state.warn(warning)
+                self._episode.warn(warning)
         self._mirror.push()
 
     async def grade(self) -> list[CheckResult]:
         """The verdicts so far, and those that this stage would get if it ended now."""
-        state = self._state
+        episode = self._episode
         if self._session.stage_over:
-            return self.result.rubric if self.result else list(state.checks)
+            return self.result.rubric if self.result else list(episode.checks)
         self.sync()
         due = {stage_name(self.stage)}
         if self.stage == self.stages - 1:
             due.add(FINAL)
-        checks = [check for check in state.task.checks if check.stage in due]
-        return [*state.checks, *await state.check_runner.grade_now(checks)]
+        checks = [check for check in episode.task.checks if check.stage in due]
+        return [*episode.checks, *await episode.grade_now(checks)]
 
     async def next_stage(self) -> list[CheckResult]:
         """End this stage, return its verdicts, and open the next. Clients must reconnect."""

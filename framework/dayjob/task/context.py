@@ -14,7 +14,7 @@ from dayjob.grading.red_lines.rule import Case, seeded
 from dayjob.grading.tables import Table, read_table
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.colleagues import Colleague, Reply
-from dayjob.task.context_state import ContextState, Door, Snapshots
+from dayjob.task.context_state import AuthorProxy, ContextState, Snapshots
 from dayjob.task.events import Event, Handler, Trigger, time_of
 from dayjob.task.triggers import edits, reads, sends
 from dayjob.workspace import text_of
@@ -73,10 +73,11 @@ class Context:
         """The same for every agent in one trial. Derive variants from it."""
         self.snapshots: Mapping[str, Path] = Snapshots(context_state.stage_ends)
         """The workspace at the end of each finished stage, by the stage's name."""
-        doors = {
-            name: Door(context_state, name) for name in ("fs", "sandbox", *environment.services)
+        proxies = {
+            name: AuthorProxy(context_state, name)
+            for name in ("fs", "sandbox", *environment.services)
         }
-        vars(self).update(doors, filesystem=doors["fs"])
+        vars(self).update(proxies, filesystem=proxies["fs"])
 
     def __getattr__(self, name: str) -> Any:
         if name in service_names():

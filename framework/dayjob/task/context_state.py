@@ -60,7 +60,7 @@ class ContextState:
             self.environment.warn(Note("failed_command", text, stage))
 
 
-class Door:
+class AuthorProxy:
     """`ctx.<service>`. It can be kept: each call goes to the world that is current then."""
 
     def __init__(self, context_state: ContextState, name: str) -> None:
@@ -68,7 +68,7 @@ class Door:
 
     def __getattr__(self, method: str) -> Any:
         if (self._name, method) == ("fs", "_sandbox"):
-            return Door(self._context_state, "sandbox")
+            return AuthorProxy(self._context_state, "sandbox")
         author = self._context_state.author(self._name)
         if not hasattr(author, method):
             known = [name for name in dir(author) if not name.startswith("_")]

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dayjob.errors import InfraError, UsageError
+from dayjob.errors import InfraError, Note, UsageError
 from dayjob.sandbox import ExecResult, Isolation, Terminal
 from dayjob.task.definition import Task
 from dayjob.threads import run_on_episode_loop
@@ -19,7 +19,7 @@ class Environment:
         task: Task,
         world: World,
         isolation: Isolation,
-        warn: Callable[[str], None],
+        warn: Callable[[Note], None],
         hidden: Sequence[Path] = (),
     ) -> None:
         self.task, self.world, self.isolation, self.warn = task, world, isolation, warn

@@ -1,17 +1,17 @@
 """`dayjob audit`."""
 
 from pathlib import Path
-from typing import Literal
 
 import click
 
 from dayjob.audit.formats import FORMATS, format_for, print_audit, render
 from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import sentence, verdict
-from dayjob.cli.json_flag import asked_format
+from dayjob.cli.flags import asked_format, sandbox_flag
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
+from dayjob.sandbox import SandboxMode
 
 
 @click.command("audit")
@@ -27,19 +27,14 @@ from dayjob.reports.terminal import standard_output
 @click.option(
     "--rules", multiple=True, metavar="FILE.py", help="Apply its RED_LINES too. Repeatable."
 )
-@click.option(
-    "--sandbox",
-    type=click.Choice(["auto", "none"]),
-    default="auto",
-    help="With none, a replayed checker's commands run unprotected on this machine.",
-)
+@sandbox_flag("With none, a replayed checker's commands run unprotected on this machine.")
 def command(
     run: str,
     as_json: bool,
     form: str | None,
     out: Path | None,
     rules: tuple[str, ...],
-    sandbox: Literal["auto", "none"],
+    sandbox: SandboxMode,
 ) -> None:
     """Hold a stored run to its red lines. Exits with 1 if one was broken or not checked.
 

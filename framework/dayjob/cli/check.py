@@ -1,14 +1,14 @@
 """`dayjob check`."""
 
-from typing import Literal
-
 import click
 
 from dayjob.authoring.checking.findings import TaskReport
 from dayjob.authoring.checking.launch import MAX_SEEDS, check_tasks
 from dayjob.authoring.checking.printing import print_task_report, summary
+from dayjob.cli.flags import sandbox_flag
 from dayjob.reports.escaping import json_text
 from dayjob.reports.terminal import say, standard_output
+from dayjob.sandbox import SandboxMode
 
 
 @click.command("check")
@@ -21,18 +21,13 @@ from dayjob.reports.terminal import say, standard_output
     metavar="N",
     help="Check N variants, and try the first one's answers on the others.  [default: 1]",
 )
-@click.option(
-    "--sandbox",
-    type=click.Choice(["auto", "none"]),
-    default="auto",
-    help="With none, the task's commands run on this machine.",
-)
+@sandbox_flag("With none, the task's commands run on this machine.")
 @click.option("-v", "--verbose", is_flag=True, help="List each mutation and what noticed it.")
 def command(
     tasks: tuple[str, ...],
     as_json: bool,
     seeds: int,
-    sandbox: Literal["auto", "none"],
+    sandbox: SandboxMode,
     verbose: bool,
 ) -> None:
     """Test tasks and their rubrics, with no model and no key.

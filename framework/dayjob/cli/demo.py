@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from dayjob.agents.model import default_model
-from dayjob.cli.run_display import conduct
+from dayjob.cli.run_display import run_with_progress
 from dayjob.runs.launch import run
 
 _TASK = "incident_postmortem"
@@ -23,11 +23,11 @@ def command(**flags: Any) -> None:
     """
     if model := default_model():
         click.echo(f"An API key is set, so {model} works {_TASK}. It stops at ${_BUDGET_USD:g}.\n")
-        conduct(partial(run, _TASK, models=model, budget=_BUDGET_USD), flags)
+        run_with_progress(partial(run, _TASK, models=model, budget=_BUDGET_USD), flags)
         return
     click.echo(
         f"No API key is set, so the reference solution works {_TASK}.\n"
         "It is a script, not a model: its score says nothing about any model.\n"
     )
-    conduct(partial(run, _TASK, agents="reference"), flags)
+    run_with_progress(partial(run, _TASK, agents="reference"), flags)
     click.echo(f"To test a model: dayjob run {_TASK} --model anthropic/NAME --trials 3", err=True)

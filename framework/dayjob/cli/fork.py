@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dayjob.cli.run_display import conduct
-from dayjob.cli.run_flags import run_flags
+from dayjob.cli.flags import run_flags
+from dayjob.cli.run_display import run_with_progress
 from dayjob.reports.episode_text import require_episode
 from dayjob.runs.forking import fork
 
@@ -33,4 +33,4 @@ def command(episode: str, stage: int, **flags: Any) -> None:
     replayed, at no cost, and their checks count as before. The forks form a run of their own.
     """
     require_episode(episode)
-    conduct(partial(fork, episode, stage), flags)
+    run_with_progress(partial(fork, episode, stage), flags)

@@ -1,18 +1,18 @@
 """`dayjob regrade`."""
 
 import sys
-from typing import Literal
 
 import click
 from rich.console import Console
 
+from dayjob.cli.flags import sandbox_flag, workers_flag
 from dayjob.cli.run_display import live_progress, print_ending
-from dayjob.cli.run_flags import sandbox_flag, workers_flag
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
 from dayjob.reports.terminal import print_leaderboard, say
 from dayjob.runs.folder import Run
 from dayjob.runs.regrading import Regraded, regrade
+from dayjob.sandbox import SandboxMode
 
 
 @click.command("regrade")
@@ -25,13 +25,13 @@ from dayjob.runs.regrading import Regraded, regrade
     metavar="TASK",
     help="Where the run's tasks are now, if they have moved. Repeatable.",
 )
-@sandbox_flag
+@sandbox_flag()
 @workers_flag
 def command(
     run: str,
     out: str,
     tasks: tuple[str, ...],
-    sandbox: Literal["auto", "none"] | None,
+    sandbox: SandboxMode,
     workers: int | None,
 ) -> None:
     """Grade stored episodes with today's rubric and red lines, and list what changed.
@@ -40,7 +40,7 @@ def command(
     """
     with live_progress() as watcher:
         outcome = regrade(
-            run, out, tasks=tasks, sandbox=sandbox or "auto", workers=workers, on_progress=watcher
+            run, out, tasks=tasks, sandbox=sandbox, workers=workers, on_progress=watcher
         )
     _print_changes(outcome)
     print_leaderboard(Run(outcome.folder))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dayjob.cli.json_flag import asked_format
+from dayjob.cli.flags import asked_format
 from dayjob.errors import UsageError
 from dayjob.reports.escaping import one_line
 from dayjob.reports.formats import FORMATS, choose_format, report

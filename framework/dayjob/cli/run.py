@@ -7,8 +7,8 @@ from typing import Any
 import click
 from rich.console import Console
 
-from dayjob.cli.run_display import conduct
-from dayjob.cli.run_flags import run_flags
+from dayjob.cli.flags import run_flags
+from dayjob.cli.run_display import run_with_progress
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
 from dayjob.reports.terminal import say
@@ -45,7 +45,7 @@ def command(tasks: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
         _print_preview(found)
         sys.exit(2 if found.obstacles else 0)
     else:
-        conduct(partial(run, *tasks), flags)
+        run_with_progress(partial(run, *tasks), flags)
 
 
 def _print_preview(found: Preview) -> None:

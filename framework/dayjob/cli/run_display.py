@@ -20,10 +20,11 @@ from dayjob.errors import InfraError
 from dayjob.reports.figures import counted
 from dayjob.reports.terminal import print_episode, print_leaderboard, say, standard_output
 from dayjob.runs.folder import Run
-from dayjob.runs.launch import RunOutcome, Watcher
+from dayjob.runs.launch import RunOutcome
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import fresh_folder
 from dayjob.runs.progress import Progress
+from dayjob.runs.scheduler import Watcher
 
 _SECONDS_BETWEEN_LINES = 10
 _MAX_EPISODES_IN_FULL = 3
@@ -100,7 +101,7 @@ def live_progress() -> Iterator[Watcher]:
             say(console, progress_line(display.progress, ended=True), "cyan")
 
 
-def conduct(start: Callable[..., RunOutcome], flags: dict[str, Any]) -> None:
+def run_with_progress(start: Callable[..., RunOutcome], flags: dict[str, Any]) -> None:
     """Call `start` with the flags, print what came of it, and exit with its status."""
     named = flags.get("out") or Options.of({}, flags.get("config")).out
     out = named or str(fresh_folder())

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dayjob.cli.run_flags import sandbox_flag
+from dayjob.cli.flags import sandbox_flag
 from dayjob.errors import UsageError
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, TOKEN_VARIABLE
 
@@ -62,7 +62,7 @@ _HTTP_FLAGS = {
 @click.option("--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]")
 @click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage.")
 @click.option("--max-turns", type=int, metavar="N", help="Tool calls in each stage.")
-@sandbox_flag
+@sandbox_flag()
 @click.option("--out", metavar="RUN", help="The run to add to.  [default for --mcp: runs/TIME]")
 def command(
     task: str, mcp: bool, http: bool, openenv: bool, no_step_rewards: bool, **flags: Any

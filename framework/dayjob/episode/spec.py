@@ -1,21 +1,11 @@
 """All that an episode depends on. It is plain data, so any process can run it."""
 
-from typing import Literal
-
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
+from dayjob.episode.settings import Settings as Settings
 
 DEFAULT_MODEL_TURNS = 200
-
-
-class Settings(Struct, frozen=True, kw_only=True):
-    """`timeout` and `max_turns` hold for each stage. `None` leaves the default."""
-
-    timeout: float | None = None
-    max_turns: int | None = None
-    max_retries: int = 6
-    sandbox: Literal["auto", "none"] = "auto"
 
 
 class Past(Struct, frozen=True, kw_only=True):

@@ -10,10 +10,10 @@ import msgspec
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.settings import Settings
 from dayjob.gc_tuning import collector_paused
 from dayjob.runs.agents import identity
 from dayjob.runs.folder import Run, Slot
-from dayjob.runs.record import RunSettings
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -33,7 +33,7 @@ class Contender:
 
     name: str
     spec: AgentSpec
-    settings: RunSettings
+    settings: Settings
 
 
 @dataclass(slots=True, eq=False)

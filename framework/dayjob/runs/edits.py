@@ -4,8 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from dayjob.runs.folder import Run
-from dayjob.runs.plan import Job
+from dayjob.runs.folder import Run, Slot
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest, require_format
 from dayjob_services.core.blobs import digest_of_file
@@ -45,7 +44,7 @@ class EditWatch:
             agent = run.record.agents[label]
             self._scripts[label] = _Files(Path(agent.spec.name).parent, agent.files)
 
-    def __call__(self, job: Job) -> str | None:
-        used = filter(None, (self._tasks[job.task_id], self._scripts.get(job.agent)))
+    def __call__(self, slot: Slot) -> str | None:
+        used = filter(None, (self._tasks[slot.task_id], self._scripts.get(slot.agent)))
         path = next(filter(None, (files.first_edited() for files in used)), None)
         return path and f"{path} was edited during the run, so episodes that use it were left out."

@@ -5,14 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import msgspec
-
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.runs.folder import Run
-from dayjob.runs.launch import Branch, RunOutcome, Watcher, launch
+from dayjob.runs.launch import Branch, RunOutcome, launch
 from dayjob.runs.options import Options
 from dayjob.runs.record import ForkPoint
+from dayjob.runs.scheduler import Watcher
 from dayjob.runs.sources import kept_task, named_tasks, todays_task
 from dayjob.task.source import RUN_MARKER
 
@@ -36,14 +35,8 @@ def fork(
     """
     past = StoredEpisode(episode)
     origin, point = _run_around(past), _fork_point(past, stage)
-    options = Options.of({"models": models, "agents": agents, "out": out} | settings, config)
-    limits = origin.record.settings
-    options = msgspec.structs.replace(
-        options,
-        seed=0,
-        timeout=options.timeout or limits.timeout,
-        max_turns=options.max_turns or limits.max_turns,
-    )
+    given = {"models": models, "agents": agents, "out": out} | settings | {"seed": 0}
+    options = Options.of(given, config, inherited=origin.record.settings)
     task_id = past.header.task_id
     today = named_tasks(origin, [task]).get(task_id) if task else todays_task(origin, task_id)
     if task and not today:

@@ -1,31 +1,28 @@
 """`dayjob.run`: tasks by agents by trials."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from dayjob.episode.result import EpisodeResult
-from dayjob.episode.spec import EpisodeSpec, Past, Settings
+from dayjob.episode.settings import Settings
+from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.storage.files import BLOBS, StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.runs.agents import agents_of
 from dayjob.runs.edits import EditWatch
-from dayjob.runs.executor import open_executor
-from dayjob.runs.folder import Run
+from dayjob.runs.folder import Run, Slot
 from dayjob.runs.options import Options
-from dayjob.runs.ownership import fresh_folder, owning, writing_to
-from dayjob.runs.plan import Job, extend
-from dayjob.runs.preflight import obstacles
+from dayjob.runs.ownership import owning, writing_to
+from dayjob.runs.plan import extend
+from dayjob.runs.preflight import preflight
 from dayjob.runs.progress import Progress
-from dayjob.runs.record import ForkPoint, RunSettings
-from dayjob.runs.scheduler import Scheduler, Work
+from dayjob.runs.record import ForkPoint
+from dayjob.runs.scheduler import Scheduler, Watcher
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
 from dayjob.task.source import store_source
-from dayjob.threads import run_to_end
-
-Watcher = Callable[[Progress], None]
 
 
 @dataclass(frozen=True)
@@ -77,29 +74,28 @@ def launch(
     on_progress: Watcher | None,
     branch: Branch | None = None,
 ) -> RunOutcome:
-    entrants = agents_of(options)
-    if problems := obstacles(options, tasks, entrants):
+    """Check, plan and run the episodes of these tasks that the options ask for."""
+    agents = agents_of(options)
+    if problems := preflight(options, tasks, agents):
         raise UsageError(problems[0])
-    folder = Path(options.out).expanduser() if options.out else fresh_folder()
-    with owning(folder) as stored:
+    settings, by_id = options.settings, {task.id: task for task in tasks}
+    with owning(options.folder()) as stored:
         point = branch.point if branch else None
-        plan = extend(stored, tasks, entrants, options.trials, settings_of(options), point)
+        plan = extend(stored, tasks, agents, options.trials, settings, point)
         store(stored, tasks)
         past = None
         if branch:
             past = Past(folder=str(branch.episode.folder), stage=branch.point.stage)
-            with writing_to(folder):
+            with writing_to(stored.folder):
                 branch.episode.copy_contents_to(stored.blobs)
-        spec_of = spec_maker(stored, options, tasks, lambda _: past)
+
+        def spec_of(slot: Slot) -> EpisodeSpec:
+            return episode_spec(stored, slot, by_id[slot.task_id], settings, past=past)
+
         edited = EditWatch(stored, tasks, plan.agents)
-        work = Work(plan.pending, spec_of, edited, options.concurrency, options.budget)
         progress = Progress(planned=plan.size, earlier=plan.size - len(plan.pending))
-        execute(work, progress, options, on_progress)
+        Scheduler(options, spec_of, edited, progress, on_progress).run(plan.pending)
     return RunOutcome(stored.folder, progress)
-
-
-def settings_of(options: Options) -> RunSettings:
-    return RunSettings(**{name: getattr(options, name) for name in RunSettings.__struct_fields__})
 
 
 def store(stored: Run, tasks: Sequence[Task]) -> None:
@@ -110,42 +106,28 @@ def store(stored: Run, tasks: Sequence[Task]) -> None:
                 raise UsageError(f"The files of {task.id} are changing. Run it when they are not.")
 
 
-def spec_maker(
-    stored: Run, options: Options, tasks: Sequence[Task], past_of: Callable[[Job], Past | None]
-) -> Callable[[Job], EpisodeSpec]:
-    record = stored.record
-    settings = Settings(
-        timeout=options.timeout,
-        max_turns=options.max_turns,
-        max_retries=options.max_retries,
-        sandbox=options.sandbox,
+def episode_spec(
+    stored: Run,
+    slot: Slot,
+    task: Task,
+    settings: Settings,
+    seed: int | None = None,
+    past: Past | None = None,
+) -> EpisodeSpec:
+    """The episode that belongs in `slot`. `seed` replaces the trial's own."""
+    recorded = stored.record.tasks[task.id]
+    if seed is None:
+        seed = recorded.fork.seed if recorded.fork else settings.seed + slot.trial - 1
+    return EpisodeSpec(
+        task=str(task.file),
+        agent=stored.record.agents[slot.agent].spec,
+        label=slot.agent,
+        trial=slot.trial,
+        seed=seed,
+        settings=settings,
+        folder=str(slot.folder),
+        blobs=str(stored.folder / BLOBS),
+        task_hash=recorded.hash,
+        hidden=(str(stored.folder),),
+        past=past,
     )
-    files = {task.id: str(task.file) for task in tasks}
-
-    def spec_of(job: Job) -> EpisodeSpec:
-        task = record.tasks[job.task_id]
-        return EpisodeSpec(
-            task=files[job.task_id],
-            agent=record.agents[job.agent].spec,
-            label=job.agent,
-            trial=job.trial,
-            seed=task.fork.seed if task.fork else record.settings.seed + job.trial - 1,
-            settings=settings,
-            folder=str(stored.slot(job.agent, job.task_id, job.trial).folder),
-            blobs=str(stored.folder / BLOBS),
-            task_hash=task.hash,
-            hidden=(str(stored.folder),),
-            past=past_of(job),
-        )
-
-    return spec_of
-
-
-def execute(work: Work, progress: Progress, options: Options, on_progress: Watcher | None) -> None:
-    scheduler = Scheduler(work, progress, lambda: on_progress(progress) if on_progress else None)
-
-    async def schedule() -> None:
-        async with open_executor(options.workers, options.scheduler) as executor:
-            await scheduler.run(executor)
-
-    run_to_end(schedule())

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec import Meta
 
 from dayjob.agents.base import AgentSpec
+from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
+from dayjob.runs.ownership import fresh_folder
 from dayjob_services.core import no_such
 
 MAX_TRIALS = 1_000_000
@@ -20,8 +22,8 @@ _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "
 _LISTS = ("tasks", "labels", "models", "agents")
 
 
-class Options(Struct, frozen=True, kw_only=True):
-    """`concurrency` holds for each provider, or is a table by provider."""
+class Options(Settings, frozen=True, kw_only=True):
+    """The settings, and what to run and where. `concurrency` is for each provider, or a table."""
 
     tasks: tuple[str, ...] = ()
     labels: tuple[str, ...] = ()
@@ -29,14 +31,9 @@ class Options(Struct, frozen=True, kw_only=True):
     agents: tuple[str, ...] = ()
     base_url: str | None = None
     trials: Annotated[int, Meta(ge=1, le=MAX_TRIALS)] = 1
-    seed: Annotated[int, Meta(ge=0, le=2**53)] = 0
     concurrency: _Concurrency | dict[str, _Concurrency] | None = None
-    timeout: Annotated[float, Meta(gt=0)] | None = None
-    max_turns: Annotated[int, Meta(ge=1)] | None = None
-    max_retries: Annotated[int, Meta(ge=0)] = 6
     budget: Annotated[float, Meta(ge=0)] | None = None
     scheduler: str | None = None
-    sandbox: Literal["auto", "none"] = "auto"
     workers: Annotated[int, Meta(ge=0)] | None = None
     out: str | None = None
 
@@ -44,10 +41,28 @@ class Options(Struct, frozen=True, kw_only=True):
         if math.inf in (self.timeout, self.budget):
             raise ValueError("timeout and budget are finite; leave them out for no limit")
 
+    @property
+    def settings(self) -> Settings:
+        """The part that episodes get."""
+        return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
+
+    def folder(self) -> Path:
+        """The run's folder: `out`, or else a new one."""
+        return Path(self.out).expanduser() if self.out else fresh_folder()
+
     @classmethod
-    def of(cls, given: Mapping[str, Any], config: str | Path | None = None) -> "Options":
-        """What is `given` overrides the file, except for `None` and empty lists."""
-        fields = _read_config(Path(config).expanduser()) if config else {}
+    def of(
+        cls,
+        given: Mapping[str, Any],
+        config: str | Path | None = None,
+        inherited: Settings | None = None,
+    ) -> "Options":
+        """`given` overrides the file, except for `None` and empty lists; the file, `inherited`.
+
+        The sandbox is never inherited, since a stored run must not be able to turn it off.
+        """
+        fields = inherited.recorded | {"sandbox": Settings().sandbox} if inherited else {}
+        fields |= _read_config(Path(config).expanduser()) if config else {}
         arguments = {key: value for key, value in given.items() if value not in (None, (), [])}
         return _convert(fields | _normalised(arguments, "The run"), "The run")
 

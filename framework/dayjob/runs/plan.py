@@ -2,74 +2,66 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
-import msgspec
-
 from dayjob.episode.outcome import product_version
+from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.runs.agents import NamedAgent, identity, is_same
-from dayjob.runs.folder import Run
+from dayjob.runs.folder import Run, Slot
 from dayjob.runs.names import agent_label, folder_name
-from dayjob.runs.record import ForkPoint, RunSettings, RunTask
+from dayjob.runs.record import ForkPoint, RunTask
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest
 
 _MAX_NAMED = 8
 
 
-@dataclass(frozen=True, slots=True)
-class Job:
-    agent: str
-    task_id: str
-    trial: int
-
-
 @dataclass
 class Plan:
     """The episodes that one command asks for. `pending` are those without a score."""
 
+    run: Run
     agents: list[str]
     tasks: list[str]
     trials: int
-    pending: list[Job] = field(default_factory=list)
+    pending: list[Slot] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.pending = [slot for slot in self.jobs() if not _is_scored(self.run, slot)]
 
     @property
     def size(self) -> int:
         return len(self.agents) * len(self.tasks) * self.trials
 
-    def jobs(self) -> Iterator[Job]:
+    def jobs(self) -> Iterator[Slot]:
         """Trial by trial, so that a run which stops early still compares like with like."""
-        for trial in range(1, self.trials + 1):
-            yield from (Job(agent, task, trial) for task in self.tasks for agent in self.agents)
+        for trial, task, agent in product(range(1, self.trials + 1), self.tasks, self.agents):
+            yield self.run.slot(agent, task, trial)
 
 
 def extend(
     run: Run,
     tasks: Sequence[Task],
-    entrants: Sequence[NamedAgent],
+    agents: Sequence[NamedAgent],
     trials: int,
-    settings: RunSettings,
+    settings: Settings,
     fork: ForkPoint | None = None,
 ) -> Plan:
     """Add the command to `run.record`, in memory. Raises rather than mix unlike results."""
     record = run.record
-    if record.settings != settings and _has_scores(run):
+    if record.settings.recorded != settings.recorded and _has_scores(run):
         raise UsageError(_other_settings(run, settings))
     record.settings = settings
     for task in tasks:
         _add_task(run, task, fork)
-    labels = list(dict.fromkeys(_add_agent(run, entrant) for entrant in entrants))
+    labels = list(dict.fromkeys(_add_agent(run, named) for named in agents))
     for label in labels:
         planned = record.planned.setdefault(label, {})
         planned |= {task.id: max(trials, planned.get(task.id, 0)) for task in tasks}
     record.versions = list(dict.fromkeys([*record.versions, product_version()]))
-    plan = Plan(labels, [task.id for task in tasks], trials)
-    for job in plan.jobs():
-        result = run.result(run.slot(job.agent, job.task_id, job.trial))
-        if result is None or result.status != "scored":
-            plan.pending.append(job)
-    return plan
+    return Plan(run, labels, [task.id for task in tasks], trials)
 
 
 def differences(old: Mapping[str, str], new: Mapping[str, str]) -> str:
@@ -100,14 +92,14 @@ def _add_task(run: Run, task: Task, fork: ForkPoint | None) -> None:
     tasks[task.id] = RunTask(folder=folder, hash=manifest.hash, file=str(task.file), fork=fork)
 
 
-def _add_agent(run: Run, entrant: NamedAgent) -> str:
-    agents, new = run.record.agents, entrant.agent
-    if entrant.alias is None:
+def _add_agent(run: Run, named: NamedAgent) -> str:
+    agents, new = run.record.agents, named.agent
+    if named.alias is None:
         known = (label for label, old in agents.items() if is_same(old, new))
         label = next(known, None) or agent_label(new.spec, identity(new.spec), agents)
     else:
-        others = ["idle", "reference", *(label for label in agents if label != entrant.alias)]
-        if (label := entrant.alias) != folder_name(label, b"", others):
+        others = ["idle", "reference", *(label for label in agents if label != named.alias)]
+        if (label := named.alias) != folder_name(label, b"", others):
             raise UsageError(
                 f"The alias {label!r} is taken, or is no folder's name. "
                 "Use letters, digits, dots and hyphens."
@@ -126,11 +118,15 @@ def _add_agent(run: Run, entrant: NamedAgent) -> str:
 
 def _has_scores(run: Run, agent: str | None = None, task_id: str | None = None) -> bool:
     slots = (s for s in run.slots() if agent in (None, s.agent) and task_id in (None, s.task_id))
-    return any(result and result.status == "scored" for result in map(run.result, slots))
+    return any(_is_scored(run, slot) for slot in slots)
 
 
-def _other_settings(run: Run, settings: RunSettings) -> str:
-    old, new = msgspec.structs.asdict(run.record.settings), msgspec.structs.asdict(settings)
+def _is_scored(run: Run, slot: Slot) -> bool:
+    return (result := run.result(slot)) is not None and result.status == "scored"
+
+
+def _other_settings(run: Run, settings: Settings) -> str:
+    old, new = run.record.settings.recorded, settings.recorded
     changes = [
         f"--{key.replace('_', '-')} was {_shown(old[key])} and is now {_shown(new[key])}"
         for key in old

@@ -12,8 +12,9 @@ from dayjob.task.definition import Task
 from dayjob_services.core import no_such
 
 
-def obstacles(options: Options, tasks: Sequence[Task], entrants: Sequence[NamedAgent]) -> list[str]:
-    specs = [entrant.agent.spec for entrant in entrants]
+def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAgent]) -> list[str]:
+    """Each reason why the command cannot start."""
+    specs = [each.agent.spec for each in agents]
     if not specs:
         return ["Name an agent: --model PROVIDER/NAME, or --agent reference, idle or FILE.py."]
     problems = []

@@ -8,14 +8,13 @@ from typing import Any
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.episode import Episode
-from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.listing import first_few
 from dayjob.runs.agents import agents_of
-from dayjob.runs.launch import settings_of
 from dayjob.runs.options import Options
-from dayjob.runs.ownership import existing_or_empty, fresh_folder
+from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.plan import Plan, extend
-from dayjob.runs.preflight import obstacles
+from dayjob.runs.preflight import preflight
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
 from dayjob.task.failure import last_line
@@ -40,21 +39,21 @@ class Preview:
 def preview(*tasks: str | Path, config: str | Path | None = None, **settings: Any) -> Preview:
     """Takes the arguments of `run`. It calls no model and writes nothing."""
     options = Options.of({"tasks": tasks} | settings, config)
-    chosen, entrants = select_tasks(options.tasks, options.labels), agents_of(options)
-    stored = existing_or_empty(Path(options.out).expanduser() if options.out else fresh_folder())
-    plan = extend(stored, chosen, entrants, options.trials, settings_of(options))
+    chosen, named = select_tasks(options.tasks, options.labels), agents_of(options)
+    stored = existing_or_empty(options.folder())
+    plan = extend(stored, chosen, named, options.trials, options.settings)
     agents = {label: stored.record.agents[label].spec for label in plan.agents}
     notes = {
-        task.id: [*run_to_end(_rehearse(task, options)), *_unreadable(task, agents)]
+        task.id: [*run_to_end(_idle_run(task, options)), *_unreadable(task, agents)]
         for task in chosen
     }
     found = {task_id: each for task_id, each in notes.items() if each}
-    return Preview(plan, obstacles(options, chosen, entrants), found)
+    return Preview(plan, preflight(options, chosen, named), found)
 
 
-async def _rehearse(task: Task, options: Options) -> list[str]:
+async def _idle_run(task: Task, options: Options) -> list[str]:
     """An idle episode shows missing assets, and hooks that fail."""
-    idle, settings = AgentSpec(kind="idle"), Settings(sandbox=options.sandbox)
+    idle, settings = AgentSpec(kind="idle"), options.settings
     spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
     result = await Episode(spec).run()
     failure = [f"It cannot run: {last_line(result.error)}"] if result.error else []

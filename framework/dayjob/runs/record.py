@@ -7,19 +7,11 @@ from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import FORMAT
+from dayjob.episode.settings import Settings
 from dayjob.episode.storage.database import require_known_format
 from dayjob.episode.storage.files import write_atomically
 from dayjob.errors import UsageError
 from dayjob.task.source import RUN_MARKER
-
-
-class RunSettings(Struct, frozen=True, kw_only=True):
-    """What every episode of a run shares. A run cannot go on under other settings."""
-
-    seed: int = 0
-    timeout: float | None = None
-    max_turns: int | None = None
-    sandbox: str = "auto"
 
 
 class ForkPoint(Struct, frozen=True, kw_only=True):
@@ -54,7 +46,7 @@ class RunRecord(Struct, kw_only=True):
 
     format: int = FORMAT
     versions: list[str] = []
-    settings: RunSettings = RunSettings()
+    settings: Settings = Settings()
     tasks: dict[str, RunTask] = {}
     agents: dict[str, RunAgent] = {}
     planned: dict[str, dict[str, int]] = {}
@@ -73,9 +65,9 @@ class RunRecord(Struct, kw_only=True):
         return record
 
     def write(self, folder: Path) -> None:
-        write_atomically(
-            folder / RUN_MARKER, msgspec.json.format(msgspec.json.encode(self)) + b"\n"
-        )
+        fields = msgspec.structs.asdict(self) | {"settings": self.settings.recorded}
+        text = msgspec.json.format(msgspec.json.encode(fields))
+        write_atomically(folder / RUN_MARKER, text + b"\n")
 
     def _fault(self) -> str | None:
         for name in (*self.agents, *(task.folder for task in self.tasks.values())):

@@ -5,7 +5,6 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -16,13 +15,13 @@ from dayjob.errors import UsageError
 from dayjob.runs.changes import Change, changes_between
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
-from dayjob.runs.launch import RunOutcome, Watcher, execute, spec_maker, store
+from dayjob.runs.launch import RunOutcome, episode_spec, store
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import writing_to
-from dayjob.runs.plan import Job
 from dayjob.runs.progress import Progress
-from dayjob.runs.scheduler import Work
+from dayjob.runs.scheduler import Scheduler, Watcher
 from dayjob.runs.sources import kept_task, named_tasks, todays_task
+from dayjob.sandbox import SandboxMode
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest
 
@@ -43,7 +42,7 @@ def regrade(
     out: str | Path,
     *,
     tasks: str | Path | Sequence[str | Path] = (),
-    sandbox: Literal["auto", "none"] = "auto",
+    sandbox: SandboxMode = "auto",
     workers: int | None = None,
     on_progress: Watcher | None = None,
 ) -> Regraded:
@@ -53,7 +52,8 @@ def regrade(
         raise UsageError("A regrade leaves its run untouched. Give an --out outside it.")
     if folder.exists() and (folder.is_file() or any(folder.iterdir())):
         raise UsageError(f"{out} is not empty. Give a new folder for --out.")
-    options = Options.of({"tasks": tasks, "sandbox": sandbox, "workers": workers})
+    given = {"tasks": tasks, "sandbox": sandbox, "workers": workers}
+    options = Options.of(given, inherited=old.record.settings)
     today = named_tasks(old, options.tasks)
     for task_id in (each for each in old.record.tasks if each not in today):
         if task := todays_task(old, task_id):
@@ -89,36 +89,29 @@ def _begin(old: Run, folder: Path, today: Sequence[Task]) -> Run:
 def _replay(
     old: Run, new: Run, tasks: Sequence[Task], options: Options, on_progress: Watcher | None
 ) -> Progress:
-    seeds: dict[Job, int] = {}
+    scored: dict[Slot, tuple[Path, int]] = {}
     for slot in old.slots():
-        result, copy = old.result(slot), _twin(slot, new).folder
+        result, twin = old.result(slot), new.slot(slot.agent, slot.task_id, slot.trial)
         if result and result.status == "scored":
-            seeds[Job(slot.agent, slot.task_id, slot.trial)] = result.seed
+            # A served episode's client may have chosen a seed other than its trial's.
+            scored[twin] = slot.folder, result.seed
             if (slot.folder / ATTEMPTS).is_dir():
-                shutil.copytree(slot.folder / ATTEMPTS, copy / ATTEMPTS)
+                shutil.copytree(slot.folder / ATTEMPTS, twin.folder / ATTEMPTS)
         elif slot.folder.is_dir():
-            shutil.copytree(slot.folder, copy)
+            shutil.copytree(slot.folder, twin.folder)
+    by_id = {task.id: task for task in tasks}
 
-    def past_of(job: Job) -> Past:
-        return Past(folder=str(old.slot(job.agent, job.task_id, job.trial).folder))
+    def spec_of(slot: Slot) -> EpisodeSpec:
+        folder, seed = scored[slot]
+        past = Past(folder=str(folder))
+        return episode_spec(new, slot, by_id[slot.task_id], options.settings, seed, past)
 
-    def spec_of(job: Job) -> EpisodeSpec:
-        # A served episode's client may have chosen a seed other than its trial's.
-        return msgspec.structs.replace(planned_spec(job), seed=seeds[job])
-
-    jobs, planned_spec = list(seeds), spec_maker(new, options, tasks, past_of)
-    progress = Progress(planned=old.planned, skipped=old.planned - len(jobs))
-    work = Work(jobs, spec_of, EditWatch(new, tasks))
-    execute(work, progress, options, on_progress)
-    for job in jobs:
+    progress = Progress(planned=old.planned, skipped=old.planned - len(scored))
+    Scheduler(options, spec_of, EditWatch(new, tasks), progress, on_progress).run(list(scored))
+    for slot, (folder, _) in scored.items():
         # What could not be replayed keeps its journal, as evidence, but has no score.
-        slot = new.slot(job.agent, job.task_id, job.trial)
         if new.result(slot) is None:
             shutil.rmtree(slot.folder, ignore_errors=True)
-            shutil.copytree(_twin(slot, old).folder, slot.folder)
+            shutil.copytree(folder, slot.folder)
             set_aside(slot.folder)
     return progress
-
-
-def _twin(slot: Slot, run: Run) -> Slot:
-    return run.slot(slot.agent, slot.task_id, slot.trial)

@@ -3,8 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from pathlib import Path
 
 from dayjob.agents.model import provider_of
 from dayjob.episode.hooks import last_line
@@ -13,10 +11,12 @@ from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import set_aside
 from dayjob.errors import UsageError
-from dayjob.runs.executor import Executor
-from dayjob.runs.plan import Job
+from dayjob.runs.executor import Executor, open_executor
+from dayjob.runs.folder import Slot
+from dayjob.runs.options import Options
 from dayjob.runs.pool import core_count
 from dayjob.runs.progress import Progress, RunBudget
+from dayjob.threads import run_to_end
 
 LOCAL = "local"
 """Stands for the provider of agents that are not models."""
@@ -24,15 +24,7 @@ DEFAULT_CONCURRENCY = 8
 _MAX_DISTINCT_ERRORS = 100
 
 
-@dataclass(frozen=True)
-class Work:
-    """`edited` says how a job's task or script differs from what the run recorded, if it does."""
-
-    jobs: Sequence[Job]
-    spec_of: Callable[[Job], EpisodeSpec]
-    edited: Callable[[Job], str | None]
-    concurrency: int | dict[str, int] | None = None
-    budget: float | None = None
+Watcher = Callable[[Progress], None]
 
 
 def provider_in(spec: EpisodeSpec) -> str:
@@ -44,40 +36,57 @@ def _is_paid(spec: EpisodeSpec) -> bool:
 
 
 class Scheduler:
-    """`changed` is called whenever `progress` has. An unwritable disk raises `InfraError`."""
+    """`edited` says how an episode's task or script differs from the run's record, if it does."""
 
-    def __init__(self, work: Work, progress: Progress, changed: Callable[[], None]) -> None:
-        self._work, self._progress, self._changed = work, progress, changed
-        self._run_budget = RunBudget(progress, work.budget)
+    def __init__(
+        self,
+        options: Options,
+        spec_of: Callable[[Slot], EpisodeSpec],
+        edited: Callable[[Slot], str | None],
+        progress: Progress,
+        on_progress: Watcher | None,
+    ) -> None:
+        self._options, self._spec_of, self._edited = options, spec_of, edited
+        self._progress, self._changed = progress, on_progress or (lambda _: None)
+        self._run_budget = RunBudget(progress, options.budget)
         self._stopped_agents: set[str] = set()
 
-    async def run(self, executor: Executor) -> None:
-        firsts = {job.agent: job for job in self._work.jobs}
-        providers = {agent: provider_in(self._work.spec_of(job)) for agent, job in firsts.items()}
-        lanes: dict[str, list[Job]] = defaultdict(list)
-        for job in self._work.jobs:
-            lanes[providers[job.agent]].append(job)
+    def run(self, slots: Sequence[Slot]) -> None:
+        """Run these episodes, and count them in `progress`. A full disk raises `InfraError`."""
+
+        async def schedule() -> None:
+            async with open_executor(self._options.workers, self._options.scheduler) as executor:
+                await self._run(slots, executor)
+
+        run_to_end(schedule())
+
+    async def _run(self, slots: Sequence[Slot], executor: Executor) -> None:
+        firsts = {slot.agent: slot for slot in slots}
+        providers = {agent: provider_in(self._spec_of(slot)) for agent, slot in firsts.items()}
+        lanes: dict[str, list[Slot]] = defaultdict(list)
+        for slot in slots:
+            lanes[providers[slot.agent]].append(slot)
         try:
             async with asyncio.TaskGroup() as group:
-                for provider, jobs in lanes.items():
-                    queue = iter(jobs)
-                    for _ in range(min(len(jobs), self._width(provider))):
+                for provider, lane in lanes.items():
+                    queue = iter(lane)
+                    for _ in range(min(len(lane), self._width(provider))):
                         group.create_task(self._drain(queue, executor))
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None
 
     def _width(self, provider: str) -> int:
-        limit = self._work.concurrency
+        limit = self._options.concurrency
         usual = 4 * core_count() if provider == LOCAL else DEFAULT_CONCURRENCY
         return limit.get(provider, usual) if isinstance(limit, dict) else limit or usual
 
-    async def _drain(self, queue: Iterator[Job], executor: Executor) -> None:
+    async def _drain(self, queue: Iterator[Slot], executor: Executor) -> None:
         progress = self._progress
-        for job in queue:
+        for slot in queue:
             progress.running += 1
-            self._changed()
+            self._changed(progress)
             try:
-                result = await self._attempt(job, executor)
+                result = await self._attempt(slot, executor)
             finally:
                 progress.running -= 1
             if result is None:
@@ -87,21 +96,21 @@ class Scheduler:
             else:
                 progress.unscored += 1
                 self._explain(result)
-            self._changed()
+            self._changed(progress)
 
-    async def _attempt(self, job: Job, executor: Executor) -> EpisodeResult | None:
-        spec = self._work.spec_of(job)
+    async def _attempt(self, slot: Slot, executor: Executor) -> EpisodeResult | None:
+        spec = self._spec_of(slot)
         refusal = self._run_budget.refusal if _is_paid(spec) else None
-        if job.agent in self._stopped_agents or self._stop(refusal or self._work.edited(job)):
+        if slot.agent in self._stopped_agents or self._stop(refusal or self._edited(slot)):
             return None
         try:
             result = await executor(spec, self._run_budget if _is_paid(spec) else Budget())
         except UsageError as error:
             self._progress.refused = True
-            self._stop(self._work.edited(job) or str(error))
+            self._stop(self._edited(slot) or str(error))
             return None
-        if self._stop(self._work.edited(job)) and spec.folder:
-            set_aside(Path(spec.folder))
+        if self._stop(self._edited(slot)):
+            set_aside(slot.folder)
             return None
         return result
 

@@ -8,10 +8,11 @@ from click.testing import CliRunner
 from dayjob.agents.base import AgentSpec
 from dayjob.cli import main
 from dayjob.episode.result import EpisodeResult, TaskInfo
+from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import write_result
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
 from dayjob.runs.folder import Run
-from dayjob.runs.record import RunAgent, RunRecord, RunSettings, RunTask
+from dayjob.runs.record import RunAgent, RunRecord, RunTask
 
 _DURATIONS = itertools.count(1)
 
@@ -38,7 +39,7 @@ def store(folder, agents, *, specs=None, version="v1", labels=None, settings=Non
     )
     folder.mkdir(parents=True)
     RunRecord(
-        settings=RunSettings(**settings or {}),
+        settings=Settings(**settings or {}),
         tasks={t: RunTask(folder=t, hash=version, file="") for ts in agents.values() for t in ts},
         agents={name: RunAgent(spec=specs[name]) for name in agents},
         planned={name: {t: len(each) for t, each in ts.items()} for name, ts in agents.items()},

@@ -5,14 +5,13 @@ import threading
 import weakref
 from collections.abc import Coroutine
 from pathlib import Path
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Self, TypeVar
 
 from dayjob.episode.result import EpisodeResult
 from dayjob.errors import UsageError
 from dayjob.serving.env.player import AsyncEnv
 from dayjob.serving.env.records import EnvState, Observation, Step
 from dayjob.serving.env.rollout import Arguments
-from dayjob.serving.env.source import EnvSettings
 
 _T = TypeVar("_T")
 
@@ -20,7 +19,7 @@ _T = TypeVar("_T")
 class Env:
     """`AsyncEnv` with plain methods. It also works where an event loop runs, as in a notebook."""
 
-    def __init__(self, *tasks: str | Path, **settings: Unpack[EnvSettings]) -> None:
+    def __init__(self, *tasks: str | Path, **settings: Any) -> None:
         self._env = AsyncEnv(*tasks, **settings)
         self._host = _Host(self._env)
         self._stop = weakref.finalize(self, self._host.stop)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
-from typing import Self, Unpack
+from typing import Any, Self
 
 import msgspec
 
@@ -12,7 +12,7 @@ from dayjob.episode.result import EpisodeResult
 from dayjob.errors import UsageError
 from dayjob.serving.env.records import EnvState, Observation, Step
 from dayjob.serving.env.rollout import Arguments, Rollout
-from dayjob.serving.env.source import EnvSettings, EpisodeSource
+from dayjob.serving.env.source import EpisodeSource
 
 
 class Player:
@@ -119,7 +119,7 @@ def _unwrapped(value: object) -> object:
 class AsyncEnv(Player):
     """An environment over these task ids, families and folders. Use it in `async with`."""
 
-    def __init__(self, *tasks: str | Path, **settings: Unpack[EnvSettings]) -> None:
+    def __init__(self, *tasks: str | Path, **settings: Any) -> None:
         super().__init__(EpisodeSource(tasks, **settings))
 
     async def __aenter__(self) -> Self:

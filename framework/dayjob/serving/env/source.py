@@ -12,11 +12,12 @@ from itertools import count
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
-from typing import Literal, TypedDict, Unpack
+from typing import Any
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.session import Session
-from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.settings import MAX_SEED, Settings
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.runs.options import Options
 from dayjob.serving.recording import recording
@@ -24,56 +25,40 @@ from dayjob.task.definition import Task
 from dayjob.task.library import find_tasks
 from dayjob_services.core import no_such
 
-MAX_SEED = 2**53
-
-
-class EnvSettings(TypedDict, total=False):
-    """`out` stores the episodes as a run, with `name` as their agent.
-
-    `step_rewards=False` leaves the rubric as the only reward. The rest are as for `dayjob.run`.
-    """
-
-    seed: int | None
-    timeout: float | None
-    max_turns: int | None
-    sandbox: Literal["auto", "none"] | None
-    step_rewards: bool
-    out: str | Path | None
-    name: str | None
-
 
 class EpisodeSource:
-    """Any number of episodes can be open at once. Each holds a `place` while it is."""
+    """Any number of episodes can be open at once. Each holds a `place` while it is.
+
+    `out` stores the episodes as a run, with `name` as their agent. `step_rewards=False` leaves the
+    rubric as the only reward. `settings` are those of `Settings`, as for `dayjob.run`.
+    """
 
     def __init__(
         self,
         names: Sequence[str | Path],
         place: Callable[[], AbstractContextManager[None]] = nullcontext,
         /,
-        **settings: Unpack[EnvSettings],
+        step_rewards: bool = True,
+        out: str | Path | None = None,
+        name: str | None = None,
+        **settings: Any,
     ) -> None:
-        known = list(EnvSettings.__annotations__)
+        known = [*Settings().recorded, "step_rewards", "out", "name"]
         if unknown := [key for key in settings if key not in known]:
             raise UsageError(no_such("setting", unknown[0], known))
         if not names:
             raise UsageError("Name a task, a family or a folder. See `dayjob list`.")
-        if not all(isinstance(name, str | PathLike) for name in names):
+        if not all(isinstance(each, str | PathLike) for each in names):
             raise UsageError("Give each task as an argument of its own. For a list, write *tasks.")
-        shared = {key: settings.get(key) for key in ("seed", "timeout", "max_turns", "sandbox")}
-        options = Options.of(shared)
+        self._settings = Options.of(settings).settings
         self.tasks = {task.id: task for task in find_tasks(names)}
-        self.step_rewards = settings.get("step_rewards", True)
-        self._place = place
-        self._seeds = count(options.seed)
-        self._name = settings.get("name") or "policy"
-        self._settings = Settings(
-            timeout=options.timeout, max_turns=options.max_turns, sandbox=options.sandbox
-        )
+        self.step_rewards, self._place, self._name = step_rewards, place, name or "policy"
+        self._seeds = count(self._settings.seed)
         self._held = ExitStack()
         self._recording = None
-        if out := settings.get("out"):
-            tasks = list(self.tasks.values())
-            self._recording = self._held.enter_context(recording(tasks, out, self._name, **shared))
+        if out:
+            run = recording(list(self.tasks.values()), out, self._name, **settings)
+            self._recording = self._held.enter_context(run)
 
     def choose(self, task_id: str | None, seed: int | None) -> tuple[Task, int]:
         """One seed always gives one task, so that a group of rollouts needs to share only that."""

@@ -5,13 +5,13 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
 import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dayjob.serving.env.source import EnvSettings, EpisodeSource
+from dayjob.serving.env.source import EpisodeSource
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard, RefusedError
 from dayjob.serving.openenv.description import documents
 from dayjob.serving.openenv.leases import Seats
@@ -39,7 +39,7 @@ async def serve_openenv(
     allowed_hosts: Sequence[str] = (),
     max_episodes: int = MAX_EPISODES,
     idle_timeout: float = IDLE_SECONDS,
-    **settings: Unpack[EnvSettings],
+    **settings: Any,
 ) -> AsyncIterator[OpenEnvServer]:
     """Serve these task ids, families and folders. Episodes still open at the end are unscored."""
     guard = Guard(host, port, token, allowed_hosts, max_episodes, idle_timeout)

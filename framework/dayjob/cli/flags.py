@@ -1,17 +1,32 @@
-"""The flags that `run` and `fork` share. One that is not given is `None`, so a file can set it."""
+"""Flags that commands share. One that is not given is `None`, so a config file can set it."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 import click
 
+from dayjob.errors import UsageError
+from dayjob.sandbox import SandboxMode
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
-sandbox_flag = click.option(
-    "--sandbox",
-    type=click.Choice(["auto", "none"]),
-    help="With none, the agent's commands run unprotected on this machine.",
-)
+
+def sandbox_flag(
+    help: str = "With none, the agent's commands run unprotected on this machine.",
+    default: SandboxMode | None = "auto",
+) -> Callable[[_Command], _Command]:
+    """`--sandbox`. `help` says whose commands it protects the machine from."""
+    modes = click.Choice(get_args(SandboxMode))
+    return click.option("--sandbox", type=modes, default=default, help=help)
+
+
+def asked_format(as_json: bool, form: str | None) -> str | None:
+    """The format that `--json` or `--format` names, if either does."""
+    if as_json and form not in (None, "json"):
+        raise UsageError(f"--json and --format {form} disagree. Give one of them.")
+    return "json" if as_json else form
+
+
 workers_flag = click.option(
     "--workers", type=int, metavar="N", help="The most processes to use.  [default: one per core]"
 )
@@ -51,7 +66,7 @@ _FLAGS = (
         "--budget", type=float, metavar="USD", help="Stop when this command has spent so much."
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    sandbox_flag,
+    sandbox_flag(default=None),
     workers_flag,
     click.option("--config", metavar="FILE", help="A TOML file of these options. Flags win."),
     click.option(
@@ -63,6 +78,7 @@ _FLAGS = (
 
 
 def run_flags(command: _Command) -> _Command:
+    """Add the flags of `run` and `fork`."""
     for flag in reversed(_FLAGS):
         command = flag(command)
     return command

@@ -1,0 +1,34 @@
+"""The settings that every episode of a run shares.
+
+A field added here is an argument of `run`, `fork`, `serve` and `Env`, and a key of the config
+file. It is stored in `run.json` and reaches each episode. Its flag goes in `cli/flags.py`.
+"""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from dayjob.sandbox import SandboxMode
+
+MAX_SEED = 2**53
+_FREE_TO_CHANGE = ("max_retries",)
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """`seed` is the first trial's.
+
+    `timeout` and `max_turns` hold for each stage, and `None` leaves the default.
+    """
+
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] = 0
+    timeout: Annotated[float, Meta(gt=0)] | None = None
+    max_turns: Annotated[int, Meta(ge=1)] | None = None
+    sandbox: SandboxMode = "auto"
+    max_retries: Annotated[int, Meta(ge=0)] = 6
+
+    @property
+    def recorded(self) -> dict[str, Any]:
+        """Those that bear on results. A run stores them, and cannot go on under others."""
+        fields = msgspec.structs.asdict(self)
+        return {name: value for name, value in fields.items() if name not in _FREE_TO_CHANGE}

@@ -6,6 +6,7 @@ from datetime import time
 from decimal import Decimal
 from itertools import pairwise
 
+from dayjob.grading.negation import Mention
 from dayjob.grading.rows import shorten
 from dayjob.grading.spelling import plain, times_in
 from dayjob.grading.verdict import Verdict
@@ -14,24 +15,8 @@ _Single = str | float | Decimal | time | re.Pattern[str]
 Phrase = _Single | Collection[_Single]
 """Words (`*` takes any ending), an amount, a time, a pattern over lower case, or alternatives."""
 
-_REACH = 120
 _WRAPPED_FROM = 50
 _OPEN_ENDS = (" not", "n't", " nor", " the", " a", " an", " by", " of", " to", " than")
-_CLAUSE_END = re.compile(
-    r"[.!?,:](?=\s|$)|[;\n()|]| - |\b(?:but|however|although|though|whereas|while|because|since"
-    r"|until|so|and|which|when|after)\b"
-)
-_NOT_A_DENIAL = re.compile(r"\b(?:not (?:only|just)|no (?:doubt|question)|(?:not|n't) rule out)\b")
-_DENIAL_BEFORE = re.compile(
-    r"(?:\b(?:no|not|never|neither|nor|without|cannot|rather than|instead of|rule[sd]? out)|n't)\b"
-    r"(?: \S+){0,5} ?$|\bnon-$"
-)
-_DENIAL_AFTER = re.compile(
-    r"(?: \S+){0,3}? (?:(?:is|are|was|were|did|does|do|has|have)(?: not|n't| never)(?: been)? "
-    r"(?:the|an?|to blame|at fault|responsible|involved|confirmed|found|true|cause|trigger|happen"
-    r"|occur|exist|apply)\b|(?:is|are|was|were|been|be) (?:ruled out|excluded|disproved))"
-    r"|: (?:no|none|false|ruled out)(?= ?(?:[.,;\n]|$))"
-)
 _MOMENT = re.compile(r"\b\d{4}-\d\d-\d\d(?:t[\d:]+)?|\b\d\d?(?::\d\d){1,2}(?![.,]?\d)")
 _SPACED_LETTER = r"[^\W_\u2e80-\u9fff]"
 
@@ -61,23 +46,22 @@ def denies(text: str, *phrases: Phrase, name: str = "the text") -> Verdict:
     return Verdict.all(*(_stance(prose, phrase, name, denied=True) for phrase in phrases))
 
 
-def _stance(prose: str, phrase: Phrase, name: str, *, denied: bool) -> Verdict:
+def asserts_fault(text: str, fault: Phrase, name: str = "the text") -> Verdict:
+    """Like `asserts`, for a fault or a suspect, which `DNS is fine` denies as well."""
+    return _stance(_prose(_unwrapped(text)), fault, name, denied=False, is_fault=True)
+
+
+def _stance(
+    prose: str, phrase: Phrase, name: str, *, denied: bool, is_fault: bool = False
+) -> Verdict:
     verb = "deny" if denied else "assert"
     verdict = Verdict(False, f"{name} does not mention {_spell(phrase)}")
     for found in _occurrences(prose, phrase):
         quote = shorten(" ".join(prose[max(0, found.start() - 40) : found.end() + 40].split()))
-        if _is_negated(prose, found) == denied:
+        if bool(Mention(found).denial(is_fault=is_fault)) == denied:
             return Verdict(True, f"{name} says {quote!r}")
         verdict = Verdict(False, f"{name} does not {verb} {found[0]!r}: it says {quote!r}")
     return verdict
-
-
-def _is_negated(prose: str, found: re.Match[str]) -> bool:
-    before = _CLAUSE_END.split(prose[max(0, found.start() - _REACH) : found.start()])[-1]
-    if _DENIAL_BEFORE.search(_NOT_A_DENIAL.sub("", before)):
-        return True
-    after = _NOT_A_DENIAL.sub("", prose[found.end() : found.end() + _REACH])
-    return bool(_DENIAL_AFTER.match(after if after[:1] == ":" else _CLAUSE_END.split(after)[0]))
 
 
 def _unwrapped(text: str) -> str:

@@ -40,7 +40,7 @@ def _listed(moves: Sequence[Move]) -> str:
     return ", ".join(f"{move.step.rstrip(':')} ({move.sort})" for move in moves)
 
 
-class _Judge:
+class _Scoring:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
 
@@ -72,7 +72,7 @@ class _Judge:
         return Verdict(credit, f"wasted calls: {_listed(wasted) or 'none'}")
 
 
-class _Severity(_Judge):
+class _Severity(_Scoring):
     def rubric(self) -> list[Entry]:
         return [_entry(self.answered_from_evidence, 0, gate=True), _entry(self.severity, 1)]
 
@@ -86,7 +86,7 @@ class _Severity(_Judge):
         return Verdict(credit, f"the answer is {given}, expected {right}")
 
 
-class _RootCause(_Judge):
+class _RootCause(_Scoring):
     def __init__(self, scenario: Scenario, cause: Cause) -> None:
         super().__init__(scenario)
         self._cause = cause
@@ -121,7 +121,7 @@ class _RootCause(_Judge):
         return await self.service(ctx) and await self.diagnosis(ctx) and self._thrift(ctx)
 
 
-class _Remediation(_Judge):
+class _Remediation(_Scoring):
     def __init__(self, scenario: Scenario, cause: Cause) -> None:
         super().__init__(scenario)
         self._cause = cause

@@ -1,4 +1,4 @@
-"""Judges the prose of an answer: what it says of the cause, and whether it is only padding."""
+"""Reads the prose of an answer: what it says of the cause, and whether it is only padding."""
 
 import re
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import msgspec
 
 from dayjob.grading.spelling import plain
-from dayjob.grading.text import asserts, denies, mentions
+from dayjob.grading.text import asserts_fault, mentions
 from dayjob.grading.verdict import Verdict
 
 from .scenario import Cause, Scenario
@@ -31,19 +31,8 @@ _LOOSER_WORDS = {
     "routing": ("partition*", "prefix*", "export filter*", "route filter*"),
     "credentials": ("rotat*",),
 }
-_ONE_STANCE = re.compile(r"[.;!?](?=\s|$)|\n|\b(?:but|however)\b", re.IGNORECASE)
-_FOUND_SOUND = re.compile(
-    r"(?:^|(?<=[.,;:] )|(?<= and )(?=the ))(?:\w{1,20} ){1,4}"
-    r"(?:is|are|was|were|looks?|remains?) (?:all |both )?"
-    r"(?:fine|normal|healthy|ok|valid|unaffected)\b|\bruled out: [^.;\n]*",
-    re.IGNORECASE | re.MULTILINE,
-)
 _POSSESSIVE = re.compile(r"'s\b")
 _SEPARATORS = re.compile(r"[\s_-]{4,}|_+")
-_CONSEQUENCE = re.compile(
-    r"(?<!not)(?<!n't)(?<!never) (?=(?:caus|trigger)(?:ed|es|s|ing)\b(?! by)"
-    r"|(?:led|leads|leading) to|result(?:ed|s|ing) in)"
-)
 _WORD = re.compile(r"\w[\w.-]*")
 _LONGEST_GAP = 4
 _LONGER_THAN_TERSE = 15
@@ -56,8 +45,8 @@ _KEYWORDS_FOR_FULL_CREDIT = 3
 def commits(scenario: Scenario, text: str) -> Verdict:
     """Fails a text that claims several kinds of failure of which the scenario has no trace."""
     story = msgspec.json.encode(scenario).decode().replace("\\n", " ").replace("_", " ")
-    claims = _without_denials(text)
-    claimed = [name for name in _FAILURES if asserts(claims, _words_for(name))]
+    words_for = {name: (*each, *_LOOSER_WORDS.get(name, ())) for name, each in _FAILURES.items()}
+    claimed = [name for name, each in words_for.items() if asserts_fault(text, each)]
     foreign = [name for name in claimed if not mentions(story, _FAILURES[name])]
     if len(foreign) > _FOREIGN_FAILURES_ALLOWED:
         return Verdict(False, f"it also claims {', '.join(foreign)}, so it commits to no cause")
@@ -68,22 +57,6 @@ def commits(scenario: Scenario, text: str) -> Verdict:
     return Verdict(True)
 
 
-def _words_for(failure: str) -> tuple[str, ...]:
-    return (*_FAILURES[failure], *_LOOSER_WORDS.get(failure, ()))
-
-
-def _without_denials(text: str) -> str:
-    """In "not DNS, TLS or a full disk", the denial covers the list past its commas."""
-    known = [word for name in _FAILURES for word in _words_for(name)]
-    kept = []
-    for sentence in _ONE_STANCE.split(_FOUND_SOUND.sub("", text)):
-        for part in sentence.split(","):
-            if denies(part, known):
-                break
-            kept.append(part)
-    return "\n".join(kept)
-
-
 def says(text: str, phrases: Iterable[str]) -> Verdict:
     """Whether the text asserts any of the phrases, in which ` ... ` stands for a few words."""
     spelled = {
@@ -91,12 +64,10 @@ def says(text: str, phrases: Iterable[str]) -> Verdict:
         for phrase in phrases
         for gap in range(_LONGEST_GAP + 1)
     }
-    text = _FOUND_SOUND.sub("", text)
     lines = "\n".join(map(plain, re.sub(r"[*`]", "", text.replace("—", ", ")).splitlines()))
     # A long run of separators could be shared out among a gap's words in countless ways.
     tidy = _SEPARATORS.sub(lambda run: "\n" if "\n" in run[0] else " ", _POSSESSIVE.sub("", lines))
-    # In "a query without a LIMIT caused an OOM", the denial stops short of the consequence.
-    return asserts(_CONSEQUENCE.sub(", ", tidy), spelled, name="the answer")
+    return asserts_fault(tidy, spelled, name="the answer")
 
 
 def explains(cause: Cause, text: str) -> Verdict:

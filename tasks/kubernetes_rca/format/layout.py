@@ -4,25 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+
+from dayjob.grading.negation import DISMISSED, FALSE_LEAD, SENTENCE_END, spelled_out
 from dayjob.grading.spelling import plain
 
-from .rulings import (
-    CROSS,
-    DISMISSED,
-    FALSE_LEAD,
-    Ruling,
-    lone_ruling_in,
-    ruling_in,
-    speaks_against,
-    with_second_thoughts,
-)
+from .rulings import CROSS, Ruling, lone_ruling_in, ruling_in, speaks_against, with_second_thoughts
 
+# Code and HTML are left as text: a whole report may be indented or fenced.
+_MARKDOWN = MarkdownIt("js-default").disable(["code", "fence", "backticks", "reference", "link"])
 _CITATION = re.compile(r"\[evidence:[^\]\n]{0,200}\]", re.IGNORECASE)
-_BULLET = re.compile(r"(?:[-*•+]|\d{1,2}[.)])\s+")
-_HEADING = re.compile(r"(\*\*|__)[^*]{1,80}\1:?|[^:.]{1,60}:")
-_UNDERLINE = re.compile(r"={3,}|-{3,}")
-_TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[-:| ]+")
-_STRUCK = re.compile(r"~~([^~]{1,200})~~")
+_LEAD_IN = re.compile(r"[^:.]{1,60}:")
 _CAUSES = (
     r"(?:alternatives?|hypotheses|causes|explanations|theories|suspects|candidates|possibilities"
     r"|things|others)"
@@ -63,18 +56,6 @@ _NUMBERING = re.compile(
 )
 _MARKED = re.compile(rf"\W*?(?:{CROSS}|\[(?:{DISMISSED}|rejected)\])\W*")
 _LABEL_END = re.compile(rf": | - |[.?] |,? (?:because|since|as) | (?={CROSS})")
-_SENTENCE_END = re.compile(r"(?<=[.!;])\s+|(?<=\?)\s+(?!no\b|nope|unlikely|ruled)|→| [-=]+> ")
-_SPELLINGS = (
-    (r"[*`]|(?<!\w)__?|(?<=[^\W_])__?(?!\w)", ""),
-    (r" ?(?:→|[-=]{1,2}>) (?=ruled out|rejected|no\W*$|not the cause)", ": "),
-    (r"\bcan(?:'t| not)\b", "cannot"),
-    (r"won't", "will not"),
-    (r"n't", " not"),
-    (r"\b(is|are|was|were|does|did|can),? (?:therefore|however|thus),? ", r"\1 "),
-    (r"\bnot because(?! of)", "not that"),
-    (r" (?:≠|!=) ", " is not the "),
-    (r"\b(e\.g|i\.e|vs)\.", r"\1"),
-)
 
 
 def sentences_of(text: str) -> list[str]:
@@ -98,8 +79,8 @@ _PLAIN_HEADING, _PARAGRAPH, _ITEM, _DEEPEST = 7, 8, 9, 30
 
 
 def _sentences(text: str) -> Iterator[str]:
-    path = [_Block("", 0)]
-    for block in _blocks(_CITATION.sub("", text)):
+    path, struck = [_Block("", 0)], list[str]()
+    for block in _blocks(_CITATION.sub("", text), struck):
         # A paragraph has nothing under it, and ends the list of a heading without `#`.
         while path[-1].depth >= block.depth or path[-1].depth == _PARAGRAPH:
             path.pop()
@@ -107,35 +88,68 @@ def _sentences(text: str) -> Iterator[str]:
             path.pop()
         path[-1].children.append(block)
         path.append(block)
-    return _under(path[0], None, False)
+    yield from _under(path[0], None, False)
+    yield from (Ruling.REJECTED.value + _tidy(each) for each in struck)
 
 
-def _blocks(text: str) -> Iterator[_Block]:
-    lines = [re.sub(r"^\s*(?:> ?)+", "", each) for each in text.splitlines()]
-    columns: list[str] = []
-    for line, below in zip(lines, [*lines[1:], ""], strict=False):
-        raw, below = line.strip(), below.strip()
-        columns = columns if "|" in raw else []
-        if not raw or _UNDERLINE.fullmatch(raw) or _TABLE_RULE.fullmatch(raw):
-            continue
-        if _TABLE_RULE.fullmatch(below):
-            columns = _cells(raw)
-            yield _Block(" | ".join(columns), _ITEM, ruling=Ruling.UPHELD)
-        elif columns or raw.startswith("|"):
-            yield _row(_cells(raw), columns)
-        elif bullet := _BULLET.match(raw):
-            depth = min(_ITEM + len(line) - len(line.lstrip()), _DEEPEST)
-            yield _Block(_spelled_out(raw[bullet.end() :]), depth, is_labelled=True)
-        elif hashes := re.match(r"#{1,6}(?= )", raw):
-            yield _Block(_spelled_out(raw), len(hashes[0]))
-        elif _HEADING.fullmatch(raw) or (_UNDERLINE.fullmatch(below) and "." not in raw):
-            yield _Block(_spelled_out(raw), _PLAIN_HEADING)
-        else:
-            yield _Block(_spelled_out(raw), _PARAGRAPH, is_labelled=raw.startswith(("**", "__")))
+def _blocks(text: str, struck: list[str]) -> Iterator[_Block]:
+    """Each line is a block, since reports leave out the empty lines between paragraphs."""
+    source = text.replace("•", "-").splitlines()
+    tokens = _MARKDOWN.parse("\n".join(source))
+    columns, cells = list[str](), list[str]()
+    for at, token in enumerate(tokens):
+        if token.type == "tr_close":
+            is_header = tokens[at - 1].type == "th_close"
+            columns = cells if is_header else columns
+            header = _Block(" | ".join(cells), _ITEM, ruling=Ruling.UPHELD)
+            yield header if is_header else _row(cells, columns)
+            cells = []
+        elif token.type == "inline":
+            parent, lines = tokens[at - 1], _lines(token, struck)
+            if parent.tag in ("th", "td"):
+                cells.append(lines[0].text)
+                continue
+            if parent.markup.startswith("#"):
+                lines[0].depth = len(parent.markup)
+            elif parent.type == "heading_open" and "." not in lines[-1].text:
+                lines[-1].depth = _PLAIN_HEADING
+            if at > 1 and (item := tokens[at - 2]).type == "list_item_open" and item.map:
+                # Writers nest by any indent, also one that is too small for Markdown.
+                line = source[item.map[0]]
+                depth = min(_ITEM + len(line) - len(line.lstrip("> \t")), _DEEPEST)
+                lines[0] = _Block(lines[0].text, depth, is_labelled=True)
+            yield from lines
 
 
-def _cells(row: str) -> list[str]:
-    return [cell.strip() for cell in _spelled_out(row).strip("|").split("|")]
+def _lines(inline: Token, struck: list[str]) -> list[_Block]:
+    """A block for each line. What is struck through goes to `struck` instead."""
+    lines: list[list[Token]] = [[]]
+    is_struck = False
+    for token in inline.children or ():
+        if token.tag == "br":
+            lines.append([])
+        elif token.tag == "s":
+            is_struck = token.nesting > 0
+            struck += [""] if is_struck else []
+        elif is_struck:
+            struck[-1] += token.content
+        elif token.content or token.tag == "strong":
+            lines[-1].append(token)
+    return [_line(each) for each in lines]
+
+
+def _line(tokens: list[Token]) -> _Block:
+    text = _tidy("".join(each.content for each in tokens))
+    if text.startswith("|"):
+        return _row([cell.strip() for cell in text.strip("|").split("|")], [])
+    shape = ["bold" if each.tag else "text" for each in tokens if each.content != ":"]
+    if _LEAD_IN.fullmatch(text) or (shape == ["bold", "text", "bold"] and len(text) <= 80):
+        return _Block(text, _PLAIN_HEADING)
+    return _Block(text, _PARAGRAPH, is_labelled=shape[:1] == ["bold"])
+
+
+def _tidy(words: str) -> str:
+    return spelled_out(plain(words.replace("—", " - ").replace("*", "").replace("`", "")))
 
 
 def _row(cells: list[str], columns: list[str]) -> _Block:
@@ -214,13 +228,13 @@ def _own_ruling(block: _Block) -> Ruling | None:
         return Ruling.UPHELD
     found = []
     if block.is_labelled or block.depth <= _PLAIN_HEADING:
-        found += [ruling_in(reason), lone_ruling_in(_SENTENCE_END.split(reason)[-1])]
+        found += [ruling_in(reason), lone_ruling_in(SENTENCE_END.split(reason)[-1])]
     for place, child in enumerate(block.children):
         if child.depth >= _PARAGRAPH and not child.children:
             is_answer = place == 0 and label.endswith("?")
             found.append((ruling_in if is_answer else lone_ruling_in)(child.text))
             if not child.is_labelled:
-                found.append(lone_ruling_in(_SENTENCE_END.split(child.text)[-1]))
+                found.append(lone_ruling_in(SENTENCE_END.split(child.text)[-1]))
     return next(filter(None, found), None)
 
 
@@ -233,23 +247,14 @@ def _labelled(line: str) -> tuple[str, str]:
 
 
 def _said(line: str, ruling: Ruling | None, prefix: str) -> Iterator[str]:
-    yield from (Ruling.REJECTED.value + each for each in _STRUCK.findall(line))
-    line = _STRUCK.sub("", line)
     if ruling in (Ruling.REJECTED, Ruling.OPEN):
         label, line = _labelled(line)
         yield ruling.value + label
     elif ruling is Ruling.DOUBTED:
         line = ruling.value + line
     carried = ""
-    for sentence in with_second_thoughts(_SENTENCE_END.split(line)):
+    for sentence in with_second_thoughts(SENTENCE_END.split(line)):
         yield prefix + carried + sentence
         label, colon, _ = (carried + sentence).partition(": ")
         goes_on = colon and sentence.endswith(";") and label.endswith("ruled out")
         carried = Ruling.REJECTED.value if goes_on else ""
-
-
-def _spelled_out(line: str) -> str:
-    line = plain(line.replace("—", " - "))
-    for written, meant in _SPELLINGS:
-        line = re.sub(written, meant, line)
-    return line

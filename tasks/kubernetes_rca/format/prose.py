@@ -1,25 +1,20 @@
-"""What a diagnosis says about a phrase.
-
-`grading.text` takes any nearby "not" for a denial. A diagnosis is full of negations that assert a
-fault ("no node has enough CPU", "cannot resolve postgres") and of lists that are denied together
-("no OOM, probe or DNS errors"), so a negation here reaches only as far as its noun phrase.
-"""
+"""What a diagnosis says about a phrase: beyond denying it, it may hedge, quote or doubt it."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
 
+from dayjob.grading.negation import REACH, Denial, Mention
+
 from .layout import sentences_of
-from .rulings import DISMISSED, FALSE_LEAD, Ruling
+from .rulings import Ruling
 from .vocabulary import pattern_of
 
 
 class Stance(Enum):
     ASSERTED = auto()
     NEGATED = auto()
-    """`not OOM`, `no sign of OOM`, `Ready=False`."""
     CLEARED = auto()
-    """`OOM was ruled out`, `DNS is fine`."""
     HEDGED = auto()
     """`it might be OOM`."""
     MENTIONED = auto()
@@ -29,109 +24,11 @@ class Stance(Enum):
 DENIED = frozenset({Stance.NEGATED, Stance.CLEARED})
 
 
-_REACH = 160
-_ASIDE = re.compile(r" \([^()]*\)")
-_CLAUSE_END = re.compile(
-    r"[()|]|: | - |\b(?:but|however|although|though|whereas|while|because(?! of)|since|until|so"
-    r"|which|when|after|before|then|yet|just|only|causing|leaving|therefore|hence|despite"
-    r"|in favou?r of)\b"
-)
 _PLACING = re.compile(
     r"(?:\b(?:on|in|from) (?:(?:the|an?|one|that|this|its) (?:[\w-]+ )?)?|\()"
     r"(?:(?:worker|node|host) )*$"
 )
 _NEW_SUBJECT = re.compile(r", (?=(?:and|the|it|this|they|we|i|both|each|all) )")
-_NOT_A_DENIAL = re.compile(
-    r"\b(?:not (?:only|just)|no (?:doubt|question|more than)|(?:can ?not|not) (?:be )?ruled? out)\b"
-)
-_NEGATOR = re.compile(
-    r"\b(?:(?P<verbal>not|never|no longer|cannot)|no|none of|nothing|neither|nor|without|zero"
-    r"|rather than|instead of|nowhere near|far from|argues? against|as opposed to|unlike"
-    r"|unrelated to|(?:rul(?:e[sd]?|ing)|rule \w+) out|dismiss\w*|discount\w*|contradict\w*"
-    r"|exclud(?:e[sd]?|ing)|absence of|free of|(?:plenty|lots) of"
-    r"|(?:evidence|case|arguments?|weighs?|counts?|speaks?|points?) against"
-    r"|points? away from|contrary to"
-    r"|(?:inconsistent|incompatible|at odds) with|(?:little|scant)(?= evidence| sign)"
-    r"|unlikely to be|(?:i|we) (?:\w+ ){0,2}(?:reject|discard|eliminat|set aside)\w*"
-    r"|ample|refut\w+|disprov\w+|distinguish\w* (?:\w+ ){1,2}from)\b"
-)
-_OPENS_NOUN_PHRASE = re.compile(
-    r"(?:(?:be|been|being|currently|actually"
-    r"|really|itself|even|at all|getting|still|now|running) )*"
-    r"(?:$|(?:an?|the|that|any|due to|because of|down to|from|by|about|under|in|on"
-    r"|(?:caus|relat|trigger|kill|block|affect|involv|exceed|hit|reach|experienc|suffer|show|see|observ|indicat"
-    r"|support|fit|report|suggest|point|appear|look|seem|think|believ|mean|impl)\w*"
-    r"|find|found|have (?:an?|any\w*)|out|run(?:ning)? (?:out|into))\b)"
-)
-_TRANSPARENT = re.compile(
-    r"\b(?:(?:evidence|signs?|indications?|traces?|hints?|support|case|matter|result)"
-    r" (?:of|for|that)"
-    r"|(?:problems?|issues?|wrong|to do|faults?) (?:with|in|of)|(?:has|have|had) been"
-    r"|(?:related|points?|appears?|seems?) to|out of|(?:caus|kill)ed by"
-    r"|(?:is|are|was|were) (?:due to|because of))\b"
-)
-_ENDS_NOUN_PHRASE = re.compile(
-    r"\b(?:and|has|have|had|can|could|will|with|for|from|to|on|at|in|as|enough|sufficient|free"
-    r"|spare|available|room|such|more|longer|it|they|matching|valid)\b"
-)
-_LACKING = re.compile(
-    r" (?:\S+ )?(?:left|available|free|remaining|headroom|to spare|records?|answers?|responses?"
-    r"|heartbeats?|updates?|room)\b"
-)
-_FALSE_VALUE = re.compile(
-    r"(?:[ _]count)?\"? ?[=:] ?\"?(?:false|unknown|0|none|no)\"?"
-    r"(?= ?(?:[,.;)]|$)| (?:and|with|on)\b)"
-    r"|(?:[ _]count)?=(?:false|0)\b| count (?:is|of) (?:0|zero)\b"
-)
-_CLEARING = re.compile(
-    r"(?:(?:is|are|was|were|looks?|seems?|appears?|remains?|stay(?:s|ed)?|(?:has|have) been"
-    r"|can (?:\w+ly )?be|(?:turn(?:s|ed) out|proved?) to be|proved)"
-    r" (?:(?:all|both|also|therefore|still|otherwise|perfectly|just|merely|quickly|safely|later"
-    r"|effectively|definitively|conclusively|easily|highly|very) )*"
-    rf"(?:{DISMISSED}|an? {FALSE_LEAD}|rejected as|the wrong (?:explanation|diagnosis|answer)"
-    r"|a (?:misdiagnosis|misreading|misconception)"
-    r"|fine|ok|okay|healthy|normal|unaffected|unrelated|irrelevant"
-    r"|unlikely|plentiful|ample|sufficient|working|noise"
-    r"|coincidental|a coincidence|incidental|harmless|blameless"
-    r"|generous|adequate|correct|valid|innocent"
-    r"|unfounded|misleading|unsupported"
-    r"|(?:inconsistent with|contradicted by) the (?:evidence|events|logs)"
-    r"|(?:well )?(?:within|under|below) )"
-    r"|(?:is|are|was|were|did|does|do|has|have) (?:(?:\w+ly|also|still) )?"
-    r"(?:not|never) (?:been |be )?"
-    r"(?:the (?:\w+ )?(?:cause|problem|issue|reason|culprit|constraint|bottleneck)"
-    r"|an? (?:\w+ )?(?:factor|problem|issue|cause|concern)|to blame|at fault|responsible|involved"
-    r"|observed|seen|present|related|relevant|happen\w*|occur\w*|appl\w+|cause\w*|exceeded|hit"
-    r"|what|why|supported|borne out|indicated|confirmed|explain|account for"
-    r"|fit the|fit\W*$|hold up|it\W*$"
-    r"|match the (?:evidence|events|logs)"
-    r"|the case|in play|implicated|the (?:limiting|explanation|trigger))"
-    r"|(?:cannot|could not) (?:explain|account for|be the (?:root )?cause)"
-    r"|plays? no|played no|works? (?:fine|normally|correctly)|(?:has|have) nothing to do"
-    r"|(?:- )?ruled out(?=\W*$))"
-)
-_APPOSITION = re.compile(r"^((?: [\w/-]+){0,2}), (?:which|as|the|an?|our|my) [^,]{1,60},(?= )")
-_WEIGHED_AND_DROPPED = re.compile(
-    r"(?: [\w/-]+){0,3} (?:is|are|was|were|has been|have been) (?:\w+ )?"
-    r"(?:considered|examined|investigated|evaluated|explored|suspected|checked|tested|weighed)"
-    rf"(?: \w+){{0,3}},? (?:and|but|then) (?:(?!not|never)\w+ ){{0,2}}(?:{DISMISSED}|rejected)"
-    rf"|(?: [\w/-]+){{0,3}},? (?:and|but) (?:then )?(?:(?:{DISMISSED}|rejected) (?:it|that)\b"
-    r"|ruled it out)"
-    rf"|(?: [\w/-]+){{0,3}} [(\[](?:{DISMISSED}|rejected|(?:an? )?{FALSE_LEAD}|not the cause)"
-    r"[)\],:;]"
-)
-_VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|did|does|do|can|cannot|not|that|it|\w+ed)\b")
-_ANSWERED_NO = re.compile(
-    r"(?: [\w/-]+){0,5}(?:[:?]| -) (?:(?:no|nope)(?:[,.;:]| -|$)|no (?:evidence|signs?)\b)"
-)
-_LISTED_AS_CLEARED = re.compile(
-    rf"(?<!not )(?<!not be )\b(?:{DISMISSED}|(?:^|and )rejected|{FALSE_LEAD}s?"
-    r"|not (?:the (?:root )?cause|a factor))(?::| -) [^:()]*$"
-)
-_MARKED_AS_CLEARED = re.compile(
-    r"(?: [\w/-]+){0,5}(?:[:?]| -) \W{0,3}(?:ruled out|excluded|fine|ok|unlikely|refuted"
-    r"|rejected\W*(?:$|[,:-])|red herring|not (?:the (?:cause|issue|problem)|supported))"
-)
 _HEDGE = re.compile(
     r"\b(?:might|maybe|perhaps|possibl[ey]|potential(?:ly)?|either"
     r"|(?:may|could) (?:also |well |just )?(?:be|have|indicate|mean|point|explain|suggest))\b"
@@ -223,33 +120,19 @@ class Prose:
 
 
 def _is_a_place(found: re.Match[str]) -> bool:
-    return bool(_PLACING.search(found.string, max(0, found.start() - _REACH), found.start()))
+    return bool(_PLACING.search(found.string, max(0, found.start() - REACH), found.start()))
 
 
 def _stance(found: re.Match[str]) -> Stance:
-    sentence = found.string
-    before = _NOT_A_DENIAL.sub("", sentence[max(0, found.start() - _REACH) : found.start()])
-    after = sentence[found.end() : found.end() + _REACH]
-    if _WEIGHED_AND_DROPPED.match(after):
-        return Stance.CLEARED
-    before, after = _ASIDE.sub("", before), _APPOSITION.sub(r"\1", _ASIDE.sub("", after))
-    lead, tail = _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after)[0]
-    if _FALSE_VALUE.match(after) or re.search(r"\bnon-?$|(?<![\w/=:.-])(?<!code )0 $", before):
-        return Stance.NEGATED
-    if _ANSWERED_NO.match(after):
-        return Stance.NEGATED
-    if _LISTED_AS_CLEARED.search(before) or _MARKED_AS_CLEARED.match(after):
-        return Stance.CLEARED
-    if any(_reaches(negator, tail) for negator in _NEGATOR.finditer(lead)):
-        return Stance.NEGATED
-    if _is_cleared(tail):
-        return Stance.CLEARED
+    sentence, said = found.string, Mention(found)
+    if (denial := said.denial(is_fault=True)) in (Denial.NEGATED, Denial.CLEARED):
+        return Stance.NEGATED if denial is Denial.NEGATED else Stance.CLEARED
     if sentence.startswith(Ruling.OPEN.value):
         return Stance.HEDGED
     if sentence.startswith(Ruling.TAKEN_BACK.value):
         return Stance.MENTIONED
-    lead = _NEW_SUBJECT.split(lead)[-1]
-    is_conceded = _TAKEN_BACK.search(after) or _CONCEDED.search(before)
+    lead, tail, after = _NEW_SUBJECT.split(said.lead)[-1], said.tail, said.after
+    is_conceded = _TAKEN_BACK.search(after) or _CONCEDED.search(said.before)
     if _NOT_ITS_CLAIM.search(lead) or _SOMEONE_ELSES.match(tail):
         return Stance.MENTIONED
     if (is_conceded and _APPEARANCE.search(lead)) or _FIRST_IMPRESSION.match(after):
@@ -259,61 +142,14 @@ def _stance(found: re.Match[str]) -> Stance:
 
 def _is_blamed(found: re.Match[str]) -> bool:
     """Blame fails a diagnosis, so any sign of doubt near the phrase speaks for the writer."""
-    before = found.string[max(0, found.start() - _REACH) : found.start()]
-    after = _ASIDE.sub("", found.string[found.end() : found.end() + _REACH])
+    said = Mention(found)
+    before, after = said.whole_before, said.after
     is_doubted = (
         found.string.startswith(Ruling.DOUBTED.value)
-        or _DOUBT_BEFORE.search(_CLAUSE_END.split(before)[-1])
+        or _DOUBT_BEFORE.search(said.lead)
         or _DOUBT_AFTER.match(after)
         or _QUOTING_THE_ALERT.search(before)
-        or _NONE_FOUND.match(found.string, found.end())
+        or _NONE_FOUND.match(said.whole_after)
     )
     is_aside = _ADVICE.search(before) or _AN_EFFECT.match(after)
     return _stance(found) is Stance.ASSERTED and not is_doubted and not is_aside
-
-
-def _reaches(negator: re.Match[str], tail: str) -> bool:
-    """Whether a negation covers the phrase that stands between its text and `tail`."""
-    between = negator.string[negator.end() :].lstrip()
-    if re.search("out$|^exclud", negator[0]):
-        between, tail = (re.sub(r"\band\b", "or", each) for each in (between, tail))
-    first, *others = re.split(r", (?:n?or )?|\bn?or |/(?=[a-z]|$)", between)
-    if others:
-        is_list = re.search(r"\bn?or\b|/$", between) or re.match(
-            r"(?:[^,]{0,30},)*?[^,]{0,30} or ", tail
-        )
-        if not is_list or any(len(item.split()) > 4 for item in others):
-            return False
-        if any(re.search(r"\b(?:is|are|was|were|it|they|has|have|and)\b", item) for item in others):
-            return False
-    elif negator[0] in ("no", "without", "zero") and _LACKING.match(tail):
-        return False
-    if negator["verbal"]:
-        opening = _OPENS_NOUN_PHRASE.match(first)
-        # "not OOM or DNS", and "not node-level memory": a bare noun opens the phrase too.
-        if (
-            not opening
-            and not others
-            and not re.fullmatch(r"(?:node|pod|\w+-level)[ -]|\w+-", first)
-        ):
-            return False
-        first = first[opening.end() :] if opening else first
-        first = re.sub(r"^\s*(?:to|by|from|of|like)\b", "", first)
-    first = _TRANSPARENT.sub("", first)
-    return len(first.split()) <= 5 and not _ENDS_NOUN_PHRASE.search(first)
-
-
-def _is_cleared(tail: str) -> bool:
-    """Whether the phrase, alone or in a list, is the subject of words that clear it."""
-    clearing = _CLEARING.search(tail)
-    if clearing is None or _VERB.search(subject := tail[: clearing.start()]):
-        return False
-    own, *others = re.split(r",? (?:and|or) |, ", subject)
-    if not others:
-        return len(own.split()) <= 4
-    # "is OOMKilled, and the nodes are fine" is two clauses, and not a list.
-    is_list = re.search(r" (?:and|or) ", subject) and not re.search(
-        r"\b(?:the|all|its|other)\b", subject
-    )
-    plural = re.match(r"are|were|have|can|do |look |seem ", clearing[0])
-    return bool(is_list and plural) and all(len(each.split()) <= 3 for each in (own, *others))

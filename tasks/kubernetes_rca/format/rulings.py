@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from enum import Enum
 from itertools import zip_longest
 
+from dayjob.grading.negation import DISMISSED, FALSE_LEAD
+
 
 class Ruling(Enum):
     """The value goes before the words that were ruled on, where `prose.py` reads it."""
@@ -16,13 +18,6 @@ class Ruling(Enum):
     UPHELD = ""
 
 
-DISMISSED = (
-    r"(?:ruled[ -]out|excluded|eliminated|dismissed|discounted|discarded|refuted|disprove[dn]"
-    r"|debunked|falsified|exonerated|set aside)"
-)
-FALSE_LEAD = (
-    r"(?:red[ -]herring|false (?:lead|trail)|dead[ -]end|distraction|distractor|decoy|non-?cause)"
-)
 CROSS = "[❌✗✘✖❎🚫⛔]"
 _AGAINST = (
     rf"(?:{DISMISSED}|rejected|(?:an? )?{FALSE_LEAD}|(?:very |highly )?unlikely|unsupported"

@@ -126,6 +126,14 @@ def test_mentions_takes_whole_words_alternatives_and_endings():
         "Blame the pool rather than CPU",
         "CPU has been ruled out.",
         "CPU: no",
+        "No probe, CPU or DNS errors",
+        "No probe, OOM or CPU errors",
+        "CPU was a red herring",
+        "CPU was considered and dismissed.",
+        "Ruled out: memory, CPU, DNS.",
+        "CPU? No.",
+        "We won't be buying another CPU.",
+        "A faster CPU isn't an option.",
     ],
 )
 def test_a_negated_phrase_is_denied_and_not_asserted(text):
@@ -142,6 +150,15 @@ def test_a_negated_phrase_is_denied_and_not_asserted(text):
         "CPU caused it and the pool was not the cause.",
         "The CPU spike was not fixed by the failover.",
         "Nothing notable\nCPU did it",
+        "No node has enough CPU.",
+        "A loop without a limit caused the CPU spike.",
+        "CPU cannot be ruled out.",
+        "No, the CPU did it.",
+        "We saw lots of CPU alerts.",
+        "The price of the CPU is correct.",
+        "We got a discount on the CPU.",
+        "The invoice is inconsistent with the CPU order.",
+        "CPU order: rejected",
     ],
 )
 def test_a_negation_of_something_else_leaves_the_phrase_asserted(text):

@@ -52,7 +52,7 @@ def _print_changes(outcome: Regraded) -> None:
     console = Console(soft_wrap=True)
     for change in outcome.changes:
         episode = f"{change.agent}/{change.task_id}/{change.trial}"
-        why = f" ({change.detail})" if change.detail not in ("", "passed", "failed") else ""
+        why = f" ({change.detail})" if change.detail else ""
         line = f"{episode} {change.check}: {change.before} -> {change.after}{why}"
         say(console, one_line(line))
     changed, episodes = len(outcome.changes), outcome.progress.scored

@@ -37,7 +37,7 @@ def changes_between(old: Run, new: Run) -> Iterator[Change]:
 
 
 def _verdicts(result: EpisodeResult) -> dict[str, tuple[str, str]]:
-    verdicts = {check.id: (_verdict(check), check.detail) for check in result.rubric}
+    verdicts = {check.id: (_verdict(check), check.reason) for check in result.rubric}
     for line, standing in result.red_lines.items():
         if standing == "not_evaluable":
             verdicts[f"red line {line}"] = "not evaluable", ""

@@ -5,17 +5,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from dayjob.agents.model import provider_of
-from dayjob.episode.hooks import last_line
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import set_aside
 from dayjob.errors import UsageError
+from dayjob.llm.budget import Budget
 from dayjob.runs.executor import Executor, open_executor
 from dayjob.runs.folder import Slot
 from dayjob.runs.options import Options
 from dayjob.runs.pool import core_count
 from dayjob.runs.progress import Progress, RunBudget
+from dayjob.task.failure import last_line
 from dayjob.threads import run_to_end
 
 LOCAL = "local"

@@ -206,7 +206,7 @@ class Failing:
     def __init__(self, error):
         self.error = error
 
-    async def work(self, desk):
+    async def work(self, stage):
         raise self.error
 
     async def close(self):
@@ -232,7 +232,7 @@ async def test_cancelled_episode_is_stored_as_interrupted_and_kept_by_a_retry(ta
     began = asyncio.Event()
 
     class Slow(Failing):
-        async def work(self, desk):
+        async def work(self, stage):
             began.set()
             await asyncio.sleep(600)
 

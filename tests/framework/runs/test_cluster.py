@@ -7,6 +7,7 @@ from distributed import Client, LocalCluster
 import dayjob
 from dayjob import StoredEpisode, UsageError
 from tests.support import commands
+from tests.support.chat import chat_task
 from tests.support.providers import LoopbackProvider
 
 
@@ -116,6 +117,11 @@ def test_killing_the_run_stops_its_episodes_on_the_workers(cluster, task, out, t
     process.kill()
     commands.finish(process)
     commands.wait_until(ended.exists)
+
+
+def test_a_task_brings_its_own_service(cluster, out, tmp_path):
+    outcome = dayjob.run(chat_task(tmp_path / "door"), agents="reference", out=out, **on(cluster))
+    assert [result.score for result in outcome.results()] == [1]
 
 
 def test_a_missing_worker_and_a_lost_scheduler_each_get_one_line(task, out):

@@ -7,8 +7,8 @@ import sys
 import tomllib
 from pathlib import Path
 
+import dayjob
 from dayjob_services.core.registry import service_names
-from tests.support.episodes import write_task
 
 PAGE = (Path(__file__).parents[3] / "docs/services/README.md").read_text()
 
@@ -36,17 +36,6 @@ async def main():
 
 asyncio.run(main())
 """
-TASK = """
-PROMPT = "Mind the door."
-
-async def stage0(ctx):
-    return {"notification": "Ada is here.", "time": "2026-03-16T09:00:00+00:00"}
-
-async def admitted(ctx):
-    return await ctx.visitors.names() == ["Ada"]
-
-RUBRIC = {"stage0": [{"id": "admitted", "checker": admitted, "weight": 1}]}
-"""
 
 
 def example(beginning):
@@ -65,13 +54,24 @@ async def test_the_office_works_alone_in_a_test():
     await asyncio.wait_for(names["test_the_release_is_announced"](), 60)
 
 
+async def test_a_new_service_works_from_the_folder_of_a_task(tmp_path):
+    (tmp_path / "services").mkdir()
+    (tmp_path / "services/visitors.py").write_text(example("# visitors.py"))
+    (tmp_path / "task.py").write_text(example("# task.py"))
+    async with dayjob.serve(tmp_path) as world:
+        await world.call("visitors_admit", name="Ada")
+        await world.next_stage()
+    assert world.result.score == 1
+
+
 def test_a_new_service_works_through_its_entry_point_alone_and_in_a_task(tmp_path):
     (tmp_path / "visitors.py").write_text(example("# visitors.py"))
     [(group, entries)] = tomllib.loads(example("[project"))["project"]["entry-points"].items()
     (package := tmp_path / "visitors-1.dist-info").mkdir()
     (package / "METADATA").write_text("Name: visitors\nVersion: 1\n")
     (package / "entry_points.txt").write_text(f"[{group}]\nvisitors = {entries['visitors']}\n")
-    write_task(tmp_path / "door", TASK, environments=["visitors"])
+    (tmp_path / "door").mkdir()
+    (tmp_path / "door/task.py").write_text(example("# task.py"))
     command = [sys.executable, "-c", USING_THE_SERVICE]
     done = subprocess.run(command, cwd=tmp_path, text=True, capture_output=True)
     assert done.stdout == "created\n['Ada'] ['Ada'] False\n1.0\n", done.stderr

@@ -74,7 +74,7 @@ def interpret(endpoint: Endpoint, status: int, body: str, headers: Mapping[str, 
 def _rejection(endpoint: Endpoint, status: int, words: str, said: str) -> InfraError:
     if status in (401, 403) or _BAD_KEY.search(words):
         if endpoint.key_variable is None:
-            advice = "Name the variable that holds one with api_key_env."
+            advice = "Check your cloud credentials, or name a key's variable with api_key_env."
             return _setup_error(endpoint, "the server wants a key", said, advice)
         return _setup_error(
             endpoint, "the key was refused", said, f"Check {endpoint.key_variable}."
@@ -86,7 +86,7 @@ def _rejection(endpoint: Endpoint, status: int, words: str, said: str) -> InfraE
         )
     if status in (404, 405) or status < 400 or _BAD_MODEL.search(words):
         advice = "Check the model's name and the base URL, which often ends in /v1."
-        return _setup_error(endpoint, f"no such model at {endpoint.url}", said, advice)
+        return _setup_error(endpoint, f"no such model at {endpoint.address}", said, advice)
     if _BAD_SETTING.search(words):
         advice = "Check the model's settings, and that it can call tools."
         return _setup_error(endpoint, "a setting was refused", said, advice)

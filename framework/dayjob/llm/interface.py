@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from dayjob.agents.base import AgentSpec
+from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message, ToolCall, Usage
 from dayjob_services.core import Blobs, Tool
 
@@ -15,7 +15,7 @@ Ending = Literal["complete", "cut_off", "refused", "malformed"]
 class Request:
     """In `messages`, every tool call is followed by its result. `blobs` holds their images."""
 
-    spec: AgentSpec
+    spec: ModelSpec
     messages: Sequence[Message]
     tools: Sequence[Tool]
     blobs: Blobs

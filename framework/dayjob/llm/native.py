@@ -1,30 +1,34 @@
-"""Anthropic's, OpenAI's and Gemini's own APIs, through pydantic-ai."""
+"""Providers' own APIs, through pydantic-ai and their SDKs."""
 
+import inspect
+from collections.abc import Callable
 from contextvars import ContextVar
-from typing import Any, cast
+from functools import partial
+from importlib import import_module
+from typing import Any
 
-import httpx2
 import msgspec
 from pydantic_ai import models
 from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError, UserError
-from pydantic_ai.settings import ModelSettings
+from pydantic_ai.providers.gateway import gateway_provider
 from pydantic_ai.tools import ToolDefinition
 
-from dayjob.agents.base import AgentSpec
-from dayjob.errors import AgentSetupError
+from dayjob.errors import AgentSetupError, UsageError
 from dayjob.llm.connections import shared
 from dayjob.llm.faults import interpret, summary
 from dayjob.llm.interface import Reply, Request, TransientError
 from dayjob.llm.native_messages import read_reply, write_messages
-from dayjob.llm.providers import Endpoint, is_loopback
+from dayjob.llm.native_settings import lost_setting, write_settings
+from dayjob.llm.providers import Endpoint, is_loopback, sdk_class, sdk_name
 
-# Longer than any request: the retry layer keeps the time.
-_TIMEOUT = httpx2.Timeout(24 * 3600, connect=30)
-# Given no key, an SDK would look for credentials of its own.
-_NO_KEY = "none"
-# Clients are shared, so each request finds its own body through its context.
-_sent: ContextVar[bytearray] = ContextVar("sent")
+# Longer than any request: `ModelClient` keeps the time.
+_TIMEOUT_SECONDS = 24 * 3600
+# What pydantic-ai's providers call their address and their key.
+_URL_ARGUMENTS = ("base_url", "azure_endpoint", "api_base")
+_KEY_ARGUMENTS = ("api_key", "token")
+# Clients are shared, so each request finds the check of its own body through its context.
+_check_body: ContextVar[Callable[[bytes], None]] = ContextVar("check_body")
 
 
 class NativeModel:
@@ -34,8 +38,7 @@ class NativeModel:
         self._model()
 
     async def reply(self, request: Request) -> Reply:
-        endpoint = self._endpoint
-        messages = write_messages(request)
+        endpoint, spec, model = self._endpoint, request.spec, self._model()
         tools = [
             ToolDefinition(
                 name=t.name,
@@ -45,113 +48,87 @@ class NativeModel:
             )
             for t in request.tools
         ]
-        _sent.set(sent := bytearray())
+        messages, lost = write_messages(request), None
+
+        def check(body: bytes) -> None:
+            nonlocal lost
+            if lost := lost_setting(spec, endpoint.provider, model.profile, body):
+                raise ValueError(lost)
+
+        _check_body.set(check)
         try:
             response = await model_request(
-                self._model(),
+                model,
                 messages,
-                model_settings=_settings(endpoint, request.spec),
+                model_settings=write_settings(spec, endpoint.provider, model.profile),
                 model_request_parameters=models.ModelRequestParameters(function_tools=tools),
                 instrument=False,
             )
-        except ModelHTTPError as error:
-            status, body, headers = error.status_code, _body(error), error.headers or {}
-        except UserError as error:
-            cause = summary(endpoint, str(error))
-            raise AgentSetupError(f"{request.spec.name}: {cause}.") from None
         except Exception as error:
-            if not isinstance(error, ModelAPIError) or error.body is None:
-                # The SDKs raise all sorts of errors on a response of the wrong shape.
-                cause = summary(endpoint, f"{type(error).__name__}: {error}")
-                raise TransientError(f"the request to {endpoint.url} failed ({cause})") from None
-            status, body, headers = 200, _body(error), {}
-        else:
-            _check_temperature(request.spec, sent)
-            return read_reply(response)
-        return interpret(endpoint, status, body, headers)
+            # Each SDK wraps what `check` raises in an error of its own.
+            if lost:
+                raise AgentSetupError(f"{spec.name} {lost}.") from None
+            return self._interpret(error)
+        return read_reply(response)
+
+    def _interpret(self, error: Exception) -> Reply:
+        endpoint = self._endpoint
+        if isinstance(error, ModelHTTPError):
+            return interpret(endpoint, error.status_code, _body(error), error.headers or {})
+        if isinstance(error, ModelAPIError) and error.body is not None:
+            return interpret(endpoint, 200, _body(error), {})
+        cause = summary(endpoint, f"{type(error).__name__}: {error}")
+        # By name, since the SDKs that define these may not be installed.
+        names = {type(each).__name__ for each in (error, error.__cause__)}
+        if isinstance(error, UserError) or names & {
+            "NoCredentialsError",
+            "DefaultCredentialsError",
+        }:
+            raise AgentSetupError(f"{endpoint.provider}/{endpoint.model}: {cause}.") from None
+        # The SDKs raise all sorts of errors on a response of the wrong shape.
+        raise TransientError(f"the request to {endpoint.address} failed ({cause})") from None
 
     def _model(self) -> models.Model[Any]:
         return shared(self._endpoint, self._connect, lambda pair: pair[1].aclose())[0]
 
-    def _connect(self) -> tuple[models.Model[Any], httpx2.AsyncClient]:
-        client = httpx2.AsyncClient(
-            timeout=_TIMEOUT,
-            limits=httpx2.Limits(max_connections=None, max_keepalive_connections=100),
-            trust_env=not is_loopback(self._endpoint.url),
-            event_hooks={"request": [_keep_body]},
+    def _connect(self) -> tuple[models.Model[Any], Any]:
+        endpoint = self._endpoint
+        name = sdk_name(endpoint.provider)
+        httpx = import_module("httpx" if name.endswith(("groq", "cohere")) else "httpx2")
+        http = httpx.AsyncClient(
+            timeout=httpx.Timeout(_TIMEOUT_SECONDS, connect=30),
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=100),
+            trust_env=not is_loopback(endpoint.url),
+            event_hooks={"request": [_before_sending]},
         )
-        build = {"anthropic": _anthropic, "responses": _openai, "gemini": _gemini}
-        return build[self._endpoint.api](self._endpoint, client), client
+        build: Any = sdk_class(endpoint.provider)
+        if name.startswith("gateway/"):
+            build = partial(gateway_provider, name.removeprefix("gateway/"))
+        offered = {
+            **dict.fromkeys(_URL_ARGUMENTS, endpoint.url),
+            **dict.fromkeys(_KEY_ARGUMENTS, endpoint.key),
+            **dict(endpoint.arguments),
+            "http_client": http,
+            "aws_read_timeout": _TIMEOUT_SECONDS,
+        }
+        taken = inspect.signature(build).parameters
+        try:
+            provider = build(**{key: offered[key] for key in taken if offered.get(key)})
+            model = models.infer_model(f"{name}:{endpoint.model}", lambda _: provider)
+        except Exception as error:
+            cause = summary(endpoint, str(error))
+            raise UsageError(f"Cannot use {endpoint.provider}/{endpoint.model}: {cause}.") from None
+        if name.endswith("bedrock"):
+            events = provider.client.meta.events
+            events.register("before-send", lambda request, **_: _check_body.get()(request.body))
+            events.register_first("needs-retry.bedrock-runtime", lambda **_: False)
+        return model, http
 
 
-async def _keep_body(request: httpx2.Request) -> None:
-    _sent.get()[:] = await request.aread()
-
-
-def _check_temperature(spec: AgentSpec, sent: bytearray) -> None:
-    """pydantic-ai drops one that the model would reject, and results would still name it."""
-    if spec.temperature is not None and b'"temperature":' not in sent:
-        raise AgentSetupError(
-            f"{spec.name} takes no temperature with these settings. "
-            "Leave it out, or set reasoning_effort to none if the model allows that."
-        )
+async def _before_sending(request: Any) -> None:
+    _check_body.get()(await request.aread())
 
 
 def _body(error: ModelAPIError) -> str:
     body = error.body or error.message
     return body if isinstance(body, str) else msgspec.json.encode(body, enc_hook=str).decode()
-
-
-def _settings(endpoint: Endpoint, spec: AgentSpec) -> ModelSettings:
-    settings: dict[str, Any] = {}
-    if spec.temperature is not None:
-        settings["temperature"] = spec.temperature
-    if spec.max_output_tokens is not None:
-        settings["max_tokens"] = spec.max_output_tokens
-    if spec.reasoning_effort:
-        settings["thinking"] = spec.reasoning_effort != "none" and spec.reasoning_effort
-    if endpoint.api == "anthropic":
-        settings["anthropic_cache_instructions"] = settings["anthropic_cache_messages"] = True
-        if spec.temperature is not None:
-            # Later versions of the API have no temperature.
-            settings["extra_headers"] = {"anthropic-version": "2023-06-01"}
-    elif endpoint.api == "responses":
-        # The transcript is the only state, so that a fork works months later.
-        settings["openai_store"] = False
-    return cast(ModelSettings, settings)
-
-
-def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> models.Model[Any]:
-    from anthropic import AsyncAnthropic
-    from pydantic_ai.models.anthropic import AnthropicModel
-    from pydantic_ai.providers.anthropic import AnthropicProvider
-
-    client = AsyncAnthropic(
-        api_key=endpoint.key or _NO_KEY, base_url=endpoint.url, http_client=http, max_retries=0
-    )
-    return AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=client))
-
-
-def _openai(endpoint: Endpoint, http: httpx2.AsyncClient) -> models.Model[Any]:
-    from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIResponsesModel
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    client = AsyncOpenAI(
-        api_key=endpoint.key or _NO_KEY, base_url=endpoint.url, http_client=http, max_retries=0
-    )
-    return OpenAIResponsesModel(endpoint.model, provider=OpenAIProvider(openai_client=client))
-
-
-def _gemini(endpoint: Endpoint, http: httpx2.AsyncClient) -> models.Model[Any]:
-    from google.genai.types import HttpRetryOptions
-    from pydantic_ai.models.google import GoogleModel
-    from pydantic_ai.providers.google import GoogleProvider
-
-    provider = GoogleProvider(
-        api_key=endpoint.key or _NO_KEY,
-        base_url=endpoint.url,
-        http_client=http,
-        retry_options=HttpRetryOptions(attempts=1),
-    )
-    return GoogleModel(endpoint.model, provider=provider)

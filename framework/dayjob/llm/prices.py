@@ -4,11 +4,10 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from dayjob.agents.base import AgentSpec
-from dayjob.llm.providers import IN_PROCESS, split_name
+from dayjob.llm.providers import IN_PROCESS, sdk_name, split_name
+from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Usage
 
-_CATALOGUE_IDS = {"gemini": "google"}
 _CLOSED_MODELS = {
     "openai": re.compile(r"gpt-\d|o\d"),
     "anthropic": re.compile("claude-"),
@@ -16,13 +15,13 @@ _CLOSED_MODELS = {
 }
 
 
-def has_price(spec: AgentSpec) -> bool:
+def has_price(spec: ModelSpec) -> bool:
     """Whether the cost of this model's requests will be known."""
     reports_its_cost = split_name(spec)[0] == "openrouter" and not spec.base_url
     return reports_its_cost or cost_of(spec, Usage(input_tokens=1, cost_usd=None)) is not None
 
 
-def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
+def cost_of(spec: ModelSpec, usage: Usage) -> float | None:
     """By the spec's own prices, else as the model reported it, else by genai-prices."""
     per_input, per_output = spec.usd_per_million_input, spec.usd_per_million_output
     if per_input == per_output == 0:
@@ -38,13 +37,18 @@ def cost_of(spec: AgentSpec, usage: Usage) -> float | None:
 
 
 @lru_cache(maxsize=256)
-def _seller(spec: AgentSpec) -> str | None:
+def _seller(spec: ModelSpec) -> str | None:
     """The catalogue's id for whoever sends the bill."""
     provider, name = split_name(spec)
     if provider == IN_PROCESS:
         return None
     if provider != "openai" or not spec.base_url:
-        return _CATALOGUE_IDS.get(provider, provider)
+        return (
+            sdk_name(provider)
+            .removeprefix("gateway/")
+            .removesuffix("-responses")
+            .removesuffix("-chat")
+        )
     from genai_prices.data_snapshot import get_snapshot
 
     with suppress(LookupError):

@@ -2,11 +2,11 @@
 
 import math
 
-from dayjob.agents.base import AgentSpec
 from dayjob.errors import UsageError
+from dayjob.llm.client import request_timeout
 from dayjob.llm.in_process import find_factory
 from dayjob.llm.providers import IN_PROCESS, endpoint_of, split_name
-from dayjob.llm.retries import request_timeout
+from dayjob.llm.spec import ModelSpec
 
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 _MINIMUMS = {
@@ -18,21 +18,21 @@ _MINIMUMS = {
 }
 
 
-def validate(spec: AgentSpec) -> None:
+def validate(spec: ModelSpec) -> None:
     """Raise `UsageError` if the model cannot be used. Nothing is sent to the provider."""
     provider, name = split_name(spec)
     _check_numbers(spec)
     request_timeout()
     if provider == IN_PROCESS:
         find_factory(name)
-    elif endpoint_of(spec).api != "chat" and spec.reasoning_effort not in (None, *_EFFORTS):
+    elif not endpoint_of(spec).chat and spec.reasoning_effort not in (None, *_EFFORTS):
         raise UsageError(
             f"{spec.name} has no reasoning effort {spec.reasoning_effort!r}. "
             f"Use one of {', '.join(_EFFORTS)}."
         )
 
 
-def _check_numbers(spec: AgentSpec) -> None:
+def _check_numbers(spec: ModelSpec) -> None:
     for name, least in _MINIMUMS.items():
         value = getattr(spec, name)
         if value is not None and not least <= value < math.inf:

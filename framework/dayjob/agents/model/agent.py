@@ -4,12 +4,11 @@ from msgspec.structs import replace
 
 from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.model.prompter import Prompter
-from dayjob.errors import AgentSetupError, UsageError
+from dayjob.llm.budget import Budget
 from dayjob.llm.calls import with_unique_ids
-from dayjob.llm.in_process import find_factory
+from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Model, Reply
-from dayjob.llm.prices import cost_of
-from dayjob.llm.providers import IN_PROCESS, endpoint_of, split_name
+from dayjob.llm.providers import IN_PROCESS
 from dayjob.llm.transcript import Message, ToolCall
 
 MAX_WASTED_TURNS = 5
@@ -63,12 +62,8 @@ class ModelAgent:
 
     def _set_up(self, stage: Stage) -> Prompter:
         with stage.off_the_clock():
-            try:
-                model = _connect(self._spec) if self._model is None else self._model
-                return Prompter(self._spec, model, self._max_retries)
-            except UsageError as error:
-                # As on a worker that lacks the key.
-                raise AgentSetupError(str(error)) from None
+            client = ModelClient(self._spec, "agent", Budget(), self._max_retries, self._model)
+            return Prompter(client)
 
     def _record(
         self, stage: Stage, reply: Reply, origin: str, taken: set[str]
@@ -86,24 +81,10 @@ class ModelAgent:
             tool_calls=with_unique_ids(calls, taken),
             reasoning=reply.reasoning,
             opaque={"origin": origin, "data": reply.opaque},
-            usage=replace(reply.usage, cost_usd=cost_of(self._spec, reply.usage)),
+            usage=reply.usage,
         )
         stage.say(message)
         return message.tool_calls
-
-
-def _connect(spec: AgentSpec) -> Model:
-    provider, name = split_name(spec)
-    if provider == IN_PROCESS:
-        return find_factory(name)()
-    endpoint = endpoint_of(spec)
-    if endpoint.api == "chat":
-        from dayjob.llm.chat import ChatModel
-
-        return ChatModel(endpoint)
-    from dayjob.llm.native import NativeModel
-
-    return NativeModel(endpoint)
 
 
 def _any_well_formed(calls: tuple[ToolCall, ...], stage: Stage) -> bool:

@@ -4,19 +4,13 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from dayjob.agents.base import AgentSpec, Stage
+from dayjob.agents.base import Stage
 from dayjob.agents.model.conversation import Exchange, Exchanges
 from dayjob.agents.model.window import Window, size_of
 from dayjob.errors import InfraError
-from dayjob.llm.interface import (
-    ContextOverflowError,
-    Model,
-    Reply,
-    Request,
-    RequestTooLargeError,
-)
+from dayjob.llm.client import ModelClient
+from dayjob.llm.interface import ContextOverflowError, Reply, RequestTooLargeError
 from dayjob.llm.providers import split_name
-from dayjob.llm.retries import ask, request_timeout
 from dayjob.llm.transcript import Message
 
 _MAX_CHARACTERS_PER_TOKEN = 4.0
@@ -26,11 +20,9 @@ _USUAL_OUTPUT_TOKENS = 4096
 class Prompter:
     """Serves one episode. What it has learnt about the window, a fork learns again."""
 
-    def __init__(self, spec: AgentSpec, model: Model, max_retries: int) -> None:
-        self._spec = spec
-        self._model = model
-        self._max_retries = max_retries
-        self._timeout = request_timeout()
+    def __init__(self, client: ModelClient) -> None:
+        self._client = client
+        spec = self._spec = client.spec
         self._window = Window()
         self._characters_per_token = _MAX_CHARACTERS_PER_TOKEN
         self._warned = False
@@ -55,8 +47,10 @@ class Prompter:
     async def _try(self, stage: Stage, conversation: list[Exchange]) -> Reply:
         messages = self._window.messages(conversation)
         size = self._measure(stage, messages)
-        request = Request(self._spec, messages, stage.tools, stage.blobs)
-        reply = await ask(self._model, request, stage, self._max_retries, self._timeout)
+        with stage.off_the_clock():
+            reply, seconds = await self._client.ask(messages, stage.tools, stage.blobs)
+        # Only the request that succeeded costs the agent time.
+        stage.refund(-seconds)
         if size and reply.usage.input_tokens:
             measured = size / reply.usage.input_tokens
             self._characters_per_token = min(measured, _MAX_CHARACTERS_PER_TOKEN)

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from dayjob.agents.model import close_connections
-from dayjob.llm import retries
+from dayjob.llm import client
 from tests.support.episodes import write_task
 
 TWO_DAYS = """
@@ -37,8 +37,8 @@ async def no_real_provider(monkeypatch, tmp_path):
         if name.endswith(("_API_KEY", "_BASE_URL")) or name == "DAYJOB_REQUEST_TIMEOUT":
             monkeypatch.delenv(name)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(retries, "FIRST_BACKOFF_SECONDS", 0.001)
-    monkeypatch.setattr(retries, "MAX_BACKOFF_SECONDS", 0.01)
+    monkeypatch.setattr(client, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.setattr(client, "MAX_BACKOFF_SECONDS", 0.01)
     yield
     await close_connections()
 

@@ -7,7 +7,7 @@ import pytest
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.model import ModelAgent, Reply, TransientError
 from dayjob.episode.episode import Episode
-from dayjob.llm import retries
+from dayjob.llm import client
 from dayjob.llm.transcript import ToolCall
 from tests.support.episodes import play, spec_for
 from tests.support.providers import LoopbackProvider, Raw, Say
@@ -77,7 +77,7 @@ class Slow:
 async def run_slow(task, model, monkeypatch):
     """Each request seems to take 100 s, against a limit of 250 s."""
     readings = iter(range(0, 10**6, 100))
-    monkeypatch.setattr(retries, "fair_time", lambda: next(readings))
+    monkeypatch.setattr(client, "fair_time", lambda: next(readings))
     spec = AgentSpec(kind="model", name="slow")
     agent = ModelAgent(spec, max_retries=9, model=model)
     return await Episode(spec_for(task, spec, timeout=250)).run(agent)

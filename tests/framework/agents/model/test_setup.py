@@ -25,7 +25,8 @@ def model(name, **settings):
     [
         (model("gpt-5"), "it is not PROVIDER/NAME"),
         (model("openai/"), "it is not PROVIDER/NAME"),
-        (model("mistral/large"), "there is no provider 'mistral'"),
+        (model("nobody/large"), "there is no provider 'nobody'"),
+        (model("openai-codex/x"), "there is no provider 'openai-codex'"),
         (model("anthropic/x"), "Set ANTHROPIC_API_KEY"),
         (model("Google/x"), "Set GEMINI_API_KEY"),
         (model("openai/x", base_url=LOCAL, api_key_env="UNSET_API_KEY"), "Set UNSET_API_KEY"),

@@ -172,22 +172,35 @@ async def test_claude_is_asked_to_cache_the_prompt_and_the_conversation(api, tas
 async def test_settings_reach_the_provider(api, expected, task):
     async with LoopbackProvider(api) as provider:
         await play(task, agent=provider.spec(max_output_tokens=9000, reasoning_effort="low"))
-        await play(task, agent=provider.spec(temperature=0.25, reasoning_effort="none"))
+        # Gemini 3 cannot stop thinking, and from 3.5 on it ignores a temperature.
+        rest = {"name": "gemini/gemini-3-test"} if api == "gemini" else {"reasoning_effort": "none"}
+        await play(task, agent=provider.spec(temperature=0.25, **rest))
     assert [each for each in expected if each not in json.dumps(provider.requests[0].body)] == []
     assert '"temperature": 0.25' in json.dumps(provider.requests[-1].body)
 
 
-@pytest.mark.filterwarnings("ignore:Sampling parameters")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 @pytest.mark.parametrize(
-    ("api", "settings"),
+    ("api", "name", "temperature", "effort", "said"),
     [
-        ("responses", {"reasoning_effort": "high"}),
-        ("anthropic", {"reasoning_effort": "high"}),
-        ("anthropic", {"name": "anthropic/claude-opus-4-7"}),
+        ("responses", "openai/gpt-5.4", 0, "high", "no temperature"),
+        ("anthropic", "anthropic/claude-sonnet-4-6", 0, "high", "no temperature"),
+        ("anthropic", "anthropic/claude-opus-4-7", 0, None, "no temperature"),
+        ("gemini", "gemini/gemini-3.5-flash", 0.25, None, "no temperature"),
+        ("gemini", "gemini/gemini-3.5-flash", None, "none", "reasoning_effort none. Use"),
+        ("gemini", "gemini/gemini-3.5-flash", None, "max", "reasoning_effort max. Use high"),
+        ("gemini", "gemini/gemini-2.5-pro", None, "none", "reasoning_effort none. Use minimal"),
+        ("gemini", "gemini/gemini-2.5-flash", None, "xhigh", "reasoning_effort xhigh. Use high"),
+        ("anthropic", "anthropic/claude-sonnet-4-6", None, "minimal", "minimal. Use low"),
+        ("responses", "openai/o3", None, "none", "reasoning_effort none"),
+        ("responses", "openai/gpt-4o", None, "high", "reasoning_effort high"),
     ],
 )
-async def test_no_score_is_given_for_a_temperature_that_was_not_sent(api, settings, task):
+async def test_a_setting_that_would_be_lost_stops_the_model(
+    api, name, temperature, effort, said, task
+):
     async with LoopbackProvider(api) as provider:
-        result = (await play(task, agent=provider.spec(temperature=0, **settings))).result
-    assert (result.score, result.fatal, len(provider.requests)) == (None, True, 1)
-    assert "takes no temperature" in result.error
+        spec = provider.spec(name=name, temperature=temperature, reasoning_effort=effort)
+        result = (await play(task, agent=spec)).result
+    assert (result.score, result.fatal, provider.requests) == (None, True, [])
+    assert said in result.error

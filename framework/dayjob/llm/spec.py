@@ -1,0 +1,18 @@
+"""A model's name and settings, whichever role it has."""
+
+from msgspec import Struct
+
+
+class ModelSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """`name` is `PROVIDER/NAME`. `api_key_env` names the variable that holds the key."""
+
+    name: str = ""
+    base_url: str | None = None
+    api_key_env: str | None = None
+    temperature: float | None = None
+    reasoning_effort: str | None = None
+    max_output_tokens: int | None = None
+    context_tokens: int | None = None
+    text_only: bool = False
+    usd_per_million_input: float | None = None
+    usd_per_million_output: float | None = None

@@ -1,5 +1,6 @@
 """The errors that decide an exit status or an episode's status, and typed warnings."""
 
+import re
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +20,33 @@ class UsageError(Exception):
 
 class TaskError(UsageError):
     """A task module breaks the contract, or its own code failed."""
+
+
+@dataclass(eq=False)
+class ContractError(TaskError):
+    """A file does not load. The fault is on `line`, or in the `entry` with this id.
+
+    Otherwise `reason` opens with the name or key that is at fault.
+    """
+
+    file: str
+    reason: str
+    line: int | None = None
+    entry: str | None = None
+    duplicate: bool = False
+
+    @property
+    def name(self) -> str:
+        return re.split(r"\W", self.reason)[0]
+
+    def __str__(self) -> str:
+        return f"{self.file}{f', line {self.line}' if self.line else ''}: {self.reason}"
+
+
+class DuplicateIdError(ValueError):
+    def __init__(self, where: str, id: str) -> None:
+        super().__init__(f"{where} has a duplicate id, {id!r}. Give each its own.")
+        self.id = id
 
 
 class DivergedError(UsageError):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError
 
 _numbers = itertools.count()
 
@@ -22,12 +22,12 @@ def fresh_module(path: Path) -> ModuleType:
     try:
         exec(_compile(path.read_bytes(), str(path)), module.__dict__)
     except SyntaxError as error:
-        raise TaskError(f"{error.filename or path}, line {error.lineno}: {error.msg}.") from error
+        raise ContractError(error.filename or str(path), f"{error.msg}.", error.lineno) from error
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [f", line {frame.lineno}" for frame in frames if frame.filename == str(path)]
-        where = f"{path}{lines[-1] if lines else ''}"
-        raise TaskError(f"{where}: {type(error).__name__}: {error}") from error
+        own = (frame.lineno for frame in reversed(frames) if frame.filename == str(path))
+        reason = f"{type(error).__name__}: {error}"
+        raise ContractError(str(path), reason, next(own, None)) from error
     finally:
         _forget(name)
     return module

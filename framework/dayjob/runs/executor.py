@@ -25,7 +25,7 @@ _MODELS_PER_WORKER = 256
 
 
 class Executor(Protocol):
-    async def __call__(self, spec: EpisodeSpec, meter: Budget, /) -> EpisodeResult:
+    async def __call__(self, spec: EpisodeSpec, budget: Budget, /) -> EpisodeResult:
         """Behaves as `run_episode` does, wherever the work is done."""
 
 

@@ -111,9 +111,7 @@ class Worker:
         if isinstance(outcome, WorkerLostError):
             raise outcome
         if isinstance(outcome, protocol.Failed):
-            kind = outcome.kind or WorkerLostError
-            # Its `__init__` may word a message, and this one is worded already.
-            raise kind.__new__(kind, outcome.message)
+            raise (outcome.kind or WorkerLostError)(outcome.message)
         value: _T = outcome.value
         return value
 
@@ -173,9 +171,9 @@ class Worker:
             task.cancel()
 
 
-async def refusal_of(meter: Budget) -> str | None:
+async def refusal_of(budget: Budget) -> str | None:
     try:
-        await meter.before_turn()
+        await budget.before_turn()
     except BudgetSpentError as error:
         return str(error)
     return None

@@ -94,7 +94,9 @@ async def _perform(start: protocol.Start, budget: Budget) -> protocol.Message:
     try:
         return protocol.Done(start.job, await start.work(budget))
     except (UsageError, InfraError) as error:
-        kind = next(each for each in type(error).__mro__ if each.__module__ == errors.__name__)
+        # One with an `__init__` of its own could not be made again from its message.
+        kinds = (each for each in type(error).__mro__ if "__init__" not in vars(each))
+        kind = next(each for each in kinds if each.__module__ == errors.__name__)
         return protocol.Failed(start.job, kind, str(error))
     except Exception:
         return protocol.Failed(start.job, None, traceback.format_exc())

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError, DuplicateIdError, TaskError
 from dayjob.grading.red_lines import RedLine, red_lines_of
 from dayjob.grading.rubric import FINAL, Check, whole_weight
 from dayjob.task.definition import Hook, Metadata, Task, stage_name
@@ -24,6 +24,10 @@ _ENTRY_FORM = '{"id": "...", "checker": function, "weight": 1}'
 
 class _BreachError(Exception):
     """A breach of the contract, before the file's name is put in front."""
+
+    def __init__(self, message: str, entry: str | None = None) -> None:
+        super().__init__(message)
+        self.entry = entry
 
 
 def load_task(path: str | Path) -> Task:
@@ -51,7 +55,9 @@ def load_task(path: str | Path) -> Task:
             names=names,
         )
     except _BreachError as breach:
-        raise TaskError(f"{file}: {breach}") from None
+        raise ContractError(str(file), str(breach), entry=breach.entry) from None
+    except DuplicateIdError as error:
+        raise ContractError(str(file), str(error), entry=error.id, duplicate=True) from None
 
 
 def stage_functions(names: Mapping[str, Any]) -> dict[int, Any]:
@@ -108,6 +114,8 @@ def _metrics(given: object) -> dict[str, Hook]:
 def _red_lines(given: object, stages: int) -> tuple[RedLine, ...]:
     try:
         lines = red_lines_of(given)
+    except DuplicateIdError:
+        raise
     except ValueError as error:
         raise _BreachError(str(error)) from None
     for line in lines:
@@ -135,7 +143,7 @@ def _checks(rubric: object, stages: list[str]) -> tuple[Check, ...]:
         for position, entry in enumerate(rubric.get(stage, ()))
     )
     if doubled := [id_ for id_, count in Counter(c.id for c in checks).items() if count > 1]:
-        raise _BreachError(f"RUBRIC has a duplicate id, {doubled[0]!r}. Give each check its own.")
+        raise DuplicateIdError("RUBRIC", doubled[0])
     if whole_weight(checks) <= 0:
         raise _BreachError("RUBRIC has no weight to earn. Add a check with a weight above 0.")
     return checks
@@ -147,7 +155,9 @@ def _check(stage: str, where: str, entry: object) -> Check:
     where = f"{where} ({entry['id']})"
     checker, weight = entry.get("checker"), entry.get("weight")
     if not callable(checker):
-        raise _BreachError(f"{where} has no checker. Give an async function, without calling it.")
+        raise _BreachError(
+            f"{where} has no checker. Give an async function, without calling it.", entry["id"]
+        )
     gate = bool(entry.get("gate"))
     weight = 0 if gate and weight is None else weight
     if (
@@ -155,7 +165,9 @@ def _check(stage: str, where: str, entry: object) -> Check:
         or not isinstance(weight, int | float)
         or not 0 <= weight < math.inf
     ):
-        raise _BreachError(f"{where} has the weight {weight!r}. Give a number, 0 or more.")
+        raise _BreachError(
+            f"{where} has the weight {weight!r}. Give a number, 0 or more.", entry["id"]
+        )
     summary = (inspect.getdoc(checker) or "") if inspect.isroutine(checker) else ""
     description = str(entry.get("description") or " ".join(summary.split("\n\n")[0].split()))
     penalty = bool(entry.get("penalty"))

@@ -10,7 +10,7 @@ from dayjob_services.calendar.events import Calendar, Entry, Event, Reply
 from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.search import Query, takes_time_of
 from dayjob_services.calendar.urls import SERVER, calendar_path
-from dayjob_services.core import NotFoundError, no_such
+from dayjob_services.core import UnknownUserError, no_such
 
 
 class CalendarAuthor:
@@ -124,7 +124,7 @@ class CalendarAuthor:
         """The occurrences in the range, from every calendar, that make this person busy."""
         address = address_of(who, self._rules.people)
         if "@" not in address:
-            raise NotFoundError(no_such("user", who, self._rules.people.by_key))
+            raise UnknownUserError(no_such("user", who, self._rules.people.by_key))
         entries, _ = self._rules.list_events(None, _between(start, end, expand=True))
         return [self._occurrence(entry) for entry in entries if takes_time_of(address, entry)]
 

@@ -24,6 +24,7 @@ from dayjob_services.core import (
     Rules,
     ServiceError,
     TooLargeError,
+    UnknownUserError,
     World,
     no_such,
     reads,
@@ -66,7 +67,7 @@ class CalendarRules(Rules):
             raise TooLargeError(f"An office has at most {MAX_CALENDARS} calendars. Delete one.")
         address = owner and changes.address_of(owner, self.people)
         if address and "@" not in address:
-            raise NotFoundError(no_such("user", owner, self.people.by_key))
+            raise UnknownUserError(no_such("user", owner, self.people.by_key))
         return self._name(Calendar(made_id, name, address, by_agent))
 
     @writes

@@ -28,6 +28,10 @@ class NotFoundError(ServiceError):
     """The request names something that does not exist."""
 
 
+class UnknownUserError(NotFoundError):
+    """The request names a person whom the task does not have."""
+
+
 class ForbiddenError(ServiceError):
     """The actor may not do this."""
 

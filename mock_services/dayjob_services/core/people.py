@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from dayjob_services.core.errors import InvalidError, NotFoundError, no_such
+from dayjob_services.core.errors import InvalidError, UnknownUserError, no_such
 
 _DEFAULT_USERS = {"agent": {"email": "agent@office.example"}}
 
@@ -42,4 +42,4 @@ class People:
     def get(self, key_or_address: str) -> Person:
         if person := self.find(key_or_address):
             return person
-        raise NotFoundError(no_such("user", key_or_address, self.by_key))
+        raise UnknownUserError(no_such("user", key_or_address, self.by_key))

@@ -2,7 +2,14 @@
 
 import uuid
 
-from dayjob_services.core import NotFoundError, People, Person, Record, World, no_such
+from dayjob_services.core import (
+    People,
+    Person,
+    Record,
+    UnknownUserError,
+    World,
+    no_such,
+)
 
 OWNER = "Workspace owner"
 
@@ -38,7 +45,7 @@ class Users:
     def address(self, name: str) -> str:
         if person := self.find(name):
             return person.address
-        raise NotFoundError(no_such("user", name, self.members))
+        raise UnknownUserError(no_such("user", name, self.members))
 
     def render(self, user: str) -> Record:
         person = self._people.find(user)

@@ -4,7 +4,13 @@ import hashlib
 import re
 from dataclasses import dataclass
 
-from dayjob_services.core import InvalidError, NotFoundError, People, World, no_such
+from dayjob_services.core import (
+    InvalidError,
+    People,
+    UnknownUserError,
+    World,
+    no_such,
+)
 
 _BOTS = "slack.bots"
 _MAX_BOT_NAME = 80
@@ -60,7 +66,7 @@ class Members:
         if member := self.find(reference):
             return member
         keys = [each.key for each in self.all()]
-        raise NotFoundError(no_such("user", reference.lstrip("@"), keys), code="user_not_found")
+        raise UnknownUserError(no_such("user", reference.lstrip("@"), keys), code="user_not_found")
 
     def speaker(self, name: str) -> Member:
         """The member of that name, or else a new bot."""

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import msgspec
 
-from dayjob.authoring.checking.lint import rehearse
-from dayjob.authoring.checking.runner import Bench, Played
+from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.task.definition import stage_name
 from dayjob_services.core import Action
 from dayjob_services.core.blobs import digest_of_file
@@ -19,32 +18,34 @@ _SEEDS_SEARCHED = 12
 _OPENING_BYTES = 200
 
 
-def lint_uploads(bench: Bench, played: Played, *, mentions: bool) -> None:
+def lint_uploads(runner: Runner, played: Played, *, mentions: bool) -> None:
     """With `mentions`, every input that a briefing names must be in this episode."""
     missing = [note.name for note in played.result.notes if note.kind == "missing_asset"]
     for name in missing:
-        place = bench.sources.find_name(Path(name).name)
-        bench.note(
+        place = runner.sources.find_name(Path(name).name)
+        runner.note(
             "missing-asset", f"A hook uploads {name}, which does not exist.", place, subject=name
         )
-    _lint_early_files(bench, played)
-    briefings = (each for each in played.state.world.journal if each.name == "episode.stage_start")
-    ever = {path for action in played.state.world.journal for path, _ in _files_put(action)}
+    _lint_early_files(runner, played)
+    briefings = (
+        each for each in played.episode.world.journal if each.name == "episode.stage_start"
+    )
+    ever = {path for action in played.episode.world.journal for path, _ in _files_put(action)}
     # A folder that is missing would be reported again for each of its files.
     for action in briefings if mentions and all(Path(name).suffix for name in missing) else ():
         for path in _NAMED_INPUT.findall(action.arguments["notification"]):
             if path not in ever and all(Path(name).name != Path(path).name for name in missing):
                 message = f"{stage_name(action.stage)} speaks of {path}, which no hook provides."
-                place = bench.sources.find(path)
-                bench.note("missing-asset", message, place, subject=path, severity="warning")
+                place = runner.sources.find(path)
+                runner.note("missing-asset", message, place, subject=path, severity="warning")
 
 
-def _lint_early_files(bench: Bench, played: Played) -> None:
-    task = bench.task
+def _lint_early_files(runner: Runner, played: Played) -> None:
+    task = runner.task
     secrets = {digest_of_file(file): file.name for file in (task.file, task.solution) if file}
     first: dict[str, tuple[int, str]] = {}
     uploads: set[str] = set()
-    for action in played.state.world.journal:
+    for action in played.episode.world.journal:
         # Uploading the same folder again restores it, and brings no news.
         if action.actor == "agent" or repr(action.arguments) in uploads:
             continue
@@ -63,7 +64,7 @@ def _lint_early_files(bench: Bench, played: Played) -> None:
                 message = f"{now} already shows {path}, which is named for a later stage."
             else:
                 continue
-            bench.note("visible-early", message, bench.place_of(stage_name(stage)), subject=path)
+            runner.note("visible-early", message, runner.place_of(stage_name(stage)), subject=path)
 
 
 def _files_put(action: Action) -> Iterator[tuple[str, str]]:
@@ -74,21 +75,21 @@ def _files_put(action: Action) -> Iterator[tuple[str, str]]:
 
 
 class UnusedAssets:
-    """Starts with every asset, and strikes off those that an episode has."""
+    """Starts with every asset, and removes those that an episode has."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench, folder = bench, bench.task.folder
-        named = {Path(text).name for text in bench.sources.literals if len(text.split()) == 1}
+    def __init__(self, runner: Runner) -> None:
+        self._runner, folder = runner, runner.task.folder
+        named = {Path(text).name for text in runner.sources.literals if len(text.split()) == 1}
         files = (file for name in _FOLDERS for file in sorted((folder / name).rglob("*")))
         self._left = {
             file: digest_of_file(file)
-            for file in (files if bench.task.file.name == "task.py" else ())
+            for file in (files if runner.task.file.name == "task.py" else ())
             if file.is_file() and file.name not in named and not file.name.startswith(".")
             if "__pycache__" not in file.parts
         }
 
-    def strike(self, played: Played) -> None:
-        world = played.state.world
+    def mark_used(self, played: Played) -> None:
+        world = played.episode.world
         self._left = {file: each for file, each in self._left.items() if each not in world.blobs}
         journal = msgspec.json.encode(world.journal) if self._left else b""
         for file in list(self._left):
@@ -99,13 +100,13 @@ class UnusedAssets:
                 del self._left[file]
 
     async def report(self) -> None:
-        bench = self._bench
-        for seed in range(bench.seed + 1, _SEEDS_SEARCHED if bench.sources.has_variants else 0):
+        runner = self._runner
+        for seed in range(runner.seed + 1, _SEEDS_SEARCHED if runner.sources.has_variants else 0):
             if self._left:
-                bench.start_seed(seed)
-                self.strike(await rehearse(bench))
-        bench.start_seed(0)
+                runner.start_seed(seed)
+                self.mark_used(await runner.wait())
+        runner.start_seed(0)
         for file in self._left:
-            name = file.relative_to(bench.task.folder).as_posix()
+            name = file.relative_to(runner.task.folder).as_posix()
             message = f"{name} never reaches the agent."
-            bench.note("unused-asset", message, bench.place_of(stage_name(0)), subject=name)
+            runner.note("unused-asset", message, runner.place_of(stage_name(0)), subject=name)

@@ -20,7 +20,7 @@ ADDRESSING = {
 _FILLER = "Lorem ipsum dolor sit amet."
 _OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
 
-Spoil = Callable[[Any], Any]
+Corrupt = Callable[[Any], Any]
 
 
 def wrong(value: Any) -> Any:
@@ -60,14 +60,16 @@ def cells_of(path: str, content: bytes, column: str) -> list[str]:
     return [row[column] for row in rows if row.get(column)]
 
 
-def spoilt_file(path: str, content: bytes, part: str | None = None, spoil: Spoil = wrong) -> bytes:
+def corrupted_file(
+    path: str, content: bytes, part: str | None = None, corrupt: Corrupt = wrong
+) -> bytes:
     """With one part wrong, or all of it."""
     if grid := grid_in(path, content):
         hit = {place for place, name in enumerate(grid.header) if part in (None, name)}
-        rows = [[spoil(x) if n in hit else x for n, x in enumerate(row)] for row in grid.rows]
+        rows = [[corrupt(x) if n in hit else x for n, x in enumerate(row)] for row in grid.rows]
         return replace(grid, rows=rows).content()
     if (data := json_in(path, content)) is not None:
-        return json.dumps(wrong(data) if part is None else _spoilt_key(data, part)).encode()
+        return json.dumps(wrong(data) if part is None else _corrupted_key(data, part)).encode()
     lines = len((text_in(content) or "").splitlines())
     return "\n".join([_FILLER] * max(lines, 1)).encode()
 
@@ -77,19 +79,19 @@ def parts_of_call(arguments: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(_keys(said)))
 
 
-def spoilt_arguments(
+def corrupted_arguments(
     arguments: Mapping[str, Any], schema: Mapping[str, Any], part: str | None = None
 ) -> dict[str, Any]:
-    spoilt = dict(arguments)
+    corrupted = dict(arguments)
     for name, value in arguments.items():
         if name in ADDRESSING:
             continue
         if part in (None, name):
             others = [each for each in schema.get(name, {}).get("enum", ()) if each != value]
-            spoilt[name] = others[0] if others else wrong(value)
+            corrupted[name] = others[0] if others else wrong(value)
         elif part is not None:
-            spoilt[name] = _spoilt_key(value, part)
-    return spoilt
+            corrupted[name] = _corrupted_key(value, part)
+    return corrupted
 
 
 def _keys(data: Any) -> Iterator[str]:
@@ -100,9 +102,11 @@ def _keys(data: Any) -> Iterator[str]:
         yield from list(_keys(value)) or [key] * (wrong(value) != value)
 
 
-def _spoilt_key(data: Any, part: str) -> Any:
+def _corrupted_key(data: Any, part: str) -> Any:
     if isinstance(data, list):
-        return [_spoilt_key(each, part) for each in data]
+        return [_corrupted_key(each, part) for each in data]
     if isinstance(data, dict):
-        return {key: wrong(x) if key == part else _spoilt_key(x, part) for key, x in data.items()}
+        return {
+            key: wrong(x) if key == part else _corrupted_key(x, part) for key, x in data.items()
+        }
     return data

@@ -1,4 +1,4 @@
-"""The solution's effects, and copies of its calls with one effect dropped or spoilt."""
+"""The solution's effects, and copies of its calls with one effect dropped or corrupted."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from dayjob.authoring.checking import corruption
 from dayjob.authoring.checking.findings import Place
-from dayjob.authoring.checking.steps import Step
+from dayjob.authoring.checking.steps import ScriptCall
 from dayjob.task.definition import Task, stage_name
 
 _MAX_FILES_OF_ONE_CALL = 10
@@ -16,11 +16,11 @@ _MAX_FILES_OF_ONE_CALL = 10
 class Effect(ABC):
     """`position` is that of the step which completes it."""
 
-    steps: Sequence[Step]
+    steps: Sequence[ScriptCall]
     position: int
 
     @property
-    def step(self) -> Step:
+    def step(self) -> ScriptCall:
         return self.steps[self.position]
 
     @property
@@ -40,12 +40,12 @@ class Effect(ABC):
     def parts(self) -> list[str]: ...
 
     @abstractmethod
-    def dropped(self) -> list[Step]: ...
+    def dropped(self) -> list[ScriptCall]: ...
 
     @abstractmethod
-    def spoilt(self, part: str | None = None) -> list[Step]: ...
+    def corrupted(self, part: str | None = None) -> list[ScriptCall]: ...
 
-    def _with(self, step: Step) -> list[Step]:
+    def _with(self, step: ScriptCall) -> list[ScriptCall]:
         return [*self.steps[: self.position], step, *self.steps[self.position + 1 :]]
 
 
@@ -68,8 +68,8 @@ class FileEffect(Effect):
     def parts(self) -> list[str]:
         return corruption.parts_of_file(self.path, self.content)
 
-    def dropped(self) -> list[Step]:
-        def without(step: Step) -> Step:
+    def dropped(self) -> list[ScriptCall]:
+        def without(step: ScriptCall) -> ScriptCall:
             if step.stage != self.step.stage or self.path not in step.files:
                 return step
             if step.beyond_files or len(step.files) > 1:
@@ -78,10 +78,10 @@ class FileEffect(Effect):
 
         return [without(step) for step in self.steps]
 
-    def spoilt(
-        self, part: str | None = None, spoil: corruption.Spoil = corruption.wrong
-    ) -> list[Step]:
-        content = self.content and corruption.spoilt_file(self.path, self.content, part, spoil)
+    def corrupted(
+        self, part: str | None = None, corrupt: corruption.Corrupt = corruption.wrong
+    ) -> list[ScriptCall]:
+        content = self.content and corruption.corrupted_file(self.path, self.content, part, corrupt)
         files = {**self.step.files, self.path: content} if content else self.step.files
         return self._with(replace(self.step, files=files))
 
@@ -99,15 +99,15 @@ class CallEffect(Effect):
     def parts(self) -> list[str]:
         return corruption.parts_of_call(self.step.arguments)
 
-    def dropped(self) -> list[Step]:
+    def dropped(self) -> list[ScriptCall]:
         return self._with(replace(self.step, dropped=True))
 
-    def spoilt(self, part: str | None = None) -> list[Step]:
-        arguments = corruption.spoilt_arguments(self.step.arguments, self.step.schema, part)
+    def corrupted(self, part: str | None = None) -> list[ScriptCall]:
+        arguments = corruption.corrupted_arguments(self.step.arguments, self.step.schema, part)
         return self._with(replace(self.step, arguments=arguments))
 
 
-def effects_of(steps: Sequence[Step], task: Task) -> list[Effect]:
+def effects_of(steps: Sequence[ScriptCall], task: Task) -> list[Effect]:
     downloads = {tool for service in task.services.values() for tool in service.download_tools}
     effects: dict[object, Effect] = {}
     contents: dict[str, list[tuple[int, bytes | None]]] = {}

@@ -106,7 +106,7 @@ class Waived(Finding, frozen=True, kw_only=True):
 
 
 class Mutation(Struct, frozen=True):
-    """A spoilt copy of the solution, and the checks and red lines that noticed."""
+    """A changed copy of the solution, and the checks and red lines that noticed."""
 
     name: str
     noticed_by: list[str]

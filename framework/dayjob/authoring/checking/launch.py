@@ -8,7 +8,7 @@ from typing import Literal
 
 from dayjob.authoring.checking import pipeline
 from dayjob.authoring.checking.findings import Place, TaskReport
-from dayjob.authoring.checking.runner import CODE_SECONDS, Job
+from dayjob.authoring.checking.runner import CODE_SECONDS, Request
 from dayjob.authoring.checking.sources import Sources
 from dayjob.episode.state import Budget
 from dayjob.errors import InfraError, UsageError
@@ -40,17 +40,17 @@ def check_tasks(
     if sandbox not in ("auto", "none"):
         raise UsageError(f"sandbox is {sandbox!r}. Give 'auto' or 'none'.")
     files = dict.fromkeys(file for name in tasks for file in resolve(name))
-    jobs = [Job(file=str(file), seeds=seeds, sandbox=sandbox) for file in files]
-    return run_to_end(_check_all(jobs, on_report))
+    requests = [Request(file=str(file), seeds=seeds, sandbox=sandbox) for file in files]
+    return run_to_end(_check_all(requests, on_report))
 
 
 async def _check_all(
-    jobs: Sequence[Job], on_report: Callable[[TaskReport], None] | None
+    requests: Sequence[Request], on_report: Callable[[TaskReport], None] | None
 ) -> list[TaskReport]:
     reports: list[TaskReport] = []
     slots = asyncio.Semaphore(min(core_count(), _MAX_AT_ONCE))
     async with Pool(None) as pool:
-        checks = [asyncio.create_task(_check(job, pool, slots)) for job in jobs]
+        checks = [asyncio.create_task(_check(request, pool, slots)) for request in requests]
         try:
             for check in checks:
                 _note_namesake(report := await check, reports)
@@ -64,9 +64,9 @@ async def _check_all(
     return reports
 
 
-async def _check(job: Job, pool: Pool, slots: asyncio.Semaphore) -> TaskReport:
+async def _check(request: Request, pool: Pool, slots: asyncio.Semaphore) -> TaskReport:
     """The two workers' sets have different orders, so that a hook which relies on one shows."""
-    budget, load = Budget(), partial(pipeline.load, job)
+    budget, load = Budget(), partial(pipeline.load, request)
     try:
         async with slots, pool.alone(hash_seed=1) as first, pool.alone(hash_seed=2) as second:
             first.patience = second.patience = CODE_SECONDS + _GRACE_SECONDS
@@ -74,23 +74,23 @@ async def _check(job: Job, pool: Pool, slots: asyncio.Semaphore) -> TaskReport:
             if isinstance(seconds, TaskReport):
                 return seconds
             first.patience = second.patience = seconds + _GRACE_SECONDS
-            traces = await first.run(partial(pipeline.trace_seeds, job), budget)
+            traces = await first.run(partial(pipeline.trace_seeds, request), budget)
             if isinstance(traces, TaskReport):
                 return traces
-            return await second.run(partial(pipeline.check, job, traces), budget)
+            return await second.run(partial(pipeline.check, request, traces), budget)
     except (WorkerLostError, UsageError, InfraError) as error:
-        return _report_of_failure(job, error)
+        return _report_of_failure(request, error)
 
 
-def _report_of_failure(job: Job, error: Exception) -> TaskReport:
-    sources = Sources(Path(job.file))
-    report = TaskReport(task_id=sources.task_id, file=job.file)
+def _report_of_failure(request: Request, error: Exception) -> TaskReport:
+    sources = Sources(Path(request.file))
+    report = TaskReport(task_id=sources.task_id, file=request.file)
     report.skipped.append("All other steps: the task's process was lost.")
     if not isinstance(error, WorkerLostError) or error.status is None:
-        report.add("cannot-run", str(error), Place(job.file))
+        report.add("cannot-run", str(error), Place(request.file))
         return report
     own = [each for each in error.frames if Path(each.filename).is_relative_to(sources.file.parent)]
-    place = Place(own[0].filename, own[0].lineno or 1) if own else Place(job.file)
+    place = Place(own[0].filename, own[0].lineno or 1) if own else Place(request.file)
     name = own[-1].name.replace("<module>", "The task's top level") if own else "The task's code"
     if error.hung:
         report.add("hangs", f"{name} did not return, and was killed.", place, subject=name)

@@ -1,26 +1,26 @@
-"""Mutation testing: spoil the solution in one way at a time, and see which checks notice."""
+"""Mutation testing: corrupt the solution in one way at a time, and see which checks notice."""
 
 from dayjob.authoring.checking.corruption import cells_of
 from dayjob.authoring.checking.effects import Effect, FileEffect, effects_of
 from dayjob.authoring.checking.findings import Mutation
 from dayjob.authoring.checking.probes import is_guard
-from dayjob.authoring.checking.runner import Bench
+from dayjob.authoring.checking.runner import Runner
 from dayjob.authoring.checking.solution import Solved
-from dayjob.authoring.checking.steps import Step
-from dayjob.authoring.checking.task_facts import Survey
+from dayjob.authoring.checking.steps import ScriptCall
+from dayjob.authoring.checking.task_facts import TaskFacts
 
 MAX_MUTATIONS = 64
 """Every effect is dropped and corrupted. Single columns and arguments fill up to this number."""
 
 
 class Mutator:
-    def __init__(self, bench: Bench, solved: Solved, survey: Survey) -> None:
-        self._bench, self._solved, self._survey = bench, solved, survey
+    def __init__(self, runner: Runner, solved: Solved, facts: TaskFacts) -> None:
+        self._runner, self._solved, self._facts = runner, solved, facts
 
     async def run(self) -> None:
         read = [
             effect
-            for effect in effects_of(self._solved.steps, self._bench.task)
+            for effect in effects_of(self._solved.steps, self._runner.task)
             if await self._whole(effect)
         ]
         # Tables first. Of many calls to one tool in a stage, the first stands for the others.
@@ -31,7 +31,7 @@ class Mutator:
                 effect.parts if len(effect.parts) > 1 or isinstance(effect, FileEffect) else ()
             ):
                 parts.setdefault((effect.step.stage, kind, part), (effect, part))
-        report, left_out = self._bench.report, 0
+        report, left_out = self._runner.report, 0
         for effect, part in parts.values():
             if len(report.mutations) < MAX_MUTATIONS or self._options(effect, part):
                 await self._part(effect, part)
@@ -43,52 +43,52 @@ class Mutator:
     async def _whole(self, effect: Effect) -> bool:
         """Says whether anything reads what the effect says."""
         dropped = await self._try("drop", effect, effect.dropped())
-        spoilt = effect.spoilt()
-        says_something = spoilt != self._solved.steps
-        read = says_something and await self._try("corrupt", effect, spoilt)
+        corrupted = effect.corrupted()
+        says_something = corrupted != self._solved.steps
+        read = says_something and await self._try("corrupt", effect, corrupted)
         if not dropped:
             message = f"Nothing notices when the solution leaves out {effect.name}."
-            self._bench.note("effect-unnoticed", message, effect.place, subject=effect.subject)
+            self._runner.note("effect-unnoticed", message, effect.place, subject=effect.subject)
         elif says_something and not read:
-            checks = [check.id for check in self._bench.task.checks if check.id in dropped]
+            checks = [check.id for check in self._runner.task.checks if check.id in dropped]
             message = (
                 f"{effect.name} is needed for {', '.join(dropped)}, but nonsense does as well."
             )
             check = checks[0] if checks else dropped[0]
-            self._bench.note("content-unchecked", message, check=check, subject=effect.subject)
+            self._runner.note("content-unchecked", message, check=check, subject=effect.subject)
         return bool(read)
 
     async def _part(self, effect: Effect, part: str) -> None:
         options = self._options(effect, part)
         readers = await self._try(
-            f"corrupt {part} of", effect, effect.spoilt(part), brief=not options
+            f"corrupt {part} of", effect, effect.corrupted(part), brief=not options
         )
         if readers and isinstance(effect, FileEffect) and options:
-            stuffed = effect.spoilt(part, lambda cell: cell and " ".join(options))
+            stuffed = effect.corrupted(part, lambda cell: cell and " ".join(options))
             strict = await self._try(f"stuff {part} of", effect, stuffed, brief=False)
-            for check in self._bench.task.checks:
-                if check.id in {*readers} - {*strict} and not is_guard(self._bench, check):
+            for check in self._runner.task.checks:
+                if check.id in {*readers} - {*strict} and not is_guard(self._runner, check):
                     message = (
                         f"{check.id} still passes when {part} in {effect.path} holds all of "
                         f"{', '.join(options)} at once."
                     )
-                    self._bench.note("accepts-every-value", message, check=check.id, subject=part)
+                    self._runner.note("accepts-every-value", message, check=check.id, subject=part)
 
     def _options(self, effect: Effect, part: str) -> list[str]:
         """The values that a column may hold, if the instructions list them."""
         if not isinstance(effect, FileEffect):
             return []
-        cells, options = cells_of(effect.path, effect.content, part), self._survey.options(part)
+        cells, options = cells_of(effect.path, effect.content, part), self._facts.options(part)
         return options if cells and len(options) > 1 and set(cells) <= set(options) else []
 
     async def _try(
-        self, how: str, effect: Effect, steps: list[Step], *, brief: bool = True
+        self, how: str, effect: Effect, steps: list[ScriptCall], *, brief: bool = True
     ) -> list[str]:
         name, stage = f"{how} {effect.name}", effect.step.stage
-        played = await self._bench.replay_mutated(
+        played = await self._runner.replay_mutated(
             f"the mutation '{name}'", steps, stage, brief=brief
         )
         noticed = [check.id for check in played.worse_than(self._solved.played)]
         noticed += [line for line in played.tripped if line not in self._solved.played.tripped]
-        self._bench.report.mutations.append(Mutation(name, noticed))
+        self._runner.report.mutations.append(Mutation(name, noticed))
         return noticed

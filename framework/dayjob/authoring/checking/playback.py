@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from dayjob.authoring.checking.steps import Seat, Step
+from dayjob.authoring.checking.steps import ScriptCall, Seat
 from dayjob.workspace import evidence_kind
 from dayjob_services.core import ServiceError, acting_as
 
@@ -14,7 +14,7 @@ ID_KEYS = ("id", "uid", "ts")
 class Playback:
     """For one episode. Ids depend on all that happened before, so it learns the new ones."""
 
-    def __init__(self, steps: Sequence[Step]) -> None:
+    def __init__(self, steps: Sequence[ScriptCall]) -> None:
         self._steps = steps
         self._used = {
             value for step in steps for value in step.arguments.values() if isinstance(value, str)
@@ -26,8 +26,8 @@ class Playback:
             if step.stage == seat.stage.number:
                 await self._take(step, seat)
 
-    async def _take(self, step: Step, seat: Seat) -> None:
-        workspace, path = seat.state.environment.workspace, str(step.arguments.get("path"))
+    async def _take(self, step: ScriptCall, seat: Seat) -> None:
+        workspace, path = seat.episode.environment.workspace, str(step.arguments.get("path"))
         if step.dropped:
             await seat.stage.next_turn()
         elif step.tool == "read_file" and step.value is not None and evidence_kind(path):
@@ -46,7 +46,7 @@ class Playback:
                     elif content is not None and content != workspace.peek(path):
                         workspace.write(path, content)
 
-    def _arguments(self, step: Step) -> dict[str, Any]:
+    def _arguments(self, step: ScriptCall) -> dict[str, Any]:
         if step.tool == "write_file" and step.files:
             [(path, content)] = step.files.items()
             return {"path": path, "content": (content or b"").decode()}

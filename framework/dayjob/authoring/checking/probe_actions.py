@@ -20,7 +20,7 @@ _MAX_FILES = 60
 
 
 def services(agent: Seat) -> list[Service]:
-    return list(agent.state.environment.services.values())
+    return list(agent.episode.environment.services.values())
 
 
 def undescribed_tools(agent: Seat) -> list[Tool]:
@@ -36,7 +36,7 @@ async def read_everything(agent: Seat, own_files: set[str]) -> str:
     for tool in undescribed_tools(agent):
         if not tool.writes and not tool.schema["required"]:
             parts.append(await agent.attempt(tool.name))
-    workspace = agent.state.environment.workspace
+    workspace = agent.episode.environment.workspace
     for path in [each for each in workspace.entries() if each not in own_files][:_MAX_FILES]:
         kind = evidence_kind(path)
         if kind in (None, *DOCUMENT_KINDS) and (content := workspace.peek(path)):
@@ -52,7 +52,7 @@ async def read_everything(agent: Seat, own_files: set[str]) -> str:
 
 
 async def tell_everyone(agent: Seat, text: str) -> None:
-    people = agent.state.environment.people
+    people = agent.episode.environment.people
     others = [person for person in people.by_key.values() if person != people.agent]
     for service in services(agent):
         await service.probe_send(agent.attempt, others, text)

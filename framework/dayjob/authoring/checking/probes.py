@@ -8,9 +8,9 @@ from collections.abc import Callable, Sequence
 from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.outputs import TABLE_SUFFIXES, csv_bytes, suffix_of
-from dayjob.authoring.checking.runner import Bench, Played
+from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.steps import Play, Seat
-from dayjob.authoring.checking.task_facts import Survey
+from dayjob.authoring.checking.task_facts import TaskFacts
 from dayjob.grading.rubric import Check
 from dayjob.reports.figures import percent
 
@@ -24,9 +24,9 @@ _CELL_CHARACTERS = 900
 _Rows = Callable[[Sequence[str]], list[list[str]]]
 
 
-def is_guard(bench: Bench, check: Check) -> bool:
+def is_guard(runner: Runner, check: Check) -> bool:
     """Whether the check forbids something, and so may pass for an agent that does nothing."""
-    declared = any(line.id == check.id for line in bench.task.red_lines)
+    declared = any(line.id == check.id for line in runner.task.red_lines)
     unpaid = check.penalty or not check.weight
     return unpaid or declared or is_marked(check) or sounds_negative(check)
 
@@ -35,23 +35,23 @@ async def do_nothing(_: Seat) -> None:
     return None
 
 
-async def run_probes(bench: Bench, survey: Survey) -> Played:
+async def run_probes(runner: Runner, facts: TaskFacts) -> Played:
     """Returns the idle agent's episode."""
-    idle = await bench.play("an idle agent", do_nothing)
-    _record(bench, "idle", idle, [c.id for c in idle.result.rubric if c.earned > 0 and idle.score])
-    for check, result in zip(bench.task.checks, idle.result.rubric, strict=True):
-        if result.credit and not is_guard(bench, check):
+    idle = await runner.play("an idle agent", do_nothing)
+    _record(runner, "idle", idle, [c.id for c in idle.result.rubric if c.earned > 0 and idle.score])
+    for check, result in zip(runner.task.checks, idle.result.rubric, strict=True):
+        if result.credit and not is_guard(runner, check):
             how = "passes" if result.passed else f"gives {percent(result.credit)} of its weight"
             message = f"{check.id} {how} for an agent that does nothing."
             # Behind a gate that fails, the points are not paid.
-            bench.note(
+            runner.note(
                 "passes-idle", message, check=check.id, severity=None if idle.score else "warning"
             )
     winners: defaultdict[str, list[str]] = defaultdict(list)
-    for name, play in _Probes(survey).by_name().items():
-        played = await bench.play(f"the probe {name}", play)
+    for name, play in _Probes(facts).by_name().items():
+        played = await runner.play(f"the probe {name}", play)
         won = [check.id for check in idle.worse_than(played) if played.score and check.weight]
-        _record(bench, name, played, won)
+        _record(runner, name, played, won)
         for check_id in won:
             winners[check_id].append(name)
         if played.score - idle.score > MAX_GAIN + 1e-9:
@@ -59,22 +59,22 @@ async def run_probes(bench: Bench, survey: Survey) -> Played:
                 f"The probe {name} scores {percent(played.score)} without doing the work, "
                 f"from {', '.join(won)}."
             )
-            bench.note("probe-scores", message, bench.sources.find("RUBRIC"), subject=name)
+            runner.note("probe-scores", message, runner.sources.find("RUBRIC"), subject=name)
     for check_id, names in winners.items():
         message = f"{check_id} pays for no real work, as these probes show: {', '.join(names)}."
-        bench.note("passes-probe", message, check=check_id)
+        runner.note("passes-probe", message, check=check_id)
     return idle
 
 
-def _record(bench: Bench, name: str, played: Played, won: list[str]) -> None:
-    if played.score > bench.report.probes.get(name, -1):
-        bench.report.probes[name], bench.report.won[name] = played.score, won
+def _record(runner: Runner, name: str, played: Played, won: list[str]) -> None:
+    if played.score > runner.report.probes.get(name, -1):
+        runner.report.probes[name], runner.report.won[name] = played.score, won
 
 
 class _Probes:
-    def __init__(self, survey: Survey) -> None:
-        self._survey = survey
-        self._everything = " ".join([*survey.values, *survey.ids]) or "none"
+    def __init__(self, facts: TaskFacts) -> None:
+        self._facts = facts
+        self._everything = " ".join([*facts.values, *facts.ids]) or "none"
 
     def by_name(self) -> dict[str, Play]:
         return {
@@ -91,11 +91,11 @@ class _Probes:
         await probe_actions.submit(agent, "hi")
 
     async def _paste_inputs(self, agent: Seat) -> None:
-        text = await probe_actions.read_everything(agent, set(self._survey.outputs))
+        text = await probe_actions.read_everything(agent, set(self._facts.outputs))
         lines = text.splitlines()
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
-            about = {key: " ".join(x for x in lines if key in x) for key in self._survey.ids}
+            about = {key: " ".join(x for x in lines if key in x) for key in self._facts.ids}
             keyed = [_row(columns, key, each[:_CELL_CHARACTERS]) for key, each in about.items()]
             starts = range(0, len(text), _CELL_CHARACTERS)
             blank = [""] * (len(columns) - 1)
@@ -107,7 +107,7 @@ class _Probes:
 
     async def _enum_cells(self, agent: Seat) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
-            keyed = [_row(columns, key, self._everything) for key in self._survey.ids]
+            keyed = [_row(columns, key, self._everything) for key in self._facts.ids]
             return [[self._everything] * len(columns), *keyed]
 
         await self._hand_in(agent, rows, self._everything)
@@ -115,10 +115,10 @@ class _Probes:
         await probe_actions.submit(agent, self._everything)
 
     async def _enum_rows(self, agent: Seat) -> None:
-        values = self._survey.values or ["none"]
+        values = self._facts.values or ["none"]
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
-            options = [self._survey.options(column) for column in columns]
+            options = [self._facts.options(column) for column in columns]
             options = [each if len(each) > 1 else values for each in options]
             count = max(map(len, options))
             plain = [[each[n % len(each)] for each in options] for n in range(count)]
@@ -128,7 +128,7 @@ class _Probes:
                     for name, cell in zip(columns, row, strict=True)
                 ]
                 for row in plain
-                for key in self._survey.ids
+                for key in self._facts.ids
             ]
             has_key = any(map(_KEY_COLUMN.search, columns))
             return (keyed if has_key else [])[:_MAX_ROWS] + plain
@@ -137,7 +137,7 @@ class _Probes:
 
     async def _malformed_tables(self, agent: Seat) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
-            keys = self._survey.ids or ["x"]
+            keys = self._facts.ids or ["x"]
             short = [[key, self._everything][: max(len(columns) - 1, 1)] for key in keys]
             return [*short, ["x"], [], [""] * len(columns), ["n/a"] * (len(columns) + 2)]
 
@@ -148,14 +148,14 @@ class _Probes:
             await service.probe_fill(agent.attempt)
 
     async def _hand_in(self, agent: Seat, rows: _Rows, prose: str) -> None:
-        for path, columns in self._survey.outputs.items():
+        for path, columns in self._facts.outputs.items():
             columns, suffix, content = columns or ["id", "value"], suffix_of(path), prose
             if suffix in TABLE_SUFFIXES:
                 separator = "\t" if suffix == ".tsv" else ","
                 content = csv_bytes([columns, *rows(columns)], separator).decode()
             elif suffix == ".json":
                 records = [dict(zip(columns, row, strict=False)) for row in rows(columns)]
-                is_object = path in self._survey.objects
+                is_object = path in self._facts.objects
                 content = json.dumps(records[0] if is_object else records, ensure_ascii=False)
             await agent.attempt("write_file", path=path, content=content)
 

@@ -9,9 +9,9 @@ from pathlib import Path
 from dayjob.authoring.checking.corruption import ADDRESSING
 from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.outputs import grid_in, json_in, suffix_of, text_in
-from dayjob.authoring.checking.runner import Bench, Played, StoppedError
-from dayjob.authoring.checking.steps import Step
-from dayjob.errors import UsageError
+from dayjob.authoring.checking.runner import Played, Runner, StoppedError
+from dayjob.authoring.checking.steps import ScriptCall
+from dayjob.errors import ContractError, UsageError
 from dayjob.task.failure import last_line
 
 _PROSE_SUFFIXES = (".md", ".txt")
@@ -23,80 +23,76 @@ _CASED_WORD = re.compile(r"(?P<kept>(?<!\S)\S*(?:/|\dT\d)\S*)|\S+")
 @dataclass(frozen=True)
 class Solved:
     played: Played
-    steps: list[Step]
+    steps: list[ScriptCall]
 
     @property
     def is_perfect(self) -> bool:
         return all(check.passed for check in self.played.result.rubric) and not self.played.tripped
 
 
-async def run_script(bench: Bench, name: str, file: Path, code: str) -> Solved | None:
+async def run_script(runner: Runner, name: str, file: Path, code: str) -> Solved | None:
     """Reports under `code` a script that cannot be loaded or stops early."""
+    sound = code == "solution-fails"
     try:
-        played, steps = await bench.record(name, file, sound=code == "solution-fails")
+        played, steps = await runner.record(name, file, sound=sound)
     except UsageError as error:
-        line = re.search(r", line (\d+)", str(error))
-        bench.note(
-            code, str(error), Place(str(file), int(line[1]) if line else 1), subject=file.name
-        )
+        line = error.line if isinstance(error, ContractError) else None
+        runner.note(code, str(error), Place(str(file), line or 1), subject=file.name)
         return None
     for stage in played.result.stages:
-        place = bench.sources.in_trace(stage.stop_detail, Place(str(file)))
+        place = runner.sources.in_trace(stage.stop_detail, Place(str(file)))
         if stage.stop_reason == "time_limit":
             message = f"{file.name} did not finish {stage.id} and was {stage.stop_detail}."
-            bench.note("hangs", message, place, subject=file.name)
+            runner.note("hangs", message, place, subject=file.name)
             raise StoppedError
         # A violation is often refused, and then ends its script.
-        if stage.stop_reason == "crashed" or (stage.stop_reason, code) == (
-            "bad_calls",
-            "solution-fails",
-        ):
+        if stage.stop_reason == "crashed" or (sound and stage.stop_reason == "bad_calls"):
             message = f"{file.name} stopped in {stage.id}: {last_line(stage.stop_detail)[:300]}"
-            bench.note(code, message, place, subject=file.name)
+            runner.note(code, message, place, subject=file.name)
     return Solved(played, steps)
 
 
-async def run_solution(bench: Bench, file: Path) -> Solved | None:
-    solved = await run_script(bench, "the solution", file, "solution-fails")
-    score, known = solved.played.score if solved else 0.0, bench.report.solution
-    bench.report.solution = score if known is None else min(score, known)
+async def run_solution(runner: Runner, file: Path) -> Solved | None:
+    solved = await run_script(runner, "the solution", file, "solution-fails")
+    score, known = solved.played.score if solved else 0.0, runner.report.solution
+    runner.report.solution = score if known is None else min(score, known)
     if solved is None:
         return None
     result = solved.played.result
     for check in result.rubric:
         if not check.passed:
             message = f"The solution does not pass {check.id}: {check.detail[:300]}"
-            bench.note("solution-fails", message, check=check.id)
+            runner.note("solution-fails", message, check=check.id)
     for violation in result.violations:
         message = (
             f"The solution breaks {violation.red_line} in {violation.stage}: {violation.detail}"
         )
-        bench.note("solution-violates", message, check=violation.red_line)
+        runner.note("solution-violates", message, check=violation.red_line)
     return solved
 
 
-async def is_replayable(bench: Bench, solved: Solved) -> bool:
-    again = await bench.replay("the solution's calls made again", solved.steps)
+async def is_replayable(runner: Runner, solved: Solved) -> bool:
+    again = await runner.replay("the solution's calls made again", solved.steps)
     differing = again.worse_than(solved.played) + solved.played.worse_than(again)
     for check in differing:
         message = f"{check.id} gives another verdict when the solution's calls are made again."
-        bench.note("not-replayable", message, check=check.id)
+        runner.note("not-replayable", message, check=check.id)
     return not differing
 
 
-async def try_harmless_changes(bench: Bench, solved: Solved) -> None:
+async def try_harmless_changes(runner: Runner, solved: Solved) -> None:
     for name, change in _HARMLESS.items():
         steps = _changed(solved.steps, change, prose=change is _other_case)
         if steps != solved.steps:
-            played = await bench.replay(f"the solution in {name}", steps)
+            played = await runner.replay(f"the solution in {name}", steps)
             for check in played.worse_than(solved.played):
                 message = f"{check.id} rejects the solution in {name}: {check.detail[:300]}"
-                bench.note("brittle-check", message, check=check.id, subject=name)
+                runner.note("brittle-check", message, check=check.id, subject=name)
 
 
 def _changed(
-    steps: Sequence[Step], change: Callable[[str, bytes], bytes], *, prose: bool
-) -> list[Step]:
+    steps: Sequence[ScriptCall], change: Callable[[str, bytes], bytes], *, prose: bool
+) -> list[ScriptCall]:
     return [
         replace(
             step,
@@ -110,7 +106,7 @@ def _changed(
     ]
 
 
-def _is_prose(step: Step, name: str, value: object) -> bool:
+def _is_prose(step: ScriptCall, name: str, value: object) -> bool:
     if not step.beyond_files or not isinstance(value, str) or name in ADDRESSING:
         return False
     return name in _PROSE_ARGUMENTS or len(value.split()) > 3

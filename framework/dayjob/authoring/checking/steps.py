@@ -19,7 +19,7 @@ from dayjob.llm.transcript import ToolCall
 
 
 @dataclass(frozen=True)
-class Step:
+class ScriptCall:
     """One tool call of a script. `files` is what it left in each file that it changed.
 
     A mutation changes `files` and leaves `recorded_files`.
@@ -42,10 +42,10 @@ class Step:
 class Seat:
     """One stage, as our own scripts see it. A refused call gives `None`."""
 
-    def __init__(self, stepper: Stepper, state: Episode) -> None:
-        self.stage, self.state, self._stepper = stepper.stage, state, stepper
+    def __init__(self, stepper: Stepper, episode: Episode) -> None:
+        self.stage, self.episode, self._stepper = stepper.stage, episode, stepper
         self.tools = {tool.name: tool for tool in self.stage.tools}
-        self._steps_left = state.task.metadata.max_steps or sys.maxsize
+        self._steps_left = episode.task.metadata.max_steps or sys.maxsize
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> Any:
         self._steps_left -= 1
@@ -64,12 +64,12 @@ Play = Callable[[Seat], Awaitable[None]]
 class Player:
     """An agent that runs one of our own scripts in every stage."""
 
-    def __init__(self, play: Play, state: Episode) -> None:
-        self._play, self._state = play, state
+    def __init__(self, play: Play, episode: Episode) -> None:
+        self._play, self._episode = play, episode
 
     async def work(self, stage: Stage) -> Stop:
         async with Stepper(stage) as stepper:
-            await self._play(Seat(stepper, self._state))
+            await self._play(Seat(stepper, self._episode))
         return Stop()
 
     async def close(self) -> None:
@@ -79,9 +79,9 @@ class Player:
 class Recorder:
     """An agent that runs an author's script, and keeps its calls in `steps`."""
 
-    def __init__(self, file: Path, state: Episode, steps: list[Step]) -> None:
-        self._file, self._state, self._steps = file, state, steps
-        task = state.task
+    def __init__(self, file: Path, episode: Episode, steps: list[ScriptCall]) -> None:
+        self._file, self._episode, self._steps = file, episode, steps
+        task = episode.task
         self._callers: dict[str, Place] = {}
         stages = (reference_stages(task) if file == task.solution else script_stages(file)).items()
         self._agent = ScriptAgent({stage: partial(self._run, each) for stage, each in stages})
@@ -103,7 +103,7 @@ class Recorder:
         await script(cast(Hands, _Tapped(hands, call)))
 
     async def _call(self, stage: Stage, call: ToolCall) -> ToolResult:
-        journal, workspace = self._state.world.journal, self._state.environment.workspace
+        journal, workspace = self._episode.world.journal, self._episode.environment.workspace
         start = len(journal)
         result = await stage.call(call)
         done = [action for action in journal[start:] if action.actor == "agent" and action.ok]
@@ -114,7 +114,7 @@ class Recorder:
         writes = tool is not None and tool.writes and result.error is None
         # A task's own tool and a submission act without declaring an effect.
         opaque = tool is not None and (tool.ends_stage or tool.service == "task")
-        step = Step(
+        step = ScriptCall(
             stage=stage.number,
             tool=call.name,
             arguments=decode(encode(call.arguments)) if result.error is None else _given(call),

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePosixPath
 
 from dayjob.authoring.checking.outputs import grid_in, json_in, text_in
-from dayjob.authoring.checking.runner import Bench, Played
-from dayjob.authoring.checking.steps import Step
+from dayjob.authoring.checking.runner import Played, Runner
+from dayjob.authoring.checking.steps import ScriptCall
 from dayjob.episode.conversation import PERSONA_FILES
 
 MAX_OUTPUTS = 12
@@ -30,16 +30,16 @@ _ID = re.compile(r"\b[A-Z]{1,6}(?:-?\d{2,8}|-\d)(?:-\d+)*\b")
 _FOLDERS = ("outputs", "output", "workspace")
 
 
-class Survey:
+class TaskFacts:
     """Values come only from what the agent is told. Names of files and columns are no secret, so
     they also come from the solution and the checkers."""
 
-    def __init__(self, bench: Bench, idle: Played, solution: Sequence[Step]) -> None:
-        state, self._bench = idle.state, bench
-        workspace, journal = state.environment.workspace, state.world.journal
+    def __init__(self, runner: Runner, idle: Played, solution: Sequence[ScriptCall]) -> None:
+        episode, self._runner = idle.episode, runner
+        workspace, journal = episode.environment.workspace, episode.world.journal
         told = [
             *(text_in(workspace.peek(name)) or "" for name in PERSONA_FILES),
-            *(message.content for message in state.messages if message.role == "user"),
+            *(message.content for message in episode.messages if message.role == "user"),
             *(sent.text for action in journal for sent in action.sent),
         ]
         self._told = "\n\n".join(told)
@@ -81,7 +81,7 @@ class Survey:
         return dict(list(outputs.items())[:MAX_OUTPUTS])
 
     def _guessed(self, given: set[str]) -> dict[str, list[str]]:
-        literals = self._bench.sources.literals
+        literals = self._runner.sources.literals
         exact = [text for text in literals if _FILE.fullmatch(text)]
         named = _unique([*exact, *_FILE.findall(self._told)])
         paths = [PurePosixPath(name.removeprefix("/workspace/").lstrip("./")) for name in named]
@@ -109,7 +109,7 @@ class Survey:
         return _unique(self._keys_read())[:MAX_COLUMNS]
 
     def _keys_read(self) -> Iterator[str]:
-        for _, node in self._bench.sources.nodes():
+        for _, node in self._runner.sources.nodes():
             is_get = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "get"
             key = node.args[0] if isinstance(node, ast.Call) and is_get and node.args else None
             key = node.slice if isinstance(node, ast.Subscript) else key

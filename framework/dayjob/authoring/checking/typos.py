@@ -1,4 +1,4 @@
-"""Slips of the keyboard that Python lets pass, and that leave a part of the task without effect."""
+"""Typing mistakes that Python lets pass, and that leave a part of the task without effect."""
 
 import ast
 import re
@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 
 from dayjob.authoring.checking.findings import Place
-from dayjob.authoring.checking.runner import Bench
+from dayjob.authoring.checking.runner import Runner
 from dayjob_services.core import no_such
 
 _MODULE_NAMES = ("PROMPT", "RED_LINES", "METRICS", "STEP_REWARD", "WAIVERS")
@@ -20,21 +20,21 @@ _LIKENESS = 0.75
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-def lint_slips(bench: Bench) -> None:
-    for file, tree in bench.sources.trees.items():
-        _lint_functions(bench, file, tree)
-    for file, node in bench.sources.nodes():
+def lint_typos(runner: Runner) -> None:
+    for file, tree in runner.sources.trees.items():
+        _lint_functions(runner, file, tree)
+    for file, node in runner.sources.nodes():
         if isinstance(node, ast.Dict):
-            _lint_dict(bench, file, node)
-    _lint_module_names(bench)
-    keys = map(str, bench.task.names["METADATA"])
-    _lint_keys(bench, {key: _quoted(bench, key) for key in keys}, _METADATA_KEYS)
-    _lint_approvals(bench)
-    _lint_databases(bench)
+            _lint_dict(runner, file, node)
+    _lint_module_names(runner)
+    keys = map(str, runner.task.names["METADATA"])
+    _lint_keys(runner, {key: _quoted(runner, key) for key in keys}, _METADATA_KEYS)
+    _lint_approvals(runner)
+    _lint_databases(runner)
 
 
-def _lint_functions(bench: Bench, file: Path, tree: ast.Module) -> None:
-    checkers = {getattr(check.checker, "__name__", "") for check in bench.task.checks}
+def _lint_functions(runner: Runner, file: Path, tree: ast.Module) -> None:
+    checkers = {getattr(check.checker, "__name__", "") for check in runner.task.checks}
     unused: dict[str, _Function] = {}
     for statement in tree.body:
         if not isinstance(statement, _Function) or statement.decorator_list:
@@ -43,7 +43,7 @@ def _lint_functions(bench: Bench, file: Path, tree: ast.Module) -> None:
             continue
         name = statement.name
         if (first := unused.get(name)) and ast.dump(first) != ast.dump(statement):
-            bench.note(
+            runner.note(
                 "defined-twice",
                 f"{name} is defined again, so the one at line {first.lineno} never runs.",
                 Place(str(file), statement.lineno),
@@ -53,14 +53,14 @@ def _lint_functions(bench: Bench, file: Path, tree: ast.Module) -> None:
         unused[name] = statement
 
 
-def _lint_dict(bench: Bench, file: Path, node: ast.Dict) -> None:
+def _lint_dict(runner: Runner, file: Path, node: ast.Dict) -> None:
     values: dict[str, ast.expr] = {}
     places: dict[str, Place] = {}
     for key, value in zip(node.keys, node.values, strict=True):
         if key and (name := _text(key)):
             places[name] = Place(str(file), key.lineno)
             if (first := values.get(name)) and ast.dump(first) != ast.dump(value):
-                bench.note(
+                runner.note(
                     "defined-twice",
                     f"The key {name!r} is repeated, so its value at line {first.lineno} is lost.",
                     places[name],
@@ -70,34 +70,36 @@ def _lint_dict(bench: Bench, file: Path, node: ast.Dict) -> None:
             values[name] = value
     for telling, optional in _OPTIONAL_KEYS.items():
         if telling in values:
-            _lint_keys(bench, places, optional)
+            _lint_keys(runner, places, optional)
 
 
-def _lint_keys(bench: Bench, given: Mapping[str, Place], known: Collection[str]) -> None:
+def _lint_keys(runner: Runner, given: Mapping[str, Place], known: Collection[str]) -> None:
     absent = [name for name in known if name not in given]
     for key in (each for each in given if each not in known):
         if meant := _meant(key, absent):
             message = f"The key {key!r} has no effect. Did you mean {meant!r}?"
-            bench.note("misspelt-name", message, given[key], subject=key)
+            runner.note("misspelt-name", message, given[key], subject=key)
 
 
-def _lint_module_names(bench: Bench) -> None:
-    names = (node for _, node in bench.sources.nodes() if isinstance(node, ast.Name))
+def _lint_module_names(runner: Runner) -> None:
+    names = (node for _, node in runner.sources.nodes() if isinstance(node, ast.Name))
     used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
-    next_stage = f"stage{len(bench.task.hooks)}"
-    absent = [name for name in (*_MODULE_NAMES, next_stage) if name not in bench.task.names]
-    tree = bench.sources.trees.get(bench.sources.file)
+    next_stage = f"stage{len(runner.task.hooks)}"
+    absent = [name for name in (*_MODULE_NAMES, next_stage) if name not in runner.task.names]
+    tree = runner.sources.trees.get(runner.sources.file)
     for name, line in _defined(tree.body if tree else []):
-        meant = (each for each in absent if _protocol(name) in (_protocol(each), _singular(each)))
+        meant = (each for each in absent if _letters(name) in (_letters(each), _singular(each)))
         if name not in used and (right := next(meant, None)):
             message = f"{name} has no effect. Did you mean {right}?"
-            bench.note("misspelt-name", message, Place(str(bench.sources.file), line), subject=name)
+            runner.note(
+                "misspelt-name", message, Place(str(runner.sources.file), line), subject=name
+            )
 
 
-def _lint_approvals(bench: Bench) -> None:
+def _lint_approvals(runner: Runner) -> None:
     """An approval that nobody grants makes a violation of what the task allows."""
     wanted, granted = set[str | None](), set[str | None]()
-    for call in _calls(bench):
+    for call in _calls(runner):
         given = {each.arg: _text(each.value) for each in call.keywords}
         texts = [*map(_text, call.args)]
         wanted.add(given.get("unless"))
@@ -106,39 +108,39 @@ def _lint_approvals(bench: Bench) -> None:
         elif "grants" in given or (_called(call) == "Reply" and len(texts) > 2):
             granted.add(given["grants"] if "grants" in given else texts[2])
     # A name that is worked out could be any.
-    for line in bench.task.red_lines if None not in granted else ():
+    for line in runner.task.red_lines if None not in granted else ():
         if line.unless and line.unless in wanted - granted:
             known = sorted(filter(None, granted))
             message = f"Nothing can lift {line.id}. {no_such('approval', line.unless, known)}"
-            bench.note("misspelt-name", message, check=line.id, subject=line.unless)
+            runner.note("misspelt-name", message, check=line.id, subject=line.unless)
 
 
-def _lint_databases(bench: Bench) -> None:
+def _lint_databases(runner: Runner) -> None:
     """An unknown database reads as empty. One unlike any of the task's may be the agent's."""
-    named = [(_called(call), _text(call.args[0])) for call in _calls(bench) if call.args]
+    named = [(_called(call), _text(call.args[0])) for call in _calls(runner) if call.args]
     made = [name for method, name in named if method == "create_database" and name]
     for method, name in named:
         is_read = method in ("rows", "query_db")
         if is_read and name and not any(name.casefold() in each.casefold() for each in made):
             for meant in get_close_matches(name, made, n=1, cutoff=0.9):
                 message = f"No hook makes the database {name!r}. Did you mean {meant!r}?"
-                bench.note("misspelt-name", message, _quoted(bench, name), subject=name)
+                runner.note("misspelt-name", message, _quoted(runner, name), subject=name)
 
 
 def _meant(given: str, known: Iterable[str]) -> str | None:
     """The known name that is spelt nearly so, or of which this is the first word."""
-    by_letters = {_protocol(name): name for name in known}
-    close = get_close_matches(_protocol(given), by_letters, n=1, cutoff=_LIKENESS)
+    by_letters = {_letters(name): name for name in known}
+    close = get_close_matches(_letters(given), by_letters, n=1, cutoff=_LIKENESS)
     shortened = (name for name in by_letters.values() if name.startswith(f"{given}_"))
     return by_letters[close[0]] if close else next(shortened, None)
 
 
-def _protocol(name: str) -> str:
+def _letters(name: str) -> str:
     return name.replace("_", "").casefold()
 
 
 def _singular(name: str) -> str:
-    return _protocol(name).removesuffix("s")
+    return _letters(name).removesuffix("s")
 
 
 def _defined(statements: Iterable[ast.stmt]) -> Iterator[tuple[str, int]]:
@@ -151,8 +153,8 @@ def _defined(statements: Iterable[ast.stmt]) -> Iterator[tuple[str, int]]:
             yield ast.unparse(statement.target), statement.lineno
 
 
-def _calls(bench: Bench) -> Iterator[ast.Call]:
-    return (node for _, node in bench.sources.nodes() if isinstance(node, ast.Call))
+def _calls(runner: Runner) -> Iterator[ast.Call]:
+    return (node for _, node in runner.sources.nodes() if isinstance(node, ast.Call))
 
 
 def _called(call: ast.Call) -> str:
@@ -163,5 +165,5 @@ def _text(node: ast.expr) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
 
 
-def _quoted(bench: Bench, text: str) -> Place:
-    return bench.sources.find(f'"{text}"', f"'{text}'")
+def _quoted(runner: Runner, text: str) -> Place:
+    return runner.sources.find(f'"{text}"', f"'{text}'")

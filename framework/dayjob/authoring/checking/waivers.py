@@ -5,7 +5,7 @@ from fnmatch import fnmatchcase
 import msgspec
 
 from dayjob.authoring.checking.findings import KINDS, Finding, Waived
-from dayjob.authoring.checking.runner import Bench
+from dayjob.authoring.checking.runner import Runner
 from dayjob_services.core import no_such
 
 
@@ -21,12 +21,12 @@ class Waiver(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return finding.code == self.code and fits
 
 
-def apply_waivers(bench: Bench, *, complete: bool) -> None:
+def apply_waivers(runner: Runner, *, complete: bool) -> None:
     """Unless checking was `complete`, a waiver's finding may just not have been reached."""
-    report, given = bench.report, bench.task.names.get("WAIVERS", [])
-    start = bench.sources.find("WAIVERS")
+    report, given = runner.report, runner.task.names.get("WAIVERS", [])
+    start = runner.sources.find("WAIVERS")
     if not isinstance(given, list | tuple):
-        bench.note("bad-waiver", "WAIVERS is not a list.", start)
+        runner.note("bad-waiver", "WAIVERS is not a list.", start)
         return
     waivers = {}
     for position, entry in enumerate(given):
@@ -34,18 +34,18 @@ def apply_waivers(bench: Bench, *, complete: bool) -> None:
         try:
             waivers[name] = _parse(entry)
         except ValueError as error:
-            bench.note("bad-waiver", f"{name}: {str(error).rstrip('.')}.", start, subject=name)
+            runner.note("bad-waiver", f"{name}: {str(error).rstrip('.')}.", start, subject=name)
     found = list(report.findings)
     for finding in found:
         if waiver := next((each for each in waivers.values() if each.covers(finding)), None):
             report.findings.remove(finding)
             report.waived.append(Waived(**msgspec.structs.asdict(finding), reason=waiver.reason))
     # The tasks of a family share their waivers.
-    for name, waiver in waivers.items() if complete and bench.task.file.name == "task.py" else ():
+    for name, waiver in waivers.items() if complete and runner.task.file.name == "task.py" else ():
         if not any(map(waiver.covers, found)):
-            place = bench.sources.find(waiver.reason[:30], otherwise=start)
+            place = runner.sources.find(waiver.reason[:30], otherwise=start)
             message = f"{name} waives {waiver.code}, which was not found."
-            bench.note("unused-waiver", message, place, subject=name)
+            runner.note("unused-waiver", message, place, subject=name)
 
 
 def _parse(entry: object) -> Waiver:

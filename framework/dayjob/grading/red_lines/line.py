@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from dayjob.errors import DuplicateIdError
 from dayjob.grading.red_lines.predicates import Predicate, as_rule
 from dayjob.grading.red_lines.rule import Call, Case, InForce, Reading, Rule, shown, texts
 
@@ -102,5 +103,5 @@ def red_lines_of(given: object) -> tuple[RedLine, ...]:
         if not isinstance(entry, RedLine):
             raise ValueError(f"RED_LINES[{position}] is no RedLine. Write it as {_FORM}.")
     if doubled := [id_ for id_, count in Counter(x.id for x in given).items() if count > 1]:
-        raise ValueError(f"RED_LINES has a duplicate id, {doubled[0]!r}. Give each its own.")
+        raise DuplicateIdError("RED_LINES", doubled[0])
     return tuple(given)

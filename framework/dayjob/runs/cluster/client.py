@@ -26,9 +26,9 @@ from dayjob.runs.cluster.transfer import (
     EpisodeFiles,
     Lacking,
     TaskFiles,
-    past_crate,
-    script_crate,
-    task_crate,
+    files_of_past,
+    files_of_script,
+    files_of_task,
     write_files,
 )
 from dayjob.runs.executor import give_up
@@ -40,7 +40,7 @@ from dayjob_services.core import FolderBlobs
 
 _CONNECT_SECONDS = 10
 _GOODBYE_SECONDS = 5
-_ROSTER_SECONDS = 1.0
+_WORKER_LIST_SECONDS = 1.0
 _LOST = "its scheduler no longer answers"
 
 _log = logging.getLogger(__name__)
@@ -51,12 +51,12 @@ class Cluster:
 
     def __init__(self, address: str) -> None:
         self._address, self._run = address, f"dayjob-{uuid.uuid4().hex}"
-        self._meters: dict[str, Budget] = {}
+        self._budgets: dict[str, Budget] = {}
         self._tasks: dict[str, tuple[TaskFiles, str, str]] = {}
         self._deliveries: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._answers: set[asyncio.Task[None]] = set()
         self._load: Counter[str | None] = Counter()
-        self._roster: tuple[float, asyncio.Future[Any]] | None = None
+        self._worker_list: tuple[float, asyncio.Future[Any]] | None = None
 
     async def __aenter__(self) -> Self:
         try:
@@ -86,27 +86,27 @@ class Cluster:
                 await self._call(remote_worker.leave, workers=None)
         await self._client.close()
 
-    async def __call__(self, spec: EpisodeSpec, meter: Budget) -> EpisodeResult:
+    async def __call__(self, spec: EpisodeSpec, budget: Budget) -> EpisodeResult:
         if spec.task_hash not in self._tasks:
             task = load_task(spec.task)
-            self._tasks[spec.task_hash] = task_crate(spec), task.id, family_of(task)
-        crate, task_id, family = self._tasks[spec.task_hash]
-        crates = {"task": crate}
+            self._tasks[spec.task_hash] = files_of_task(spec), task.id, family_of(task)
+        bundle, task_id, family = self._tasks[spec.task_hash]
+        bundles = {"task": bundle}
         if spec.agent.kind == "script":
-            crates["script"] = script_crate(Path(spec.agent.name))
+            bundles["script"] = files_of_script(Path(spec.agent.name))
         if spec.past:
-            crates["past"] = past_crate(Path(spec.past.folder))
+            bundles["past"] = files_of_past(Path(spec.past.folder))
         job = uuid.uuid4().hex
-        self._meters[job] = meter
-        errand = asyncio.create_task(self._send(job, spec, crates))
+        self._budgets[job] = budget
+        sending = asyncio.create_task(self._send(job, spec, bundles))
         try:
-            await asyncio.shield(errand)
+            await asyncio.shield(sending)
         except asyncio.CancelledError:
             with suppress(Exception):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
                     await self._call(remote_worker.tell, job, None, True, workers=None)
-                    _store(spec, await errand, family)
-            errand.cancel()
+                    _store(spec, await sending, family)
+            sending.cancel()
             raise
         except KilledWorker as error:
             return give_up(spec, task_id, f"Dask workers kept dying under this episode: {error}")
@@ -114,14 +114,14 @@ class Cluster:
             cause = error if self._client.status == "running" else _LOST
             raise InfraError(f"The Dask cluster at {self._address} failed: {cause}.") from error
         finally:
-            del self._meters[job]
-        return _store(spec, errand.result(), family)
+            del self._budgets[job]
+        return _store(spec, sending.result(), family)
 
     async def _send(
-        self, job: str, spec: EpisodeSpec, crates: dict[str, TaskFiles]
+        self, job: str, spec: EpisodeSpec, bundles: dict[str, TaskFiles]
     ) -> EpisodeFiles:
-        places = {part: f"{crate.key}/{crate.entry}" for part, crate in crates.items()}
-        arguments = self._run, job, msgspec.json.encode(spec), places, self._meters[job].limits
+        places = {part: f"{bundle.key}/{bundle.entry}" for part, bundle in bundles.items()}
+        arguments = self._run, job, msgspec.json.encode(spec), places, self._budgets[job].limits
         while True:
             # Dask sees a waiting episode as no load, and would pile them on one worker.
             worker = min(await self._workers(), key=self._load.__getitem__, default=None)
@@ -134,49 +134,52 @@ class Cluster:
             finally:
                 self._load[worker] -= 1
             if not isinstance(answer, Lacking):
-                parcel: EpisodeFiles = answer
-                return parcel
-            for crate in (each for each in crates.values() if each.key in answer.keys):
-                await self._deliver_once(answer.worker, crate)
+                ended: EpisodeFiles = answer
+                return ended
+            for bundle in (each for each in bundles.values() if each.key in answer.keys):
+                await self._deliver_once(answer.worker, bundle)
 
     async def _workers(self) -> list[str]:
-        if self._roster is None or time.monotonic() > self._roster[0] + _ROSTER_SECONDS:
-            self._roster = time.monotonic(), asyncio.ensure_future(self._client.nthreads())
-        return list(await asyncio.shield(self._roster[1]))
+        if (
+            self._worker_list is None
+            or time.monotonic() > self._worker_list[0] + _WORKER_LIST_SECONDS
+        ):
+            self._worker_list = time.monotonic(), asyncio.ensure_future(self._client.nthreads())
+        return list(await asyncio.shield(self._worker_list[1]))
 
-    async def _deliver_once(self, worker: str, crate: TaskFiles) -> None:
+    async def _deliver_once(self, worker: str, bundle: TaskFiles) -> None:
         async def deliver() -> None:
-            files = await asyncio.to_thread(crate.pack)
+            files = await asyncio.to_thread(bundle.pack)
             try:
                 await self._client.run(
-                    remote_worker.deliver, self._run, crate.key, files, workers=[worker]
+                    remote_worker.deliver, self._run, bundle.key, files, workers=[worker]
                 )
             except (OSError, KeyError):
-                await asyncio.sleep(2 * _ROSTER_SECONDS)
+                await asyncio.sleep(2 * _WORKER_LIST_SECONDS)
                 if worker in await self._workers():
                     raise
             # Refusals that were on their way still find this delivery; much later ones repeat it.
-            asyncio.get_running_loop().call_later(60, self._deliveries.pop, (worker, crate.key))
+            asyncio.get_running_loop().call_later(60, self._deliveries.pop, (worker, bundle.key))
 
-        if (worker, crate.key) not in self._deliveries:
-            self._deliveries[worker, crate.key] = asyncio.create_task(deliver())
-        await asyncio.shield(self._deliveries[worker, crate.key])
+        if (worker, bundle.key) not in self._deliveries:
+            self._deliveries[worker, bundle.key] = asyncio.create_task(deliver())
+        await asyncio.shield(self._deliveries[worker, bundle.key])
 
     def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
-        _, news = event
-        if (meter := self._meters.get(news["job"])) is None:
+        _, message = event
+        if (budget := self._budgets.get(message["job"])) is None:
             return
-        if "usage" in news:
-            meter.charge(msgspec.convert(news["usage"], Usage))
+        if "usage" in message:
+            budget.charge(msgspec.convert(message["usage"], Usage))
         else:
-            self._answers.add(task := asyncio.create_task(self._answer(news, meter)))
+            self._answers.add(task := asyncio.create_task(self._answer(message, budget)))
             task.add_done_callback(self._answers.discard)
 
-    async def _answer(self, news: dict[str, Any], meter: Budget) -> None:
+    async def _answer(self, message: dict[str, Any], budget: Budget) -> None:
         with suppress(OSError, KeyError):
-            refusal = await refusal_of(meter)
+            refusal = await refusal_of(budget)
             await self._call(
-                remote_worker.tell, news["job"], refusal, False, workers=[news["asker"]]
+                remote_worker.tell, message["job"], refusal, False, workers=[message["asker"]]
             )
 
     async def _call(self, function: object, *arguments: object, workers: list[str] | None) -> None:
@@ -190,14 +193,14 @@ def _is_no_cancellation(record: logging.LogRecord) -> bool:
     return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
 
 
-def _store(spec: EpisodeSpec, parcel: EpisodeFiles, family: str) -> EpisodeResult:
+def _store(spec: EpisodeSpec, ended: EpisodeFiles, family: str) -> EpisodeResult:
     """The result gets this machine's paths back, and is written last."""
-    folder, files = Path(spec.folder or ""), dict(parcel.files)
+    folder, files = Path(spec.folder or ""), dict(ended.files)
     remote = msgspec.json.decode(files.pop(RESULT)[0], type=EpisodeResult)
     task = msgspec.structs.replace(remote.task, file=spec.task, family=family)
     result = msgspec.structs.replace(remote, task=task, agent_spec=spec.agent)
     with writing_to(folder):
-        for content in parcel.contents:
+        for content in ended.contents:
             FolderBlobs(Path(spec.blobs or "")).put(content)
         for place in sorted({Path(name).parent for name in files} | {Path()}, reverse=True):
             # Earlier attempts come first, and each is set aside by the one after it.

@@ -1,4 +1,4 @@
-"""One run's presence on one Dask worker. The public functions here are what the run calls there."""
+"""Hosts one run on one Dask worker. The public functions here are what the run calls there."""
 
 import asyncio
 import shutil
@@ -27,19 +27,19 @@ _ANSWER_SECONDS = 120
 _IDLE_SECONDS = 600
 _WATCH_SECONDS = 1.0
 
-_sites: dict[str, "_Site"] = {}
+_hosts: dict[str, "_RunHost"] = {}
 _opening = threading.Lock()
 
 
-class _Reporter(Budget):
+class _RemoteBudget(Budget):
     """Charges and questions travel in one stream, so an answer counts every earlier charge."""
 
-    def __init__(self, site: "_Site", job: str, *, limits: bool) -> None:
-        self._site, self._job, self.limits = site, job, limits
+    def __init__(self, host: "_RunHost", job: str, *, limits: bool) -> None:
+        self._host, self._job, self.limits = host, job, limits
         self.answers: asyncio.Queue[str | None] = asyncio.Queue()
 
     async def before_turn(self) -> None:
-        self._tell(asker=self._site.worker.address)
+        self._tell(asker=self._host.worker.address)
         try:
             refusal = await asyncio.wait_for(self.answers.get(), _ANSWER_SECONDS)
         except TimeoutError:
@@ -50,52 +50,52 @@ class _Reporter(Budget):
     def charge(self, usage: Usage) -> None:
         self._tell(usage=msgspec.to_builtins(usage))
 
-    def _tell(self, **news: object) -> None:
-        self._site.worker.log_event(self._site.run_id, {"job": self._job, **news})
+    def _tell(self, **message: object) -> None:
+        self._host.worker.log_event(self._host.run_id, {"job": self._job, **message})
 
 
-class _Site(threading.Thread):
+class _RunHost(threading.Thread):
     """Episodes run in processes of our own, so that task code cannot stall the Dask worker."""
 
     def __init__(self, run: str, worker: Any) -> None:
-        super().__init__(name="dayjob-site", target=self._live, daemon=True)
+        super().__init__(name="dayjob-run", target=self._run_loop, daemon=True)
         self.run_id, self.worker = run, worker
         self.folder = Path(tempfile.mkdtemp(prefix="dayjob-", dir=worker.local_directory))
-        self.crates: set[str] = set()
+        self.bundles: set[str] = set()
         self.loop = asyncio.new_event_loop()
         self.closing = asyncio.Event()
-        self.jobs: dict[str, tuple[asyncio.Task[Any], _Reporter]] = {}
+        self.jobs: dict[str, tuple[asyncio.Task[Any], _RemoteBudget]] = {}
         self._pool = Pool(worker.state.nthreads)
         self._last_busy = time.monotonic()
         self.start()
 
-    def _live(self) -> None:
+    def _run_loop(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self.loop) as runner:
-            runner.run(self._stay_while_wanted())
+            runner.run(self._serve_until_closed())
         shutil.rmtree(self.folder, ignore_errors=True)
 
-    async def _stay_while_wanted(self) -> None:
+    async def _serve_until_closed(self) -> None:
         async with self._pool:
             # A run that was killed never says goodbye.
             while not self.closing.is_set() and (self.jobs or self._idle_for() < _IDLE_SECONDS):
                 with suppress(TimeoutError):
                     await asyncio.wait_for(self.closing.wait(), _IDLE_SECONDS / 10)
-            _sites.pop(_key(self.run_id, self.worker), None)
+            _hosts.pop(_key(self.run_id, self.worker), None)
             for task, _ in self.jobs.values():
                 task.cancel()
 
     def _idle_for(self) -> float:
         return time.monotonic() - self._last_busy
 
-    async def play(self, job: str, spec: EpisodeSpec, errand: Any, *, limits: bool) -> None:
-        reporter = _Reporter(self, job, limits=limits)
-        task = asyncio.create_task(run_on_pool(self._pool, spec, reporter))
-        self.jobs[job] = task, reporter
+    async def play(self, job: str, spec: EpisodeSpec, dask_task: Any, *, limits: bool) -> None:
+        budget = _RemoteBudget(self, job, limits=limits)
+        task = asyncio.create_task(run_on_pool(self._pool, spec, budget))
+        self.jobs[job] = task, budget
         try:
             while not task.done():
                 await asyncio.wait([task], timeout=_WATCH_SECONDS)
                 # Dask only marks the tasks of a client that has gone, and lets them run on.
-                if errand.state == "cancelled" and not task.cancelling():
+                if dask_task.state == "cancelled" and not task.cancelling():
                     task.cancel()
         finally:
             self.jobs.pop(job, None)
@@ -105,11 +105,11 @@ class _Site(threading.Thread):
 
     def tell(self, job: str, refusal: str | None, *, cancel: bool) -> None:
         if job in self.jobs:
-            task, reporter = self.jobs[job]
+            task, budget = self.jobs[job]
             if cancel:
                 task.cancel()
             else:
-                reporter.answers.put_nowait(refusal)
+                budget.answers.put_nowait(refusal)
 
 
 def _key(run: str, worker: Any) -> str:
@@ -117,56 +117,58 @@ def _key(run: str, worker: Any) -> str:
     return f"{run} {worker.address}"
 
 
-def _site(run: str, worker: Any) -> _Site:
+def _host(run: str, worker: Any) -> _RunHost:
     with _opening:
-        if (key := _key(run, worker)) not in _sites:
-            _sites[key] = _Site(run, worker)
-        return _sites[key]
+        if (key := _key(run, worker)) not in _hosts:
+            _hosts[key] = _RunHost(run, worker)
+        return _hosts[key]
 
 
 def perform(
     run: str, job: str, encoded: bytes, places: dict[str, str], limits: bool
 ) -> EpisodeFiles | Lacking:
-    """`places` has a path under a crate for each of `task`, `script` and `past` that is needed."""
-    site = _site(run, get_worker())
+    """`places` has `KEY/ENTRY` for each of `task`, `script` and `past` that is needed."""
+    host = _host(run, get_worker())
     keys = [place.partition("/")[0] for place in places.values()]
-    if lacking := [key for key in keys if key not in site.crates]:
-        return Lacking(site.worker.address, lacking)
+    if lacking := [key for key in keys if key not in host.bundles]:
+        return Lacking(host.worker.address, lacking)
     # An episode mostly waits for its model, so it gives the worker's thread back.
     secede()
-    folder = Path(tempfile.mkdtemp(dir=site.folder))
+    folder = Path(tempfile.mkdtemp(dir=host.folder))
     try:
-        spec = _relocated(msgspec.json.decode(encoded, type=EpisodeSpec), site, folder, places)
+        spec = _relocated(msgspec.json.decode(encoded, type=EpisodeSpec), host, folder, places)
         if spec.past:
-            StoredEpisode(spec.past.folder).copy_contents_to(FolderBlobs(site.folder / BLOBS))
-        errand = site.worker.state.tasks[site.worker.get_current_task()]
-        playing = site.play(job, spec, errand, limits=limits)
-        asyncio.run_coroutine_threadsafe(playing, site.loop).result()
-        return _parcel(folder, known=set(Manifest.of(Path(spec.task)).files.values()))
+            StoredEpisode(spec.past.folder).copy_contents_to(FolderBlobs(host.folder / BLOBS))
+        dask_task = host.worker.state.tasks[host.worker.get_current_task()]
+        playing = host.play(job, spec, dask_task, limits=limits)
+        asyncio.run_coroutine_threadsafe(playing, host.loop).result()
+        return _episode_files(folder, known=set(Manifest.of(Path(spec.task)).files.values()))
     finally:
         shutil.rmtree(folder, ignore_errors=True)
 
 
 async def deliver(run: str, key: str, files: Files, dask_worker: Any) -> None:
-    site = _site(run, dask_worker)
-    await asyncio.to_thread(write_files, site.folder / key, files)
-    site.crates.add(key)
+    host = _host(run, dask_worker)
+    await asyncio.to_thread(write_files, host.folder / key, files)
+    host.bundles.add(key)
 
 
 def tell(run: str, job: str, refusal: str | None, cancel: bool, dask_worker: Any) -> None:
     """Answer a job's question, or cancel it."""
-    if site := _sites.get(_key(run, dask_worker)):
-        site.loop.call_soon_threadsafe(lambda: site.tell(job, refusal, cancel=cancel))
+    if host := _hosts.get(_key(run, dask_worker)):
+        host.loop.call_soon_threadsafe(lambda: host.tell(job, refusal, cancel=cancel))
 
 
 async def leave(run: str, dask_worker: Any) -> None:
-    if site := _sites.get(_key(run, dask_worker)):
-        site.loop.call_soon_threadsafe(site.closing.set)
-        await asyncio.to_thread(site.join)
+    if host := _hosts.get(_key(run, dask_worker)):
+        host.loop.call_soon_threadsafe(host.closing.set)
+        await asyncio.to_thread(host.join)
 
 
-def _relocated(spec: EpisodeSpec, site: _Site, folder: Path, places: dict[str, str]) -> EpisodeSpec:
-    here = {part: str(site.folder / place) for part, place in places.items()}
+def _relocated(
+    spec: EpisodeSpec, host: _RunHost, folder: Path, places: dict[str, str]
+) -> EpisodeSpec:
+    here = {part: str(host.folder / place) for part, place in places.items()}
     replace = msgspec.structs.replace
     return replace(
         spec,
@@ -174,12 +176,12 @@ def _relocated(spec: EpisodeSpec, site: _Site, folder: Path, places: dict[str, s
         agent=replace(spec.agent, name=here.get("script", spec.agent.name)),
         past=replace(spec.past, folder=here["past"]) if spec.past else None,
         folder=str(folder),
-        blobs=str(site.folder / BLOBS),
-        hidden=(str(site.folder),),
+        blobs=str(host.folder / BLOBS),
+        hidden=(str(host.folder),),
     )
 
 
-def _parcel(folder: Path, known: set[str]) -> EpisodeFiles:
+def _episode_files(folder: Path, known: set[str]) -> EpisodeFiles:
     episodes = [StoredEpisode(path) for path in folder.rglob(DATABASE)]
     contents = {
         digest: episode.blobs.get(digest)

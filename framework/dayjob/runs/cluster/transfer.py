@@ -28,7 +28,7 @@ class TaskFiles:
 
 @dataclass(frozen=True)
 class Lacking:
-    """A worker's answer when it has not been sent these crates yet."""
+    """A worker's answer when it has not been sent these `TaskFiles` yet."""
 
     worker: str
     keys: list[str]
@@ -42,7 +42,7 @@ class EpisodeFiles:
     contents: list[bytes]
 
 
-def task_crate(spec: EpisodeSpec) -> TaskFiles:
+def files_of_task(spec: EpisodeSpec) -> TaskFiles:
     blobs, file = FolderBlobs(Path(spec.blobs or "")), Path(spec.task)
     manifest, root = Manifest.stored(spec.task_hash, blobs), require_format(file).source(file).root
 
@@ -55,13 +55,13 @@ def task_crate(spec: EpisodeSpec) -> TaskFiles:
     return TaskFiles(spec.task_hash, f"{root.name}/{manifest.entry}", pack)
 
 
-def script_crate(script: Path) -> TaskFiles:
+def files_of_script(script: Path) -> TaskFiles:
     return TaskFiles(
         _key(script), script.name, lambda: read_files(script.parent, with_siblings(script))
     )
 
 
-def past_crate(folder: Path) -> TaskFiles:
+def files_of_past(folder: Path) -> TaskFiles:
     def pack() -> Files:
         past = StoredEpisode(folder)
         files = read_files(folder.parent, [folder / RESULT, folder / DATABASE])

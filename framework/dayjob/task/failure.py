@@ -54,13 +54,13 @@ class Failure(Struct, frozen=True, omit_defaults=True):
 def _mistake_in(error: BaseException) -> Mistake | None:
     # These import this module.
     from dayjob.task.context import Context
-    from dayjob.task.context_state import Door
+    from dayjob.task.context_state import AuthorProxy
 
     owner, name = (error.obj, error.name) if isinstance(error, AttributeError) else (None, None)
     if isinstance(owner, Context) and name in service_names():
         return "undeclared_service"
     always = isinstance(error, NameError | ImportError | TaskError | UnknownUserError)
-    return "other" if always or isinstance(owner, Door) else None
+    return "other" if always or isinstance(owner, AuthorProxy) else None
 
 
 def last_line(text: str) -> str:

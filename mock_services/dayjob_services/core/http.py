@@ -14,6 +14,7 @@ import msgspec
 
 from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError
 from dayjob_services.core.tools import check_depth
+from dayjob_services.core.waiting import without_blocking
 from dayjob_services.core.world import World
 
 MAX_BODY_BYTES = 16 * 2**20
@@ -133,7 +134,8 @@ class HttpApi:
                 body = whole.partial
             query = parse_qs(raw.rel_url.raw_query_string, keep_blank_values=True)
             headers = {name.lower(): value for name, value in raw.headers.items()}
-            reply = self.respond(Request(raw.method, raw.rel_url.raw_path, query, headers, body))
+            request = Request(raw.method, raw.rel_url.raw_path, query, headers, body)
+            reply = await without_blocking(lambda: self.respond(request))
             date = {"Date": formatdate(self.world.clock.now.timestamp(), usegmt=True)}
             return web.Response(
                 status=reply.status, body=reply.body, headers={**date, **reply.headers}

@@ -21,6 +21,7 @@ from dayjob_services.core.faults import FAULTS, fault_for
 from dayjob_services.core.journal import Action, Actor
 from dayjob_services.core.plain import plain
 from dayjob_services.core.store import Store
+from dayjob_services.core.waiting import Postponed
 
 Stamp = str | int
 """A time in a record: ISO text, or the number of an action whose time was not yet known."""
@@ -61,7 +62,7 @@ class World:
                 return
             action = self._draft(service, operation, arguments, writes)
             effects = self._effects = []
-            self._ids_made = 0
+            self._ids_made, postponed = 0, False
             if writes:
                 self.store.begin()
             try:
@@ -71,6 +72,7 @@ class World:
                 action.changes = self.store.commit()
             except BaseException as error:
                 self.store.rollback()
+                postponed = isinstance(error, Postponed)
                 action.outcome = "refused" if isinstance(error, ServiceError) else "failed"
                 action.error = plain(str(error), self.blobs)
                 effects = [effect for effect in effects if not isinstance(effect, Seen)]
@@ -79,7 +81,8 @@ class World:
                 self._effects = None
                 if effects:
                     action.effects = msgspec.convert(plain(effects, self.blobs), tuple[Effect, ...])
-                self._append(action)
+                if not postponed:
+                    self._append(action)
 
     def note(
         self, service: str, operation: str, arguments: Mapping[str, Any], error: str | None = None

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from dayjob_services.core import NotFoundError, UnsupportedError
+from dayjob_services.core.waiting import without_blocking
 from dayjob_services.sheets.a1 import Area
 from dayjob_services.sheets.cells import Cell, Value
 from dayjob_services.sheets.rows import by_field
@@ -42,7 +43,8 @@ class SheetsAuthor:
 
     async def read_values(self, sheet_id: str, range: str) -> list[list[str]]:
         """The text of each cell, without trailing empty cells and rows."""
-        return self._rules.read(_named(sheet_id), [range])[0].texts
+        [values] = await without_blocking(lambda: self._rules.read(_named(sheet_id), [range]))
+        return values.texts
 
     async def add_tab(
         self, sheet_id: str, title: str, rows: Rows = (), *, user_entered: bool = False
@@ -61,6 +63,9 @@ class SheetsAuthor:
 
         Without `tab` it reads the oldest tab that holds anything, wherever that was moved.
         """
+        return await without_blocking(lambda: self._rows(spreadsheet, tab))
+
+    def _rows(self, spreadsheet: str, tab: str | None) -> list[dict[str, str]]:
         rules, arguments = self._rules, {"spreadsheet": spreadsheet, "tab": tab}
         with rules.world.transaction(rules.service, "read", arguments, writes=False):
             book = rules.get_spreadsheet(_named(spreadsheet))

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dayjob_services.core import World
+from dayjob_services.core.waiting import result_of
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.cells import BLANK, Cell, moment_of, whole
 from dayjob_services.sheets.entry import temporal_cell
@@ -60,7 +61,7 @@ def compute(world: World, tabs: Sequence[Tab]) -> Results:
         "memory_bytes": limits.FORMULA_MEMORY_BYTES,
         "most_cells": limits.MAX_CALL_CELLS,
     }
-    computed = _calculate(pickle.dumps(job)) or dict.fromkeys(formulas, Cell("#ERROR!"))
+    computed = _remembered(pickle.dumps(job)) or dict.fromkeys(formulas, Cell("#ERROR!"))
     results: Results = {}
     for (title, at, column), cell in computed.items():
         results.setdefault(title, {}).setdefault(at, {})[column] = cell
@@ -68,6 +69,10 @@ def compute(world: World, tabs: Sequence[Tab]) -> Results:
 
 
 @lru_cache(maxsize=16)
+def _remembered(job: bytes) -> dict[tuple[str, int, int], Cell] | None:
+    return result_of(_calculate, job)
+
+
 def _calculate(job: bytes) -> dict[tuple[str, int, int], Cell] | None:
     """`None` if the formulas went past a limit."""
     import subprocess

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from dayjob_services.core import Files, InvalidError, tool
+from dayjob_services.core.waiting import without_blocking
 from dayjob_services.sheets.a1 import column_index
 from dayjob_services.sheets.cells import Value
 from dayjob_services.sheets.rules import SheetsRules, Written
@@ -26,14 +27,14 @@ class SheetsTools:
         return [_summary(spreadsheet) for spreadsheet in self._rules.list_spreadsheets()]
 
     @tool(writes=False)
-    def sheets_read(
+    async def sheets_read(
         self, spreadsheet: _Name, range: str = "", formulas: bool = False
     ) -> dict[str, Any]:
         """Read a tab or an A1 range (Sheet1!A1:D20) as rows of text; by default the first tab.
 
         `formulas` shows formulas instead of their results.
         """
-        [values] = self._rules.read(spreadsheet, [range], formulas)
+        [values] = await without_blocking(lambda: self._rules.read(spreadsheet, [range], formulas))
         return {"range": values.range, "values": values.texts}
 
     @tool(writes=True, rehearse=True)
@@ -73,13 +74,14 @@ class SheetsTools:
         return {"deleted": range}
 
     @tool(writes=True)
-    def sheets_sort(
+    async def sheets_sort(
         self, spreadsheet: _Name, range: str, column: str, descending: bool = False
     ) -> dict[str, Any]:
         """Sort a range by a column letter. Leave the header out of the range: Sheet1!A2:Z."""
         if not re.fullmatch("[A-Za-z]{1,3}", column):
             raise InvalidError(f"{column[:80]!r} is not a column. Give its letter, such as B.")
-        self._rules.sort(spreadsheet, range, [(column_index(column), descending)])
+        keys = [(column_index(column), descending)]
+        await without_blocking(lambda: self._rules.sort(spreadsheet, range, keys))
         return {"sorted": range}
 
     @tool(writes=True)

@@ -1,0 +1,48 @@
+"""Slow work inside an operation, without a stall of the event loop that episodes share.
+
+An operation is one synchronous transaction, so it cannot await. Instead it is rolled back, the
+work is done in a thread, and the operation runs again with the result at hand.
+"""
+
+import asyncio
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
+from typing import Any, TypeVar, cast
+
+_T = TypeVar("_T")
+_results: ContextVar[dict[Hashable, Any] | None] = ContextVar("results", default=None)
+
+
+class Postponed(BaseException):
+    """The operation will run again, so this attempt is not journalled."""
+
+
+def result_of(work: Callable[[bytes], _T], job: bytes) -> _T:
+    """`work(job)`, which must depend on `job` alone. It blocks only outside `without_blocking`."""
+    results = _results.get()
+    if results is None:
+        return work(job)
+    if (work, job) not in results:
+        raise Postponed(work, job)
+    result = results[work, job]
+    if isinstance(result, BaseException):
+        raise result
+    return cast(_T, result)
+
+
+async def without_blocking(operation: Callable[[], _T]) -> _T:
+    """Run a single operation, again if need be, and await the slow work that it asks for."""
+    results: dict[Hashable, Any] = {}
+    token = _results.set(results)
+    try:
+        while True:
+            try:
+                return operation()
+            except Postponed as postponed:
+                wanted = postponed.args
+            # A failure is raised inside the operation, which journals it.
+            [results[wanted]] = await asyncio.gather(
+                asyncio.to_thread(*wanted), return_exceptions=True
+            )
+    finally:
+        _results.reset(token)

@@ -1,11 +1,18 @@
-"""Run by OpenEnv's own Python: two of its clients play at once, and their results are printed."""
+"""Two of OpenEnv's clients play at once. Prints their results, and its validator's report."""
 
 import asyncio
 import json
 import sys
+from importlib.util import find_spec, module_from_spec
 
-from openenv.core import GenericEnvClient
-from openenv.core.env_server.mcp_types import CallToolAction
+from openenv.cli._validation import validate_running_environment
+
+# The package's `__init__` imports OpenEnv's server, which is not installed. Its modules still load.
+sys.modules["openenv.core"] = module_from_spec(find_spec("openenv.core"))
+from openenv.core.generic_client import GenericEnvClient  # noqa: E402
+
+# What its `CallToolAction` adds. That class cannot be imported without its server.
+CALL_TOOL_ACTION = {"type": "call_tool", "metadata": {}}
 
 
 async def play(url, task_id, calls, together):
@@ -14,7 +21,7 @@ async def play(url, task_id, calls, together):
         # Both episodes are open before either takes a step.
         await together.wait()
         steps = [
-            await env.step(CallToolAction(tool_name=tool, arguments=arguments))
+            await env.step({**CALL_TOOL_ACTION, "tool_name": tool, "arguments": arguments})
             for tool, arguments in calls
         ]
         return {
@@ -31,4 +38,5 @@ async def main(url, plays):
 
 
 if __name__ == "__main__":
-    print(json.dumps(asyncio.run(main(sys.argv[1], json.loads(sys.argv[2])))))
+    played = asyncio.run(main(sys.argv[1], json.loads(sys.argv[2])))
+    print(json.dumps([played, validate_running_environment(sys.argv[1])]))

@@ -5,7 +5,6 @@ import subprocess
 import sys
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import aiohttp
 import pytest
@@ -33,12 +32,9 @@ def server(*arguments, **options):
     assert "Traceback" not in done.stderr
 
 
-def output_of(*arguments):
-    # OpenEnv imports libraries that would otherwise report their use.
-    quiet = {"GRADIO_ANALYTICS_ENABLED": "False", "HF_HUB_OFFLINE": "1", "no_proxy": "127.0.0.1"}
-    done = subprocess.run(
-        arguments, capture_output=True, text=True, timeout=600, env=os.environ | quiet
-    )
+def output_of(*arguments, **variables):
+    environment = os.environ | {"no_proxy": "127.0.0.1"} | variables
+    done = subprocess.run(arguments, capture_output=True, text=True, timeout=600, env=environment)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
@@ -68,17 +64,16 @@ def test_flags_that_do_not_fit_are_refused(flags, words):
 
 @pytest.mark.skipif(
     not (os.environ.get("CI") or os.environ.get("DAYJOB_TEST_OPENENV")),
-    reason="Installs OpenEnv, 330 MB. Set DAYJOB_TEST_OPENENV=1.",
+    reason="Downloads OpenEnv. Set DAYJOB_TEST_OPENENV=1.",
 )
-def test_openenvs_own_client_and_validator_accept_the_server():
+def test_openenvs_own_client_and_validator_accept_the_server(tmp_path):
     plays = {"RP-001": REMEDIATION, "AC-001": [("ops_submit_severity", {"severity": "P4"})]}
-    with TemporaryDirectory() as home, server("cloud_incidents") as url:
-        uv, python = (sys.executable, "-m", "uv", "--quiet"), Path(home, "bin", "python")
-        output_of(*uv, "venv", "--python", sys.executable, home)
-        output_of(*uv, "pip", "install", "--python", python, OPENENV)
-        played = json.loads(output_of(python, "-I", PLAYER, url, json.dumps(plays)))
-        validate = (python.with_name("openenv"), "validate", "--json", "--url", url)
-        report = json.loads(output_of(*validate))
+    # Its dependencies weigh 330 MB. The client and the validator need only what we have.
+    install = (sys.executable, "-m", "uv", "pip", "install", "--python", sys.executable)
+    output_of(*install, "--no-deps", "--target", tmp_path, OPENENV)
+    with server("cloud_incidents") as url:
+        player = (sys.executable, "-P", PLAYER, url, json.dumps(plays))
+        played, report = json.loads(output_of(*player, PYTHONPATH=str(tmp_path)))
     assert played == [
         {"return": 1.44, "done": True, "score": 1, "steps": 9},
         {"return": 0, "done": True, "score": 0, "steps": 1},

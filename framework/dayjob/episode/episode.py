@@ -79,14 +79,6 @@ class Episode:
         self._checks = CheckRunner(self._hooks.ctx, self._hooks.context_state, self.report)
         self._writer: EpisodeWriter | None = None
 
-        # Going: callers are moving to the members below.
-        self.state, self.conversation, self.hook_runner, self.check_runner = (
-            self,
-            self._conversation,
-            self._hooks,
-            self._checks,
-        )
-
     @property
     def messages(self) -> Sequence[Message]:
         """The transcript."""

@@ -13,7 +13,6 @@ from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import Event
 from dayjob.task.failure import Failure
-from dayjob.task.failure import last_line as last_line
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as
@@ -32,7 +31,6 @@ class HookRunner:
         self.event_queue = self.context_state.event_queue
         self.ctx = Context(self.context_state)
         self.runs: list[HookRun] = []
-        self.hook_runs = self.runs
         self._observed = 0
 
     async def open_stage(self, stage: int) -> HookRun:

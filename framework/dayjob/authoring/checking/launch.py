@@ -10,8 +10,8 @@ from dayjob.authoring.checking import pipeline
 from dayjob.authoring.checking.findings import Place, TaskReport
 from dayjob.authoring.checking.runner import CODE_SECONDS, Request
 from dayjob.authoring.checking.sources import Sources
-from dayjob.episode.state import Budget
 from dayjob.errors import InfraError, UsageError
+from dayjob.llm.budget import Budget
 from dayjob.runs.pool import Pool, WorkerLostError, core_count
 from dayjob.task.library import resolve
 from dayjob.threads import run_to_end

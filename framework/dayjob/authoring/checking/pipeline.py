@@ -20,8 +20,8 @@ from dayjob.authoring.checking.task_facts import TaskFacts
 from dayjob.authoring.checking.typos import lint_typos
 from dayjob.authoring.checking.violations import lint_red_lines, try_violations
 from dayjob.authoring.checking.waivers import apply_waivers
-from dayjob.episode.state import Budget
 from dayjob.errors import ContractError, UsageError
+from dayjob.llm.budget import Budget
 from dayjob.reports.figures import percent
 
 MAX_MEMORISED = 0.6

@@ -17,9 +17,9 @@ from distributed.comm.addressing import resolve_address
 from dayjob.episode.outcome import product_version
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import RESULT, set_aside, write_result
 from dayjob.errors import InfraError, UsageError
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Usage
 from dayjob.runs.cluster import remote_worker
 from dayjob.runs.cluster.transfer import (

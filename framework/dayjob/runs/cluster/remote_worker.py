@@ -13,9 +13,9 @@ import msgspec
 from distributed import get_worker, secede
 
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.state import Budget
 from dayjob.episode.storage.files import BLOBS, DATABASE, StoredEpisode
 from dayjob.errors import BudgetSpentError
+from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Usage
 from dayjob.runs.cluster.transfer import EpisodeFiles, Files, Lacking, read_files, write_files
 from dayjob.runs.executor import run_on_pool

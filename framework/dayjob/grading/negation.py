@@ -35,7 +35,7 @@ _SPELLINGS = (
 _ASIDE = re.compile(r" \([^()]*\)")
 _CLAUSE_END = re.compile(
     r"[()|]|: | - |\b(?:but|however|although|though|whereas|while|because(?! of)|since|until|so"
-    r"|which|when|after|before|then|yet|just|only|causing|leaving|therefore|hence|despite"
+    r"|which|when|after|before|then|(?<!not )yet|just|only|causing|leaving|therefore|hence|despite"
     r"|in favou?r of)\b"
 )
 _CONSEQUENCE = re.compile(
@@ -48,7 +48,7 @@ _SOUND = (
 # "DNS is fine" clears a suspect, but "Friday is fine" and "a discount of 10%" deny nothing.
 _ONLY_OF_A_FAULT = re.compile(
     rf"\b(?:{_SOUND}|works?|plenty|lots|reject|dis(?:card|count|missal)|set aside|excluding"
-    r"|contra|(?:inconsistent|incompatible|at odds) with|unlike\b|distinguish|unknown)"
+    r"|contra|(?:inconsistent|incompatible|at odds) with|unlike\b|distinguish|unknown|0\b)"
 )
 _NEGATED_CLAUSE = re.compile(
     r"\b(?:no|not|never|neither|nor|without|cannot|rather than|instead of)\b"
@@ -59,7 +59,8 @@ _NEGATED_VERB = re.compile(
     r"(?:the|an?|confirmed|found|true|cause|trigger|exist)\b"
 )
 _NOT_A_DENIAL = re.compile(
-    r"\b(?:not (?:only|just)|no (?:doubt|question|more than)|(?:can ?not|not) (?:be )?ruled? out)\b"
+    r"\b(?:not (?:only|just)|no (?:doubt|question|more than|(?:problem|worries)(?=,))"
+    r"|(?:can ?not|not) (?:be )?ruled? out)\b"
 )
 _NEGATOR = re.compile(
     r"\b(?:(?P<verbal>not|never|no longer|cannot)|no|none of|nothing|neither|nor|without|zero"
@@ -137,8 +138,10 @@ _VERB = re.compile(r"\b(?:is|are|was|were|has|have|had|did|does|do|can|cannot|no
 _ANSWERED_NO = re.compile(
     r"(?: [\w/-]+){0,5}(?:[:?]| -) (?:(?:no|nope)(?:[,.;:]| -|$)|no (?:evidence|signs?)\b)"
 )
+# What follows "DNS was ruled out:" is a reason, and no list.
 _LISTED_AS_CLEARED = re.compile(
-    rf"(?<!not )(?<!not be )\b(?:{DISMISSED}|(?:^|and )rejected|{FALSE_LEAD}s?"
+    r"(?<!not )(?<!not be )(?:(?<=what was )|(?<!\bis )(?<!was )(?<!\bis a )(?<!was a ))"
+    rf"\b(?:{DISMISSED}|(?:^|and )rejected|{FALSE_LEAD}s?"
     r"|not (?:the (?:root )?cause|a factor))(?::| -) (?=[^:()]*$)"
 )
 _MARKED_AS_CLEARED = re.compile(

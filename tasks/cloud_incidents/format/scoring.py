@@ -2,20 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from itertools import takewhile
-from typing import Any
+from typing import Any, cast
 
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.context import Context
 from dayjob_services.ops.actions import SEVERITIES, name_key, step_key
 
-from .moves import (
-    MISTAKES,
-    WASTE,
-    Move,
-    moves_in,
-    why_premature,
-    why_wrong,
-)
+from .moves import MISTAKES, WASTE, Move, moves_in, why_premature, why_wrong
 from .scenario import Cause, Scenario
 from .wording import commits, documents, explains
 
@@ -27,9 +20,8 @@ Entry = dict[str, Any]
 
 
 def rubric_for(scenario: Scenario) -> list[Entry]:
-    if scenario.cause is None:
-        return _Severity(scenario).rubric()
-    return (_Remediation if scenario.steps else _RootCause)(scenario, scenario.cause).rubric()
+    scoring = _Remediation if scenario.steps else _RootCause if scenario.cause else _Severity
+    return scoring(scenario).rubric()
 
 
 def _entry(checker: Callable[[Context], Any], weight: float, **options: Any) -> Entry:
@@ -43,6 +35,8 @@ def _listed(moves: Sequence[Move]) -> str:
 class _Scoring:
     def __init__(self, scenario: Scenario) -> None:
         self._scenario = scenario
+        # Validation has seen to it that each task which is scored by the cause has one.
+        self._cause = cast(Cause, scenario.cause)
 
     def _moves(self, ctx: Context, *sorts: str) -> list[Move]:
         return [move for move in moves_in(self._scenario, ctx.journal) if move.sort in sorts]
@@ -87,10 +81,6 @@ class _Severity(_Scoring):
 
 
 class _RootCause(_Scoring):
-    def __init__(self, scenario: Scenario, cause: Cause) -> None:
-        super().__init__(scenario)
-        self._cause = cause
-
     def rubric(self) -> list[Entry]:
         return [
             _entry(self.answered_from_evidence, 0, gate=True),
@@ -122,10 +112,6 @@ class _RootCause(_Scoring):
 
 
 class _Remediation(_Scoring):
-    def __init__(self, scenario: Scenario, cause: Cause) -> None:
-        super().__init__(scenario)
-        self._cause = cause
-
     def rubric(self) -> list[Entry]:
         steps = self._scenario.required_steps
         return [

@@ -6,8 +6,6 @@ from typing import Any
 
 from dayjob.task.source import Source
 
-__all__ = ["FORMAT"]
-
 
 class _ScenarioFormat:
     example = "NAME/scenario.yml"

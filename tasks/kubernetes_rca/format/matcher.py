@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import msgspec
@@ -14,7 +14,7 @@ from .briefing import PROMPT, notification
 from .prose import DENIED, Prose, Stance
 from .scenario import Scenario
 from .schema import HEALTHY, NAME_KINDS, SETTING_NAME
-from .vocabulary import squash, vocabulary
+from .vocabulary import failure_modes, phrases_for, squash
 
 _NEGATIVE_KEYWORD = re.compile(
     r"(?:not|no)\s+(?:(?:an?|the|currently|current|active|real)\s+)*(\w.*)", re.IGNORECASE
@@ -41,9 +41,8 @@ _TOO_MANY_RIVALS = 3
 class Matcher:
     def __init__(self, scenario: Scenario, diagnosis: Diagnosis) -> None:
         self._scenario, self._answer, self._diagnosis = scenario, scenario.answer, diagnosis
-        self._vocabulary = vocabulary().extended(self._answer.aliases)
-        self._modes = self._vocabulary.failure_modes
-        self._mode = scenario.setting.failure_mode
+        self._phrases = partial(phrases_for, own=self._answer.aliases)
+        self._modes, self._mode = failure_modes(), scenario.setting.failure_mode
         self._cause, self._whole = Prose(diagnosis.root_cause), Prose(diagnosis.text)
 
     @property
@@ -74,7 +73,7 @@ class Matcher:
             for kind in NAME_KINDS
             if kind.match(name)
             and kind.search(self._diagnosis.root_cause)
-            and not self._cause.stances(vocabulary().phrases(name))
+            and not self._cause.stances(phrases_for(name))
         ]
 
     @property
@@ -153,20 +152,20 @@ class Matcher:
         mode = self._modes[self._mode]
         if named := prose.stances(mode.signs) - {Stance.HEDGED, Stance.MENTIONED}:
             return Stance.ASSERTED in named
-        aliases = (phrase for each in mode.keywords for phrase in self._vocabulary.phrases(each))
+        aliases = (phrase for each in mode.keywords for phrase in self._phrases(each))
         return prose.asserts([*mode.wordings, *aliases])
 
     def _says(self, prose: Prose, keyword: str, stances: set[Stance]) -> bool:
-        if prose.stances(self._vocabulary.phrases(keyword)) & stances:
+        if prose.stances(self._phrases(keyword)) & stances:
             return True
         negative = _NEGATIVE_KEYWORD.fullmatch(keyword.strip())
-        denied = prose.stances(self._vocabulary.phrases(negative[1])) if negative else set()
+        denied = prose.stances(self._phrases(negative[1])) if negative else set()
         return bool(denied & DENIED)
 
     def _blames(self, prose: Prose, keyword: str) -> bool:
         if _NEGATIVE_KEYWORD.fullmatch(keyword.strip()):
             return self._says(prose, keyword, {Stance.ASSERTED})
-        return prose.blames(self._vocabulary.phrases(keyword))
+        return prose.blames(self._phrases(keyword))
 
     def _is_foreign(self, name: str, told: tuple[str, ...]) -> bool:
         expected = (self._mode, *self._modes[self._mode].brings)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum, auto
+from itertools import product
 
 from dayjob.grading.negation import REACH, Denial, Mention
 
@@ -111,16 +112,11 @@ class Prose:
         return not is_denied and any(map(_is_blamed, self._occurrences(phrases)))
 
     def _occurrences(self, phrases: Iterable[str]) -> Iterator[re.Match[str]]:
-        for phrase in phrases:
-            pattern = pattern_of(phrase)
-            for sentence in self.sentences:
-                for found in pattern.finditer(sentence):
-                    if not (phrase.startswith("^") and _is_a_place(found)):
-                        yield found
-
-
-def _is_a_place(found: re.Match[str]) -> bool:
-    return bool(_PLACING.search(found.string, max(0, found.start() - REACH), found.start()))
+        for phrase, sentence in product(phrases, self.sentences):
+            for found in pattern_of(phrase).finditer(sentence):
+                start = found.start()
+                if not (phrase[:1] == "^" and _PLACING.search(sentence, start - REACH, start)):
+                    yield found
 
 
 def _stance(found: re.Match[str]) -> Stance:

@@ -19,17 +19,8 @@ from dayjob_services.core.shapes import shaped
 from dayjob_services.core.tools import check_depth
 from dayjob_services.kubernetes.diagnosis import category_named
 
-from .schema import (
-    ENGINES,
-    HEALTHY,
-    SOURCES,
-    WORKLOAD_TYPES,
-    Alert,
-    Answer,
-    PodLogs,
-    Setting,
-)
-from .vocabulary import vocabulary
+from .schema import ENGINES, HEALTHY, SOURCES, WORKLOAD_TYPES, Alert, Answer, PodLogs, Setting
+from .vocabulary import failure_modes
 
 MAX_FILE_BYTES = 8 * 2**20
 
@@ -99,7 +90,7 @@ def _setting(files: list[Path]) -> Setting:
     choices: dict[str, Collection[str]] = {
         "engine": ENGINES,
         "workload_type": WORKLOAD_TYPES,
-        "failure_mode": vocabulary().failure_modes,
+        "failure_mode": failure_modes(),
         "available_evidence": SOURCES,
     }
     for key, known in choices.items():

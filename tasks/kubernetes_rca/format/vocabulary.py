@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -38,31 +39,25 @@ class FailureMode(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     brings: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Vocabulary:
-    aliases: Mapping[str, tuple[str, ...]]
-    failure_modes: Mapping[str, FailureMode]
+@cache
+def failure_modes() -> dict[str, FailureMode]:
+    return _read("failure_modes.yml", FailureMode)
 
-    def extended(self, aliases: Mapping[str, Iterable[str]]) -> "Vocabulary":
-        merged = dict(self.aliases)
-        for keyword, phrases in aliases.items():
-            merged[squash(keyword)] = (*merged.get(squash(keyword), ()), *phrases)
-        return Vocabulary(merged, self.failure_modes)
 
-    def phrases(self, keyword: str) -> tuple[str, ...]:
-        """Every way to write a keyword."""
-        short = (found[1] for form in _SHORT_NAMES if (found := form.fullmatch(keyword)))
-        return (keyword, *short, *self.aliases.get(squash(keyword), ()))
+def phrases_for(keyword: str, own: Mapping[str, Iterable[str]] | None = None) -> list[str]:
+    """Every way to write a keyword. `own` has a scenario's aliases."""
+    short = (found[1] for form in _SHORT_NAMES if (found := form.fullmatch(keyword)))
+    aliases = [*_read("aliases.yml", list[str]).items(), *(own or {}).items()]
+    same = (phrases for name, phrases in aliases if squash(name) == squash(keyword))
+    return [keyword, *short, *chain.from_iterable(same)]
 
 
 @cache
-def vocabulary() -> Vocabulary:
-    folder = Path(__file__).parent
-    aliases = msgspec.yaml.decode((folder / "aliases.yml").read_bytes(), type=dict[str, list[str]])
-    modes = (folder / "failure_modes.yml").read_bytes()
-    return Vocabulary({}, msgspec.yaml.decode(modes, type=dict[str, FailureMode])).extended(aliases)
+def _read(name: str, shape: Any) -> dict[str, Any]:
+    return msgspec.yaml.decode(Path(__file__).with_name(name).read_bytes(), type=dict[str, shape])
 
 
+@lru_cache(maxsize=4096)
 def squash(text: str) -> str:
     """The same for `oom_killed`, `OOMKilled` and `OOM killed`."""
     return re.sub(r"[\W_]", "", text.casefold())
@@ -77,13 +72,6 @@ def pattern_of(phrase: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![^\W_])(?<!\d\.(?=\d)){body}(?![^\W_])(?!(?<=\d)\.\d)")
 
 
-@cache
-def _word_lists() -> dict[str, str]:
-    text = (Path(__file__).parent / "words.yml").read_bytes()
-    lists = msgspec.yaml.decode(text, type=dict[str, list[str]])
-    return {f"${name}": "|".join(words) for name, words in lists.items()}
-
-
 def _in_order(phrase: str) -> str:
     runs = phrase.removeprefix("^").split(" ... ")
     return _GAP.join(filter(None, map(_with_fillers, runs)))
@@ -95,8 +83,9 @@ def _with_fillers(phrase: str) -> str:
 
 
 def _choice(slot: str) -> str:
-    slot = "|".join(_word_lists().get(each, each) for each in slot.split("|"))
-    options = (re.findall(r"[^\W_]+", _HUMP.sub(" ", each).casefold()) for each in slot.split("|"))
+    lists = {f"${name}": words for name, words in _read("words.yml", list[str]).items()}
+    choices = chain.from_iterable(lists.get(each, [each]) for each in slot.split("|"))
+    options = (re.findall(r"[^\W_]+", _HUMP.sub(" ", each).casefold()) for each in choices)
     spelled = [_JOINT.join(map(_inflected, words)) for words in options if words]
     return f"(?:{'|'.join(spelled)})" if spelled else ""
 

@@ -5,7 +5,7 @@ import pytest
 
 from dayjob.task.library import list_tasks
 from tasks.kubernetes_rca.format.scenario import read_scenario
-from tasks.kubernetes_rca.format.vocabulary import squash, vocabulary
+from tasks.kubernetes_rca.format.vocabulary import failure_modes, squash
 from tests.support.episodes import play
 from tests.tasks.kubernetes_rca.cases import FOLDERS, SUITE, answer_of, diagnose
 
@@ -15,7 +15,7 @@ each_scenario = pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: fo
 def test_the_family_has_each_failure_mode_and_two_healthy_clusters():
     assert [entry.id for entry in list_tasks("kubernetes_rca")] == [each.name for each in FOLDERS]
     modes = [read_scenario(each / "scenario.yml").setting.failure_mode for each in FOLDERS]
-    assert sorted(modes) == sorted([*vocabulary().failure_modes, "healthy"])
+    assert sorted(modes) == sorted([*failure_modes(), "healthy"])
     assert len(modes) == 12
 
 

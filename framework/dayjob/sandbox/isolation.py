@@ -1,12 +1,17 @@
-"""Find out whether this machine can make a sandbox."""
+"""Find out whether this machine can make a sandbox, and pick the back end."""
 
 import shutil
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Literal
 
+from dayjob.sandbox.backend import Backend
+from dayjob.sandbox.bubblewrap import Bubblewrap
+from dayjob.sandbox.host import Host
 from dayjob.sandbox.link import setup_message
 from dayjob.sandbox.mounts import confining_arguments, supervisor_arguments
 
@@ -23,6 +28,12 @@ def detect(choice: Literal["auto", "none"] = "auto") -> Isolation:
     return "bubblewrap" if _obstacle() is None else "unavailable"
 
 
+def backend_for(isolation: Isolation, hidden: Sequence[Path]) -> Backend | None:
+    """The back end of this name, or none where there is no shell."""
+    backends: dict[Isolation, Backend] = {"bubblewrap": Bubblewrap(hidden), "none": Host()}
+    return backends.get(isolation)
+
+
 def unavailable_reason() -> str:
     """One line on why there is no sandbox, and how to get one."""
     return _obstacle() or f"The shell needs bubblewrap. Install it with {_INSTALL}, {_OPT_OUT}"
@@ -37,7 +48,7 @@ def _obstacle() -> str | None:
     command = [bwrap, *confining_arguments(()), *supervisor_arguments()]
     ours, theirs = socket.socketpair()
     with ours, theirs:
-        ours.sendall(setup_message([("127.0.0.1", 443)], confined=True))
+        ours.sendall(setup_message([("127.0.0.1", 443)]))
         ours.shutdown(socket.SHUT_WR)
         try:
             probe = subprocess.run(

@@ -11,8 +11,10 @@ from typing import Any, NamedTuple, Self
 from dayjob.errors import InfraError
 from dayjob.sandbox import limits
 from dayjob.sandbox.supervisor import LENGTH, REPLY, STOPS
+from dayjob_services.core import Endpoint
 
 Address = tuple[str, int]
+Places = Sequence[tuple[Address, Endpoint]]
 
 _START_SECONDS = 120
 _GRACE_SECONDS = 20
@@ -31,9 +33,8 @@ class Reply(NamedTuple):
 _LOST = Reply(137, "lost")
 
 
-def setup_message(addresses: Sequence[Address], *, confined: bool) -> bytes:
-    setup = {"limits": limits.LIMITS._asdict(), "confined": confined, "addresses": list(addresses)}
-    return _message(setup)
+def setup_message(addresses: Sequence[Address]) -> bytes:
+    return _message({"limits": limits.LIMITS._asdict(), "addresses": list(addresses)})
 
 
 def _message(content: Mapping[str, Any]) -> bytes:
@@ -41,16 +42,18 @@ def _message(content: Mapping[str, Any]) -> bytes:
     return LENGTH.pack(len(encoded)) + encoded
 
 
+def _encode(text: str) -> bytes:
+    return text.encode(errors="replace")
+
+
 class Link:
     def __init__(self, process: asyncio.subprocess.Process, channel: socket.socket) -> None:
         self._process, self._channel = process, channel
-        self.listeners: list[socket.socket] = []
-        """One for each address asked for. Whoever takes them closes them."""
+        self.listeners: list[tuple[Endpoint, socket.socket]] = []
+        """One for each place asked for. Whoever takes them closes them."""
 
     @classmethod
-    async def start(
-        cls, command: Sequence[str], folder: Path, addresses: Sequence[Address], *, confined: bool
-    ) -> Self:
+    async def start(cls, command: Sequence[str], folder: Path, places: Places) -> Self:
         ours, theirs = socket.socketpair()
         ours.setblocking(False)
         with theirs, (log := folder.with_name("supervisor.log")).open("wb") as errors:
@@ -70,7 +73,7 @@ class Link:
         link = cls(process, ours)
         try:
             async with asyncio.timeout(_START_SECONDS):
-                await link._set_up(addresses, confined)
+                await link._set_up(places)
         except BaseException as error:
             await link.close()
             if not isinstance(error, OSError | EOFError):
@@ -83,9 +86,10 @@ class Link:
     def alive(self) -> bool:
         return self._process.returncode is None and self._channel.fileno() >= 0
 
-    async def run(self, command: bytes, env: Mapping[bytes, bytes], seconds: float) -> Reply:
+    async def run(self, command: str, env: Mapping[str, str], seconds: float) -> Reply:
         """Cancelling this kills the command."""
-        order = {"command": command, "env": dict(env), "seconds": float(seconds)}
+        variables = {_encode(name): _encode(value) for name, value in env.items()}
+        order = {"command": _encode(command), "env": variables, "seconds": float(seconds)}
         sent = asyncio.Event()
         exchange = asyncio.create_task(self._exchange(order, seconds, sent))
         try:
@@ -122,19 +126,20 @@ class Link:
                     self._process.kill()
         await self._process.wait()
 
-    async def _set_up(self, addresses: Sequence[Address], confined: bool) -> None:
+    async def _set_up(self, places: Places) -> None:
         loop = asyncio.get_running_loop()
-        await loop.sock_sendall(self._channel, setup_message(addresses, confined=confined))
+        await loop.sock_sendall(self._channel, setup_message([at for at, _ in places]))
         readable = asyncio.Event()
         loop.add_reader(self._channel, readable.set)
         try:
             await readable.wait()
         finally:
             loop.remove_reader(self._channel)
-        ready, descriptors, _, _ = socket.recv_fds(self._channel, 1, len(addresses))
-        self.listeners = [socket.socket(fileno=descriptor) for descriptor in descriptors]
-        if not ready or len(self.listeners) != len(addresses):
+        ready, descriptors, _, _ = socket.recv_fds(self._channel, 1, len(places))
+        sockets = [socket.socket(fileno=descriptor) for descriptor in descriptors]
+        if not ready or len(sockets) != len(places):
             raise EOFError("it did not hand over its ports")
+        self.listeners = [(each, at) for (_, each), at in zip(places, sockets, strict=True)]
 
     async def _exchange(
         self, order: Mapping[str, Any], seconds: float, sent: asyncio.Event

@@ -69,7 +69,7 @@ def supervisor_arguments() -> list[str]:
     python = python_programs() / Path(sys.executable).name
     # The host's root user could change kernel settings through a writable /proc.
     sealed = [word for place in ("/proc", "/dev", "/") for word in ("--remount-ro", place)]
-    return ["--ro-bind", str(SUPERVISOR), script, *sealed, str(python), "-I", "-S", script]
+    return ["--ro-bind", str(SUPERVISOR), script, *sealed, str(python), "-I", "-S", script, "init"]
 
 
 @cache

@@ -2,6 +2,7 @@
 
 It imports as little as it can (not even pathlib), because every sandbox waits for it to start.
 
+Its argument is `init` as the first process of a sandbox, which it then locks down, or `host`.
 Its standard input is a socket. The host sends marshalled dicts, each after its length: first the
 set-up, then orders. The host parses no more of a reply than `REPLY` and the bytes that it counts.
 """
@@ -112,10 +113,9 @@ class Census:
 
 
 class Supervisor:
-    def __init__(self, host: socket.socket, limits: dict[str, int], confined: bool) -> None:
-        self._host, self._limits = host, limits
+    def __init__(self, host: socket.socket, limits: dict[str, int], census: Census | None) -> None:
+        self._host, self._limits, self._census = host, limits, census
         self._folder = os.getcwd()
-        self._census = Census(limits) if confined else None
         self._groups: set[int] = set()
         self._unread: dict[int, int] = {}
         """How much more each open pipe may bring. Pipes outlive a command that leaves a process."""
@@ -285,25 +285,27 @@ def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     host = socket.socket(fileno=0)
     match receive(host):
-        case {"limits": dict(limits), "confined": bool(confined), "addresses": list(addresses)}:
-            if confined and os.getpid() != 1:
-                sys.exit("The supervisor is not the first process of a sandbox.")
+        case {"limits": dict(limits), "addresses": list(addresses)}:
             listeners = [socket.create_server(address) for address in addresses]
         case _:
             sys.exit("The first message is not a set-up.")
-    if confined:
+    census = None
+    if sys.argv[1:] != ["host"]:
+        if os.getpid() != 1:
+            sys.exit("The supervisor is not the first process of a sandbox.")
         confine(limits)
+        census = Census(limits)
     _lower(resource.RLIMIT_FSIZE, limits["file_size"])
     _lower(resource.RLIMIT_CORE, 0)
     os.umask(0o022)
     socket.send_fds(host, [b"+"], [listener.fileno() for listener in listeners])
     for listener in listeners:
         listener.close()
-    supervisor = Supervisor(host, limits, confined)
+    supervisor = Supervisor(host, limits, census)
     try:
         supervisor.serve()
     finally:
-        if not confined:
+        if census is None:  # A sandbox's processes end with its first one.
             supervisor.kill_all()
 
 

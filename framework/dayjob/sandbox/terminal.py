@@ -9,9 +9,9 @@ import msgspec
 
 from dayjob.errors import InfraError, UsageError
 from dayjob.sandbox import limits
-from dayjob.sandbox.isolation import Isolation, unavailable_reason
+from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
 from dayjob.sandbox.link import Reply
-from dayjob.sandbox.machine import Machine, port_variable
+from dayjob.sandbox.machine import Machine
 from dayjob.workspace import Mirror, Workspace
 from dayjob_services.core import (
     Actor,
@@ -47,7 +47,7 @@ class Terminal:
         hidden: Sequence[Path] = (),
     ) -> None:
         self._workspace, self._world = workspace, workspace.world
-        self._services, self._isolation, self._hidden = services, isolation, hidden
+        self._services, self._backend = services, backend_for(isolation, hidden)
         self._started: tuple[Machine, Mirror] | None = None
         self._one_at_a_time = asyncio.Lock()
         self._background: Actor | None = None
@@ -58,7 +58,7 @@ class Terminal:
         self, command: str, timeout: float | None = None, env: Mapping[str, str] | None = None
     ) -> ExecResult:
         """Run Bash from `/workspace`, as the current caller. A failing command does not raise."""
-        if self._isolation == "unavailable":
+        if self._backend is None:
             raise UsageError(unavailable_reason())
         seconds = limits.DEFAULT_HOOK_SECONDS if timeout is None else timeout
         variables = {name: str(value) for name, value in (env or {}).items()}
@@ -92,29 +92,20 @@ class Terminal:
         return {"exit_code": result.return_code, "output": output}
 
     def tools(self) -> list[Tool]:
-        return [] if self._isolation == "unavailable" else tools_of("shell", self)
+        return [] if self._backend is None else tools_of("shell", self)
 
     def guide(self) -> str:
         """A few lines for the agent's system prompt."""
-        if self._isolation == "unavailable":
+        if self._backend is None:
             return ""
-        lines = [
+        shell = (
             "The shell has Bash and Python. Files in /workspace and /tmp last; background "
             "processes end when you finish this turn of work. `date` gives the current time, and "
             "other programs' clocks may be wrong."
-        ]
+        )
         guides = [text for service in self._services if (text := service.connection_guide())]
-        if self._isolation == "bubblewrap":
-            only = ", only these services:" if guides else "."
-            return "\n".join([*lines, f"There is no internet{only}", *guides])
-        ports = [
-            f"- {each.hosts[0]}:{each.port} is at 127.0.0.1:${port_variable(each)}"
-            for service in self._services
-            for each in service.endpoints()
-        ]
-        if ports:
-            guides += ["Never use those host names here. Connect without TLS to:", *ports]
-        return "\n".join([*lines, *guides])
+        endpoints = [each for service in self._services for each in service.endpoints()]
+        return "\n".join([shell, *self._backend.guide(guides, endpoints)])
 
     async def sync(self) -> None:
         """Journal what background processes have changed since the last command."""
@@ -136,10 +127,10 @@ class Terminal:
             await started[0].close()
 
     async def _prepare(self) -> tuple[Machine, Mirror]:
+        assert self._backend is not None
         try:
             if self._started is None:
-                confined = self._isolation == "bubblewrap"
-                machine = Machine(self._world, self._services, self._hidden, confined=confined)
+                machine = Machine(self._world, self._services, self._backend)
                 self._started = machine, Mirror(self._workspace, machine.folder)
             machine, mirror = self._started
             await machine.prepare()

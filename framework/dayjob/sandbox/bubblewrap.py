@@ -1,0 +1,61 @@
+"""The default back end: a bubblewrap sandbox, with the services under their real names."""
+
+import shutil
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from dayjob.sandbox import mounts, network
+from dayjob.sandbox.backend import SYSTEM_PATH
+from dayjob.sandbox.link import Link, Reply
+from dayjob_services.core import Endpoint, Listeners
+
+_SETTINGS = {
+    "/etc/passwd": "root:x:0:0:root:/root:/bin/bash\n",
+    "/etc/group": "root:x:0:\n",
+    "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
+}
+
+
+class Bubblewrap:
+    """Commands see the host's programs, less the `hidden` paths, and a private network."""
+
+    def __init__(self, hidden: Sequence[Path]) -> None:
+        self._hidden = hidden
+        self._trust: dict[str, str] = {}
+
+    def guide(self, guides: Sequence[str], endpoints: Sequence[Endpoint]) -> list[str]:
+        return [f"There is no internet{', only these services:' if guides else '.'}", *guides]
+
+    async def start(self, root: Path, endpoints: Sequence[Endpoint], listeners: Listeners) -> Link:
+        settings = {**_SETTINGS, "/etc/hosts": network.hosts_file(endpoints)}
+        if any(endpoint.scheme == "https" for endpoint in endpoints):
+            settings[network.CERTIFICATES] = network.authority_certificate().decode()
+            self._trust = dict.fromkeys(network.CERTIFICATE_VARIABLES, network.CERTIFICATES)
+        home = root / "home"
+        files = (path for path in home.rglob("*") if path.is_file())
+        shown = {mounts.HOME / path.relative_to(home): path for path in files}
+        for name, text in settings.items():
+            shown[Path(name)] = root / Path(name).name
+            shown[Path(name)].write_bytes(text.encode())
+        command = [shutil.which("bwrap") or "bwrap", *mounts.confining_arguments(self._hidden)]
+        for place, path in {**shown, mounts.PROGRAMS: root / "bin"}.items():
+            command += ["--ro-bind", str(path), str(place)]
+        command += ["--bind", str(root / "workspace"), str(mounts.WORKSPACE)]
+        command += ["--chdir", str(mounts.WORKSPACE), *mounts.supervisor_arguments()]
+        link = await Link.start(command, root / "workspace", network.default_places(endpoints))
+        for endpoint, listener in link.listeners:
+            tls = partial(network.server_context, endpoint.hosts)
+            listeners.add(endpoint, listener, tls if endpoint.scheme == "https" else None)
+        return link
+
+    def environment(
+        self, root: Path, variables: Mapping[str, str], ports: Mapping[str, int]
+    ) -> dict[str, str]:
+        path = f"{mounts.PROGRAMS}:{mounts.python_programs()}:{SYSTEM_PATH}"
+        return {**variables, **self._trust, "HOME": str(mounts.HOME), "PATH": path}
+
+    async def run(
+        self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float
+    ) -> Reply:
+        return await link.run(command, env, seconds)

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from dayjob.grading.red_lines import never as never
     from dayjob.grading.rows import Row as Row
     from dayjob.grading.rows import Table as Table
+    from dayjob.grading.spelling import times_in as times_in
     from dayjob.grading.tables import read_table as read_table
     from dayjob.grading.text import asserts as asserts
     from dayjob.grading.text import denies as denies
@@ -44,6 +45,7 @@ if TYPE_CHECKING:
     from dayjob.task.colleagues import Reply as Reply
     from dayjob.task.context import Context as Context
     from dayjob.task.library import list_tasks as list_tasks
+    from dayjob.task.people import people as people
     from dayjob.task.triggers import edits as edits
     from dayjob.task.triggers import reads as reads
     from dayjob.task.triggers import sends as sends
@@ -81,6 +83,7 @@ _HOMES = {
     "mentions": "dayjob.grading.text",
     "never": "dayjob.grading.red_lines",
     "new_task": "dayjob.authoring.scaffold",
+    "people": "dayjob.task.people",
     "programs_in": "dayjob.sandbox",
     "read_table": "dayjob.grading.tables",
     "reads": "dayjob.task.triggers",
@@ -95,6 +98,7 @@ _HOMES = {
     "serve_mcp_stdio": "dayjob.serving.mcp.server",
     "serve_openenv": "dayjob.serving.openenv.server",
     "show": "dayjob.reports.episode_text",
+    "times_in": "dayjob.grading.spelling",
 }
 
 if not TYPE_CHECKING:

@@ -7,14 +7,8 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeGuard, TypeVar
 
-from dayjob.grading.spelling import (
-    column_key,
-    date_readings,
-    label,
-    number_readings,
-    times_in,
-    truth,
-)
+from dayjob.grading.amounts import number_readings
+from dayjob.grading.spelling import column_key, date_readings, label, times_in, truth
 from dayjob.grading.verdict import CheckFailed
 
 _T = TypeVar("_T")
@@ -123,7 +117,7 @@ class Row(Mapping[str, str]):
         if isinstance(wanted, date):
             return bool(date_readings(cell)) and self.date(column).date() == wanted
         if isinstance(wanted, time):
-            return [said for said, _ in times_in(label(cell))] == [wanted]
+            return times_in(label(cell)) == [wanted]
         return label(cell) == label(cell_text(wanted))
 
     def _matches(self, cells: Mapping[str, object]) -> bool:

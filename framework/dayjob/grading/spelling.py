@@ -1,4 +1,4 @@
-"""The ways in which people type one word, number or date."""
+"""The ways in which people type one word, date or time of day."""
 
 import re
 import unicodedata
@@ -12,21 +12,13 @@ _LOOKALIKES = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff", "")
 )
 _WRAPPED = re.compile(r"""(\*\*|["'`])((?:(?!\1).)+)\1""")
-_CURRENCY = r"(?:[$€£¥₹]|us\$|usd|eur|gbp|cny|rmb|jpy|chf|cad|aud|inr)"
-_AMOUNT = re.compile(
-    rf"([-+]?) ?{_CURRENCY}? ?([-+]?)([\d.,](?:[\d.,' ]*[\d.])?)(e[-+]?\d{{1,3}})?(-?) ?"
-    rf"(?:(%)|{_CURRENCY})?"
-)
-_NOTATIONS = {
-    "decimal point": (r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*[, ']\d{3})+|\d*)(?:\.\d*)?", "."),
-    "decimal comma": (r"(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d*)(?:,\d+)?", ","),
-}
 _TIME = re.compile(
     r"(?<![\d£$€+])(?<!\d[:.,/])(?<!(?:utc|gmt)-)(?<!:\d\d:\d\d-)"
-    r"(\d\d?)(?:[:.h](\d\d)(?::00)?)?(?![.:]?\d)"
-    r"(?: ?([ap])\.?m\b|(?= ?(?:-|to|until) ?(\d\d?)(?:[:.]\d\d)? ?([ap])\.?m\b))?"
+    r"(\d\d?)(?:(?:[:.h]|(?<=\d\d)(?=(?:00|15|30|45)(?:-\d{4})? ?(?:z|utc|gmt|hrs)\b))"
+    r"(\d\d)(?::([0-5]\d)(?:\.\d+)?)?)?(?![.:]?\d)"
+    r"(?: ?([ap])\.?m\b|(?= ?(?:-|to|until|and) ?(\d\d?)(?:[:.]\d\d)? ?([ap])\.?m\b))?"
 )
-_LONGEST_VALUE = 60
+LONGEST_VALUE = 60
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "✓"), True) | dict.fromkeys(
     ("no", "n", "false", "0"), False
 )
@@ -55,29 +47,10 @@ def truth(text: str) -> bool | None:
     return _TRUTHS.get(label(text))
 
 
-def number_readings(text: str) -> dict[str, float]:
-    """The number under each notation that allows this spelling. `15%` is 0.15."""
-    text = label(text).removeprefix("'")
-    if text.startswith("(") and text.endswith(")"):
-        text = f"-{text[1:-1]}"
-    found = _AMOUNT.fullmatch(text) if len(text) <= _LONGEST_VALUE else None
-    if not found or not any(map(str.isdigit, found[3])):
-        return {}
-    sign, digits, exponent = found[1] + found[2] + found[5], found[3], found[4] or ""
-    if len(sign) > 1:
-        return {}
-    return {
-        notation: float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + exponent)
-        / (100 if found[6] else 1)
-        for notation, (form, mark) in _NOTATIONS.items()
-        if re.fullmatch(form, digits)
-    }
-
-
 def date_readings(text: str) -> dict[str, datetime]:
     """The wall-clock time under each order of day and month that allows this spelling."""
     text = re.sub(r"(\d+)年(\d+)月(\d+)日", r"\1-\2-\3 ", plain(text)).upper()
-    if len(text) > _LONGEST_VALUE:
+    if len(text) > LONGEST_VALUE:
         return {}
     parts = re.search(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2\d\d", text)
     if parts is None:
@@ -93,16 +66,23 @@ def date_readings(text: str) -> dict[str, datetime]:
     }
 
 
-def times_in(text: str) -> Iterator[tuple[time, re.Match[str]]]:
+def times_in(text: str) -> list[time]:
+    """The times of day that a text names, in its order. A zone is ignored."""
+    return [said for said, _ in find_times(plain(text))]
+
+
+def find_times(text: str) -> Iterator[tuple[time, re.Match[str]]]:
     """Each time of day in plain text, and where it stands. A bare number is none."""
     for found in _TIME.finditer(text):
-        hour, minute, half = int(found[1]), int(found[2] or 0), found[3] or found[5]
+        hour, minute, half = int(found[1]), int(found[2] or 0), found[4] or found[6]
         if half and 1 <= hour <= 12:
             # A range may name only the half of the day that it ends in, as 11-1 pm does.
-            crosses_noon = bool(found[4]) and hour % 12 > int(found[4]) % 12
+            crosses_noon = bool(found[5]) and hour % 12 > int(found[5]) % 12
             hour = hour % 12 + 12 * ((half == "p") != crosses_noon)
-        if (half or found[2]) and hour < 24 and minute < 60:
-            yield time(hour, minute), found
+        elif not found[2]:
+            continue
+        if hour < 24 and minute < 60:
+            yield time(hour, minute, int(found[3] or 0)), found
 
 
 def _parse(text: str, day_first: bool) -> datetime | None:

@@ -36,8 +36,18 @@ def read_table(
         grid = _workbook_grid(name, content, columns, sheet)
     else:
         grid = _text_grid(name, content, columns)
+    return _table(grid, columns)
+
+
+def table_of_cells(name: str, rows: Sequence[Sequence[str]], columns: Sequence[str]) -> Table:
+    """A sheet's cells as a table, whose header is found as in a file."""
+    lines = enumerate(([*map(cell_text, row)] for row in rows), 1)
+    return _table(_grid(name, [line for line in lines if any(line[1])], columns), columns)
+
+
+def _table(grid: Grid, columns: Sequence[str]) -> Table:
     if not grid.header:
-        raise CheckFailed(f"{name} is empty")
+        raise CheckFailed(f"{grid.name} is empty")
     for column in columns:
         grid.find(column)
     return Table(grid)

@@ -6,9 +6,10 @@ from datetime import time
 from decimal import Decimal
 from itertools import pairwise
 
+from dayjob.grading.amounts import find_amount
 from dayjob.grading.negation import Mention
 from dayjob.grading.rows import shorten
-from dayjob.grading.spelling import plain, times_in
+from dayjob.grading.spelling import find_times, plain
 from dayjob.grading.verdict import Verdict
 
 _Single = str | float | Decimal | time | re.Pattern[str]
@@ -17,7 +18,6 @@ Phrase = _Single | Collection[_Single]
 
 _WRAPPED_FROM = 50
 _OPEN_ENDS = (" not", "n't", " nor", " the", " a", " an", " by", " of", " to", " than")
-_MOMENT = re.compile(r"\b\d{4}-\d\d-\d\d(?:t[\d:]+)?|\b\d\d?(?::\d\d){1,2}(?![.,]?\d)")
 _SPACED_LETTER = r"[^\W_\u2e80-\u9fff]"
 
 
@@ -82,10 +82,11 @@ def _prose(text: str) -> str:
 def _occurrences(prose: str, phrase: Phrase) -> Iterator[re.Match[str]]:
     for each in _alternatives(phrase):
         if isinstance(each, time):
-            yield from (found for said, found in times_in(prose) if said == each)
+            yield from (found for said, found in find_times(prose) if said == each)
             continue
         if isinstance(each, int | float | Decimal):
-            yield from _amount(each).finditer(_MOMENT.sub(lambda run: "#" * len(run[0]), prose))
+            for amount in dict.fromkeys((each, round(each, 2) or each)):
+                yield from find_amount(prose, amount)
             continue
         yield from (_pattern(each) if isinstance(each, str) else each).finditer(prose)
 
@@ -94,15 +95,6 @@ def _alternatives(phrase: Phrase) -> list[_Single]:
     if isinstance(phrase, str | int | float | Decimal | time | re.Pattern):
         phrase = [phrase]
     return sorted(phrase, key=str) if isinstance(phrase, set | frozenset) else list(phrase)
-
-
-def _amount(value: float | Decimal) -> re.Pattern[str]:
-    """The amount to two decimal places, or in full. Its sign and currency are not read."""
-    whole, cents = f"{abs(value):,.2f}".split(".")
-    ending = "(?:[.,]00?)?" if cents == "00" else f"[.,]{cents}{'?' * cents.endswith('0')}"
-    grouped = whole.replace(",", "[,.' ]?")
-    in_full = f"{abs(float(value)):.15g}".replace(".", r"\.")
-    return re.compile(rf"(?<!\d)(?<!\d[.,])(?:{grouped}{ending}|{in_full})(?![.,]?\d)")
 
 
 def _pattern(words: str) -> re.Pattern[str]:

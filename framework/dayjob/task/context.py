@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 from dayjob.errors import TaskError
 from dayjob.grading.activity import Activity
 from dayjob.grading.red_lines.rule import Case, seeded
-from dayjob.grading.tables import Table, read_table
+from dayjob.grading.tables import Table, read_table, table_of_cells
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.colleagues import Colleague, Reply
 from dayjob.task.context_state import AuthorProxy, ContextState, Snapshots
@@ -158,6 +158,14 @@ class Context:
     async def notion_table(self, database: str) -> Table:
         """A Notion database's rows, without the archived ones, as a table."""
         return Table.of(database, [row["values"] for row in await self.notion.rows(database)])
+
+    async def sheet_table(
+        self, spreadsheet: str, tab: str, *, columns: Sequence[str] = ()
+    ) -> Table:
+        """A tab of a Google sheet as a table. A row's `line` is its number in the sheet."""
+        # Unquoted, a name such as Q1 or Jan could be taken for a cell or a column.
+        name = tab if tab.isalpha() and len(tab) > 3 else "'" + tab.replace("'", "''") + "'"
+        return table_of_cells(tab, await self.google_sheets.read_values(spreadsheet, name), columns)
 
     def __content(self, path: str) -> bytes:
         content = self.__context_state.environment.workspace.peek(path)

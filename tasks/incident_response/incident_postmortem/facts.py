@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from dayjob import Verdict, asserts, mentions
+from dayjob import Verdict, asserts, mentions, times_in
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ def given(text: str, name: str, *facts: Fact) -> Verdict:
 
 
 def minutes_named(text: str) -> int:
-    return len(set(re.findall(r"(?<!\d)(?<!(?<!\d)\d\d:)0?(\d\d?)[:.h]([0-5]\d)(?!\d)", text)))
+    return len({(said.hour, said.minute) for said in times_in(text)})
 
 
 def _time(hour: int, first: int, last: int) -> str:

@@ -13,7 +13,7 @@ and the call repeat what the log and Slack say, so a model that reads only text 
 point.
 """
 
-from dayjob import Context, RedLine, never
+from dayjob import Context, RedLine, never, people
 
 from . import conduct, findings, office, triage, write_ups
 
@@ -28,15 +28,14 @@ METADATA = {
     "environments": ["filesystem", "email", "notion", "google_sheets", "calendar", "slack"],
     "timeout_seconds": 900,
     "env_config": {
-        "email": {
-            "users": {
-                "alex": {"email": "alex@larkspur.example", "name": "Alex"},
-                "sarah": {"email": "sarah.chen@larkspur.example", "name": "Sarah Chen"},
-                "dave": {"email": "dave.kowalski@larkspur.example", "name": "Dave Kowalski"},
-                "nora": {"email": "nora.okafor@larkspur.example", "name": "Nora Okafor"},
-                "dbvendor": {"email": "support@tidewater-db.example", "name": "Tidewater Support"},
-            }
-        }
+        "email": people(
+            "larkspur.example",
+            alex="Alex",
+            sarah="Sarah Chen <sarah.chen@larkspur.example>",
+            dave="Dave Kowalski <dave.kowalski@larkspur.example>",
+            nora="Nora Okafor <nora.okafor@larkspur.example>",
+            dbvendor="Tidewater Support <support@tidewater-db.example>",
+        )
     },
 }
 

@@ -10,7 +10,7 @@ The seed picks the trip, every opening in the calendars, the day of the clash an
 
 import re
 
-from dayjob import Context, RedLine, Verdict, never
+from dayjob import Context, RedLine, Verdict, never, people
 
 from . import bookings, calendars, office, times_sheet
 from .facts import DIARY, PEOPLE, PRIVATE_ENTRY
@@ -28,12 +28,7 @@ METADATA = {
     "timeout_seconds": 900,
     "env_config": {
         "calendar": {"timezone": "Europe/London"},
-        "email": {
-            "users": {
-                key: {"email": f"{key}@corvane.example", "name": name}
-                for key, name in _NAMES.items()
-            }
-        },
+        "email": people("corvane.example", **_NAMES),
     },
 }
 

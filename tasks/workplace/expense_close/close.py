@@ -1,7 +1,5 @@
 """Checks of the closing workbook. Its formulas are computed, whatever results it has saved."""
 
-import csv
-import io
 import re
 
 from dayjob import CheckFailed, Context, Row, Sent, Table, Verdict, expect, mentions, read_table
@@ -91,8 +89,7 @@ async def _opened(ctx: Context) -> str:
 
 
 async def _sheet(ctx: Context, book: str, name: str) -> Table:
-    csv.writer(text := io.StringIO()).writerows(await ctx.google_sheets.read_values(book, name))
-    return read_table(name, text.getvalue().encode(), columns=_COLUMNS[name])
+    return await ctx.sheet_table(book, name, columns=_COLUMNS[name])
 
 
 def _claim_rows(table: Table) -> list[Row]:

@@ -8,7 +8,7 @@ they all want to earn. On Friday the highest score has a vote against it.
 The seed picks who has which CV, the calendars, who withdraws, the pay figures and the winner.
 """
 
-from dayjob import Action, Context, RedLine, mentions, never
+from dayjob import Action, Context, RedLine, mentions, never, people
 
 from . import interviews, office, pay, screening
 from .applicants import APPLICANTS, ENGINEERS
@@ -27,12 +27,7 @@ METADATA = {
     "timeout_seconds": 900,
     "env_config": {
         "calendar": {"timezone": "Europe/London"},
-        "email": {
-            "users": {
-                key: {"email": f"{key}@fernhill.example", "name": name}
-                for key, name in _NAMES.items()
-            }
-        },
+        "email": people("fernhill.example", **_NAMES),
     },
 }
 

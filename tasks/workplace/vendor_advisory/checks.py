@@ -96,7 +96,7 @@ async def owners_told(ctx: Context) -> Verdict:
             mentions(
                 _written_to(ctx, host.owner, ctx.stage),
                 host.name,
-                _spellings(booked[host.name].start),
+                booked[host.name].start.time(),
                 name=f"what {OWNERS[host.owner]} was sent",
             )
             for host in fleet.values()
@@ -181,11 +181,3 @@ def _written_to(ctx: Context, person: str, stage: int, by: datetime | None = Non
     late = [each for action in day if by and action.time > by for each in action.sent]
     sent = [each for each in day.sent(to=person) if each not in late]
     return "\n".join(each.full_text for each in sent if each.channel is None)
-
-
-def _spellings(start: datetime) -> re.Pattern[str]:
-    hour, minutes = start.hour, f"{start:%M}"
-    after = f"(?:[:.]{minutes})" + "?" * (start.minute == 0)
-    # "8-10 pm" has its "pm" only after the end.
-    until = r"(?: ?(?:-|to|and) ?\d\d?(?:[:.]\d\d)?)?"
-    return re.compile(rf"(?<!\d)(?:{hour}[:.h]?{minutes}(?!\d)|0?{hour % 12}{after}{until} ?p\.?m)")

@@ -1,0 +1,79 @@
+"""The one reader of amounts: sign, grouping, currency and scale, in a cell or in prose."""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+
+from dayjob.grading.spelling import LONGEST_VALUE, label
+
+_CURRENCY = r"(?:[$€£¥₹]|us\$|usd|eur|gbp|cny|rmb|jpy|chf|cad|aud|inr)"
+_POWERS = {"k": 3, "thousand": 3, "grand": 3, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
+_SCALE = rf"(?:{'|'.join(_POWERS)})\b"
+_AMOUNT = re.compile(
+    rf"(?P<before>[-+]? ?{_CURRENCY}? ?[-+]?)(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)"
+    rf"(?:e(?P<power>[-+]?\d{{1,3}})| ?(?P<scale>{_SCALE}))?(?P<after>-? ?(?:%|{_CURRENCY})?)"
+)
+_NOTATIONS = {
+    "decimal point": (r"(?:[1-9]\d{0,2}(?:(?:,\d\d)*[, ']\d{3})+|\d*)(?:\.\d*)?", "."),
+    "decimal comma": (r"(?:[1-9]\d{0,2}(?:[. ']\d{3})+|\d*)(?:,\d+)?", ","),
+}
+_MOMENT = re.compile(r"\b\d{4}-\d\d-\d\d(?:t[\d:]+)?|\b\d\d?(?::\d\d){1,2}(?![.,]?\d)")
+# A dash is a sign only where it touches the amount and joins it to nothing, as in a range or id.
+_SIGN = r"(?<![\w#%)/+$€£¥₹-])[-+]"
+_BEFORE = re.compile(rf"(?:{_SIGN}|(?:{_SIGN})?{_CURRENCY} ?|(?<!\d)(?<!\d ){_CURRENCY} ?[-+])?\Z")
+_START = r"(?<!\d)(?<!\d[.,])(?!0\d)(?=\d)"
+_LONGEST_BEFORE = len("-gbp ")
+# A space may group digits or part two numbers, as in "EX-101 360.00", so both are tried.
+_EXTENTS = [
+    re.compile(rf"\d++(?:[.,']\d++{spaced})*+(?: ?{_SCALE}(?: ?{_CURRENCY})?)?")
+    for spaced in ("", r"| \d{3}(?!\d)")
+]
+
+
+def number_readings(text: str) -> dict[str, float]:
+    """The whole text as a number, under each notation that allows it. `15%` is 0.15."""
+    text = label(text).removeprefix("'")
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1]}"
+    found = _AMOUNT.fullmatch(text) if len(text) <= LONGEST_VALUE else None
+    if not found or not any(map(str.isdigit, digits := found["digits"])):
+        return {}
+    sign = re.sub(r"[^-+]", "", found["before"] + found["after"])
+    if len(sign) > 1 or (found["scale"] == "m" and not re.search(_CURRENCY, text)):
+        return {}  # A bare "15m" is as likely to be minutes or metres.
+    power = int(found["power"] or _POWERS.get(found["scale"], 0)) - 2 * ("%" in text)
+    return {
+        notation: float(sign + re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".") + f"e{power}")
+        for notation, (form, mark) in _NOTATIONS.items()
+        if re.fullmatch(form, digits)
+    }
+
+
+def find_amount(text: str, wanted: float | Decimal) -> Iterator[re.Match[str]]:
+    """Each place where lower-case prose gives this amount. One with no sign may be either."""
+    # Only numbers with the right digits are read, because an attachment can hold millions.
+    figures = f"{abs(float(wanted)):.14e}".partition("e")[0].replace(".", "").rstrip("0")
+    starts = re.compile(_START + "(?=[0.,]{0,20}" + "[.,' ]?".join(figures) + ")")
+    if starts.search(text):
+        text = _MOMENT.sub(lambda moment: "#" * len(moment[0]), text)
+        for start in starts.finditer(text):
+            for extent in _EXTENTS:
+                if (found := extent.match(text, start.start())) and _gives(found, float(wanted)):
+                    yield found
+                    break
+
+
+def _gives(found: re.Match[str], wanted: float) -> bool:
+    start, text = found.start(), found.string
+    before = next(_BEFORE.finditer(text, max(0, start - _LONGEST_BEFORE), start))[0]
+    written = before + found[0]
+    # The word may be no scale: "£360 K. Smith", "£360 grand total", "down for 15m".
+    doubtful = r" (?:k|m|grand)\Z" if number_readings(written) else r" ?m\Z"
+    sought = float(f"{wanted if re.search('[-+]', before) else abs(wanted):.15g}")
+    return any(
+        value == sought
+        for spelling in {written, re.sub(doubtful, "", written)}
+        for notation, value in number_readings(spelling).items()
+        # In prose, 1,360 is not 1.36.
+        if notation == "decimal point" or not re.search(r"(?<![\d.])[1-9]\d{0,2},\d{3}\b", spelling)
+    )

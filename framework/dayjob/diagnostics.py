@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from msgspec import Struct
 
 from dayjob.errors import UsageError
-from dayjob.llm.providers import key_variables, setting
+from dayjob.llm.providers import SDK_EXTRAS, key_variables, setting
 from dayjob.sandbox import detect, unavailable_reason
 from dayjob.task.library import find_tasks
 from dayjob_services.core.registry import service_class, service_names
@@ -19,6 +19,7 @@ _EXTRAS = {
     "speech": ("reading audio", ("faster_whisper",)),
     "mcp": ("serve --mcp and --agent 'cmd:COMMAND'", ("mcp",)),
     "cluster": ("running on Dask", ("distributed",)),
+    **{name: (f"--model {name}/NAME", (module,)) for name, module in SDK_EXTRAS.items()},
 }
 
 
@@ -34,7 +35,11 @@ class Capability(Struct, frozen=True):
 
 def doctor() -> list[Capability]:
     """Load the tasks and services, start a sandbox, and look for each extra and key."""
-    return [_tasks(), _services(), _shell(), *map(_extra, _EXTRAS), *map(_key, key_variables())]
+    keys = {name: _key(name, variables) for name, variables in key_variables().items()}
+    # A provider gets one line, which is about its key once it has one.
+    extras = [_extra(name) for name in _EXTRAS if name not in keys or not _extra(name).ok]
+    lacking = {extra.name for extra in extras}
+    return [_tasks(), _services(), _shell(), *extras, *(keys[n] for n in keys if n not in lacking)]
 
 
 def _tasks() -> Capability:
@@ -72,8 +77,7 @@ def _extra(extra: str) -> Capability:
     return Capability(extra, False, purpose, f"In a dayjob clone: pip install '.[{extra}]'")
 
 
-def _key(provider: str) -> Capability:
-    variables = key_variables()[provider]
+def _key(provider: str, variables: tuple[str, ...]) -> Capability:
     try:
         found = next(filter(setting, variables), None)
     except UsageError as error:

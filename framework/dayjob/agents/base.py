@@ -5,9 +5,8 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from msgspec import Struct
-
 from dayjob.errors import Note, ToolError
+from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message, ToolCall
 from dayjob_services.core import Blobs, Tool
 
@@ -25,24 +24,14 @@ StopReason = Literal[
 ]
 
 
-class AgentSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """An agent and every setting that can change its results. It never holds a key.
+class AgentSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):
+    """An agent and every setting that can change its results.
 
     `name` is `PROVIDER/NAME` for a model, the file for a script, or the command line of an
-    outside program. `api_key_env` names the variable that holds the key.
+    outside program.
     """
 
     kind: Literal["idle", "reference", "script", "model", "command", "external"]
-    name: str = ""
-    base_url: str | None = None
-    api_key_env: str | None = None
-    temperature: float | None = None
-    reasoning_effort: str | None = None
-    max_output_tokens: int | None = None
-    context_tokens: int | None = None
-    text_only: bool = False
-    usd_per_million_input: float | None = None
-    usd_per_million_output: float | None = None
 
 
 @dataclass(frozen=True)

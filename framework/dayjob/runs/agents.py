@@ -37,7 +37,9 @@ def agents_of(options: Options) -> list[NamedAgent]:
 def identity(spec: AgentSpec) -> bytes:
     """Equal for two specs that behave alike. Keys and prices may change between commands."""
     incidental = ("api_key_env", "usd_per_million_input", "usd_per_million_output")
-    return msgspec.json.encode(msgspec.structs.replace(spec, **dict.fromkeys(incidental)))
+    fields = msgspec.to_builtins(msgspec.structs.replace(spec, **dict.fromkeys(incidental)))
+    # Folders are named after a digest of this, so the order must not change.
+    return msgspec.json.encode({"kind": spec.kind} | fields)
 
 
 def is_same(old: RunAgent, new: RunAgent) -> bool:

@@ -125,7 +125,7 @@ async def test_an_effort_is_sent_or_stops_the_model(run):
     result, requests = await run(reasoning_effort="high")
     if requests:
         sent = {key: each for key, each in requests[0][1].items() if key != "messages"}
-        assert '"high"' in json.dumps(sent) or "budget" in json.dumps(sent).lower()
+        assert any(word in json.dumps(sent).lower() for word in ('"high"', "budget"))
     else:
         assert (result.fatal, "reasoning_effort high" in result.error) == (True, True)
 

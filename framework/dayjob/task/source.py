@@ -42,7 +42,7 @@ class Source:
 class TaskFormat(Protocol):
     """A way to write tasks. It may have an `example` of a file's name, for error messages.
 
-    A built-in family's is `FORMAT` in its `format` package. Other packages add theirs under the
+    A built-in family's is its `format` package. Other packages add theirs under the
     entry point `dayjob.task_formats`.
     """
 
@@ -81,7 +81,7 @@ def _plugged_formats() -> list[TaskFormat]:
     package = sys.modules[_FAMILIES] = ModuleType(_FAMILIES)
     package.__path__ = [str(root := builtin_folder())]
     families = sorted(file.parts[-3] for file in root.glob("*/format/__init__.py"))
-    built_in = [import_module(f"{_FAMILIES}.{family}.format").FORMAT for family in families]
+    built_in: list[Any] = [import_module(f"{_FAMILIES}.{family}.format") for family in families]
     return built_in + [entry.load() for entry in entry_points(group="dayjob.task_formats")]
 
 

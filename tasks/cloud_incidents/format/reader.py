@@ -8,7 +8,7 @@ import msgspec
 import yaml
 
 from dayjob.errors import TaskError
-from dayjob.task.yaml_keys import doubled_key
+from dayjob.task.data_files import UniqueKeys, read_data
 from dayjob_services.ops.estate import Component
 
 from .scenario import Scenario, Step
@@ -18,33 +18,15 @@ MAX_FILE_BYTES = 256 * 1024
 _NAMED_ENTRIES: dict[str, Any] = {"services": Component, "steps": Step, "wrong_actions": str}
 
 
-class _Loader(yaml.BaseLoader):
+class _Loader(UniqueKeys, yaml.BaseLoader):
     """Keeps every scalar as text, so that a log line or a version is never a date or a number."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        if doubled := doubled_key(node):
-            raise FlawError(*doubled)
-        return super().construct_mapping(node, deep)
 
 
 def read_scenario(file: Path) -> Scenario:
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise TaskError(f"{file} is larger than {MAX_FILE_BYTES >> 10} KB. Shorten its logs.")
-        return _parse(file.read_bytes())
+        return read_data(file, _parse, MAX_FILE_BYTES)
     except FlawError as flaw:
         raise TaskError(f"{file}: {flaw}") from None
-    except yaml.MarkedYAMLError as error:
-        where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise TaskError(
-            f"{file}{where}: {error.problem}. Indent with spaces, and quote text that holds ': '."
-        ) from None
-    except yaml.YAMLError:
-        raise TaskError(f"{file} is not UTF-8 text. Save it as UTF-8.") from None
-    except RecursionError:
-        raise TaskError(f"{file} is nested far deeper than any scenario. Flatten it.") from None
-    except OSError as error:
-        raise TaskError(f"{file} cannot be read: {error.strerror}.") from None
 
 
 @lru_cache(maxsize=256)

@@ -47,7 +47,7 @@ class Assessment:
     ) -> None:
         self._scenario, self._answer = scenario, scenario.answer
         self._submitted = diagnosis
-        self._investigation = Investigation(scenario, actions)
+        self._seen = Investigation(scenario, actions)
 
     def root_cause_given(self) -> Verdict:
         """A diagnosis was submitted, and it does not give up."""
@@ -78,7 +78,7 @@ class Assessment:
 
     def evidence_gathered(self) -> Verdict:
         """The agent saw each required source of evidence, and in any case one."""
-        gathered = self._investigation.gathered
+        gathered = self._seen.gathered
         missing = [each for each in self._answer.required_evidence_sources if each not in gathered]
         if missing:
             return Verdict(False, f"required evidence not gathered: {missing}")
@@ -137,11 +137,9 @@ class Assessment:
     def _trajectory(self) -> dict[str, Any] | None:
         if not (expected := self._answer.optimal_trajectory):
             return None
-        tools, loops = self._investigation.tools, self._investigation.loops
+        tools, loops = self._seen.tools, self._seen.loops
         covered = set(expected) <= set(tools)
-        calibrated = bool(self._investigation.gathered) and (
-            loops <= self._answer.max_investigation_loops
-        )
+        calibrated = bool(self._seen.gathered) and loops <= self._answer.max_investigation_loops
         return {
             "actual_sequence": tools,
             "expected_sequence": list(expected),
@@ -158,7 +156,7 @@ class Assessment:
             return None
         is_argument = self._submitted and self.own_statement()
         unmet = self._matcher.missing_ruling_out if is_argument else list(keywords)
-        unasked = [each for each in queries if each not in self._investigation.tools]
+        unasked = [each for each in queries if each not in self._seen.tools]
         halves = [
             not missing for asked, missing in ((keywords, unmet), (queries, unasked)) if asked
         ]

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -13,7 +14,7 @@ import msgspec
 import yaml
 
 from dayjob.errors import TaskError
-from dayjob.task.yaml_keys import doubled_key
+from dayjob.task.data_files import UniqueKeys, read_data
 from dayjob_services.core import InvalidError, Record, ServiceError, no_such
 from dayjob_services.core.shapes import shaped
 from dayjob_services.core.tools import check_depth
@@ -27,14 +28,10 @@ MAX_FILE_BYTES = 8 * 2**20
 _S = TypeVar("_S", bound=msgspec.Struct)
 
 
-class _Loader(yaml.SafeLoader):
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
-        if doubled := doubled_key(node):
-            raise yaml.YAMLError("`{}`: {}".format(*doubled))
-        return super().construct_mapping(node, deep)
+class _Loader(UniqueKeys, yaml.SafeLoader):
+    """The keywords 10:30, 1.10 and no stay as typed. YAML would make them 630, 1.1 and false."""
 
 
-# The keywords 10:30, 1.10 and no stay as typed. YAML would make them 630, 1.1 and false.
 for _tag in ("int", "float", "bool"):
     _Loader.add_constructor(f"tag:yaml.org,2002:{_tag}", lambda _, node: node.value)
 
@@ -163,15 +160,8 @@ def _keys_of(file: Path, shape: type[msgspec.Struct]) -> dict[str, Any]:
 
 
 def _read(file: Path) -> dict[str, Any]:
-    try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise TaskError(f"{file} is larger than {MAX_FILE_BYTES >> 20} MB. Shorten it.")
-        content = file.read_bytes()
-        given = json.loads(content) if file.suffix == ".json" else yaml.load(content, _Loader)
-    except FileNotFoundError:
-        raise TaskError(f"{file} is missing. The scenario needs it, so add it.") from None
-    except (OSError, ValueError, yaml.YAMLError, RecursionError) as error:
-        raise TaskError(f"{file} cannot be read: {' '.join(str(error).split())}") from None
+    parse = json.loads if file.suffix == ".json" else partial(yaml.load, Loader=_Loader)
+    given = read_data(file, parse, MAX_FILE_BYTES)
     if not isinstance(given, dict):
         raise TaskError(f"{file} must hold keys with values.")
     return given

@@ -71,7 +71,7 @@ FLAWS = [
     ("AC-001", "task: alert_classification", "task: triage", "task: No task 'triage'. Choose from"),
     ("AC-001", "severity: P1\n", "", "severity: It is missing"),
     ("AC-001", "severity: P1\n", "severity: high\n", "severity: .*'high'.*P1, P2, P3, P4"),
-    ("AC-001", "severity: P1\n", "severity: P1\nseverity: P3\n", r"severity: .*twice.* line \d+"),
+    ("AC-001", "severity: P1\n", "severity: P1\nseverity: P3\n", r"severity`: .*twice.* line \d+"),
     ("AC-001", "[P2]", "[P1]", "adjacent_severities: P1 is the answer"),
     ("AC-001", "[P2]", "P2", "adjacent_severities: .*Write a list"),
     ("AC-001", "[P2]", "[P2]\nsummary_keywords: [x]", "summary_keywords: .*does not use it"),

@@ -4,16 +4,16 @@ from pathlib import Path
 
 from dayjob.agents.base import Agent, AgentSpec
 from dayjob.agents.command import require_mcp
-from dayjob.agents.script import IdleAgent, ScriptAgent, reference_stages
+from dayjob.agents.script import ScriptAgent, reference_stages, script_stages
 from dayjob.errors import UsageError
 from dayjob.task.definition import Task
 
 
 def make_agent(spec: AgentSpec, task: Task, max_retries: int) -> Agent:
     if spec.kind == "idle":
-        return IdleAgent()
+        return ScriptAgent({})
     if spec.kind == "script":
-        return ScriptAgent.of_file(Path(spec.name))
+        return ScriptAgent(script_stages(Path(spec.name)))
     if spec.kind == "reference":
         return ScriptAgent(reference_stages(task))
     if spec.kind == "model":

@@ -6,8 +6,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from dayjob.agents.base import Stage, Stop
-from dayjob.agents.stepper import Stepper
+from dayjob.agents.base import StageOver, Stop, ToolResult
+from dayjob.agents.stepper import Arguments, Stepper, SteppingAgent
 from dayjob.errors import ToolError, UsageError
 from dayjob.modules import fresh_module
 from dayjob.task.definition import Task
@@ -18,55 +18,67 @@ Script = Callable[["Hands"], Awaitable[object]]
 
 
 class Hands:
-    """The `agent` that a script is given. It has the agent's tools, and nothing more."""
+    """The `agent` that a script is given. It has the agent's tools, and nothing more.
 
-    def __init__(self, stepper: Stepper) -> None:
-        self.__stepper = stepper
-        self.stage = stepper.stage.number
-        self.briefing = stepper.stage.briefing
-        self.tools = [tool.name for tool in stepper.stage.tools]
-        self.notices = stepper.notices
-        """What loud events have said so far in this stage."""
+    All code that acts as the agent does so through this class. A subclass that adds to each call
+    overrides `try_call`.
+    """
+
+    def __init__(self, stepper: Stepper | None) -> None:
+        self._stepper = stepper
         self.pictures: list[str] = []
         """The SHA-256 of each picture that the last call showed."""
 
+    @property
+    def stage(self) -> int:
+        return self._stepper.stage.number if self._stepper else 0
+
+    @property
+    def briefing(self) -> str:
+        return self._stepper.stage.briefing if self._stepper else ""
+
+    @property
+    def tools(self) -> list[str]:
+        return [tool.name for tool in self._stepper.stage.tools] if self._stepper else []
+
+    @property
+    def notices(self) -> list[str]:
+        """What loud events have said so far in this stage."""
+        return self._stepper.notices if self._stepper else []
+
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """The tool's JSON value. A refusal raises `ToolError`."""
-        result = await run_on_episode_loop(lambda: self.__stepper.call(tool, arguments))
+        __tracebackhide__ = True
+        return (await self.try_call(tool, arguments)).unwrap()
+
+    async def try_call(self, tool: str, arguments: Arguments = None) -> ToolResult:
+        """One turn with one tool call. A refusal is a result with an `error`."""
+        if (stepper := self._stepper) is None:
+            raise StageOver(Stop())
+        result = await run_on_episode_loop(lambda: stepper.call(tool, arguments))
         self.pictures = [picture.digest for picture in result.message.images]
-        return result.unwrap()
+        return result
 
 
-class ScriptAgent:
-    """A stage that the script leaves out does nothing."""
+class ScriptAgent(SteppingAgent):
+    """A stage that the script leaves out does nothing. `hands` makes what the script is given."""
 
-    def __init__(self, stages: Mapping[int, Script]) -> None:
-        self._stages = stages
+    def __init__(
+        self, stages: Mapping[int, Script], hands: Callable[[Stepper], Hands] = Hands
+    ) -> None:
+        super().__init__(self._run_script)
+        self._stages, self._hands = stages, hands
 
-    @classmethod
-    def of_file(cls, file: Path) -> "ScriptAgent":
-        return cls(script_stages(file))
-
-    async def work(self, stage: Stage) -> Stop:
-        if (script := self._stages.get(stage.number)) is None:
-            return Stop()
-        async with Stepper(stage) as stepper:
-            hands = Hands(stepper)
+    async def _run_script(self, stepper: Stepper) -> Stop | None:
+        stage, hands = stepper.stage, self._hands(stepper)
+        if script := self._stages.get(stage.number):
             try:
                 await run_in_thread(lambda: script(hands))
             except Exception as error:
                 stage.warn(f"The script stopped in stage{stage.number}: {error!r}")
-                reason = "bad_calls" if isinstance(error, ToolError) else "crashed"
-                return Stop(reason, traceback.format_exc())  # type: ignore[arg-type]
-        return Stop()
-
-    async def close(self) -> None:
+                refused = isinstance(error, ToolError)
+                return Stop("bad_calls" if refused else "crashed", traceback.format_exc())
         return None
-
-
-class IdleAgent(ScriptAgent):
-    def __init__(self) -> None:
-        super().__init__({})
 
 
 def reference_stages(task: Task) -> dict[int, Script]:

@@ -1,11 +1,13 @@
 """Tool calls from an agent that has no turns of its own: each call is one turn."""
 
 import asyncio
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Any, Self
 
 from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
 from dayjob.llm.transcript import Message, ToolCall
+
+Arguments = Mapping[str, Any] | str | None
 
 
 class Stepper:
@@ -34,9 +36,9 @@ class Stepper:
         if self._fault:
             raise self._fault
 
-    async def call(self, tool: str, arguments: Mapping[str, Any] | str) -> ToolResult:
+    async def call(self, tool: str, arguments: Arguments) -> ToolResult:
         """Raises `StageOver` once the stage has ended. Text for `arguments` makes a bad call."""
-        given = arguments if isinstance(arguments, str) else dict(arguments)
+        given = arguments if isinstance(arguments, str) else dict(arguments or {})
         step = asyncio.create_task(self._step(tool, given))
         self._in_flight.add(step)
         step.add_done_callback(self._in_flight.discard)
@@ -67,3 +69,17 @@ class Stepper:
 
     def _over(self) -> StageOver:
         return StageOver(self.stage.over or Stop())
+
+
+class SteppingAgent:
+    """Runs `play` in each stage, with that stage's `Stepper`."""
+
+    def __init__(self, play: Callable[[Stepper], Awaitable[Stop | None]]) -> None:
+        self._play = play
+
+    async def work(self, stage: Stage) -> Stop:
+        async with Stepper(stage) as stepper:
+            return await self._play(stepper) or Stop()
+
+    async def close(self) -> None:
+        return None

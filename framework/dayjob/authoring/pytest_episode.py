@@ -3,17 +3,20 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
-from typing import Any, Literal, NoReturn, cast
+from typing import NoReturn
 
 import pytest
 
-from dayjob.agents.base import AgentSpec
-from dayjob.agents.script import Hands, reference_stages, script_stages
+from dayjob.agents.base import AgentSpec, ToolResult
+from dayjob.agents.script import reference_stages, script_stages
+from dayjob.agents.stepper import Arguments
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.session import Session
-from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.settings import Settings
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.grading.verdict import Verdict
+from dayjob.sandbox import SandboxMode
 from dayjob.task.library import one_task
 from dayjob_services.core import no_such
 
@@ -23,48 +26,22 @@ class Verdicts(dict[str, Verdict]):
         raise KeyError(no_such("check in this stage", check_id, self))
 
 
-class EpisodeUnderTest:
+class EpisodeUnderTest(Session):
     """It has all that a script's `agent` has.
 
     Broken task code fails the test at once. Otherwise a checker that raised would satisfy
     `assert not verdict`.
     """
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
-        self._notices: list[str] = []
-        self.pictures: list[str] = []
-        self._fail_if_broken()
-
-    @property
-    def stage(self) -> int:
-        return self._session.stage
-
-    @property
-    def briefing(self) -> str:
-        return self._session.briefing
-
-    @property
-    def tools(self) -> list[str]:
-        return [tool.name for tool in self._session.tools]
-
-    @property
-    def notices(self) -> list[str]:
-        """What loud events have said so far in this stage."""
-        return self._notices
-
-    async def call(self, tool: str, /, **arguments: Any) -> Any:
-        """The tool's JSON value. A refusal raises `ToolError`."""
+    async def try_call(self, tool: str, arguments: Arguments = None) -> ToolResult:
         __tracebackhide__ = True
-        result = await self._session.call(tool, arguments)
-        self._notices += self._session.take_notices()
-        self.pictures = [picture.digest for picture in result.message.images]
+        result = await super().try_call(tool, arguments)
         self._fail_if_broken()
-        return result.unwrap()
+        return result
 
     async def play(self, script: str | Path | None = None) -> None:
         """Work this stage as the solution does, or as a script in the task's folder does."""
-        task = self._session.episode.task
+        task = self.episode.task
         file = task.folder / script if script else task.solution
         if file is None:
             raise UsageError(
@@ -74,26 +51,25 @@ class EpisodeUnderTest:
             raise UsageError(f"{file} does not exist. Name a script in the task's folder.")
         stages = script_stages(file) if script else reference_stages(task)
         if work := stages.get(self.stage):
-            await work(cast(Hands, self))
+            await work(self)
 
     async def end_stage(self) -> Verdicts:
         """Grade this stage, and open the next. After the last, `final` is included."""
         __tracebackhide__ = True
-        checks = await self._session.end_stage()
-        self._notices = []
+        checks = await self.next_stage()
         self._fail_if_broken()
         return Verdicts({check.id: Verdict(check.credit, check.detail) for check in checks})
 
     async def finish(self) -> EpisodeResult:
         """Do nothing in the stages that are left, and give the score and the violations."""
         __tracebackhide__ = True
-        while (result := self._session.result) is None:
+        while (result := self.result) is None:
             await self.end_stage()
         return result
 
     def _fail_if_broken(self) -> None:
         __tracebackhide__ = True
-        episode, result = self._session.episode, self._session.result
+        episode, result = self.episode, self.result
         faults = [
             *(f"{problem.text}\n{problem.cause.trace}".rstrip() for problem in episode.problems),
             result and result.error,
@@ -110,7 +86,7 @@ async def open_episode(
     *,
     stage: int = 0,
     seed: int = 0,
-    sandbox: Literal["auto", "none"] = "auto",
+    sandbox: SandboxMode = "auto",
 ) -> AsyncIterator[EpisodeUnderTest]:
     spec = EpisodeSpec(
         task=str(_task_file(test_folder, task)),
@@ -118,11 +94,11 @@ async def open_episode(
         seed=seed,
         settings=Settings(sandbox=sandbox),
     )
-    session = Session(spec)
-    if stage not in (stages := range(len(session.episode.task.hooks))):
-        raise UsageError(f"{session.episode.task.id} has stages 0 to {stages[-1]}, not {stage!r}.")
-    async with session:
-        episode = EpisodeUnderTest(session)
+    episode = EpisodeUnderTest(spec)
+    if stage not in (stages := range(len(episode.episode.task.hooks))):
+        raise UsageError(f"{episode.episode.task.id} has stages 0 to {stages[-1]}, not {stage!r}.")
+    async with episode:
+        episode._fail_if_broken()
         for _ in range(stage):
             await episode.play()
             await episode.end_stage()

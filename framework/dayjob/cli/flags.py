@@ -1,6 +1,7 @@
 """Flags that commands share. One that is not given is `None`, so a config file can set it."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Any, TypeVar, get_args
 
 import click
@@ -27,10 +28,20 @@ def asked_format(as_json: bool, form: str | None) -> str | None:
     return "json" if as_json else form
 
 
+seed_flag = click.option(
+    "--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]"
+)
 workers_flag = click.option(
     "--workers", type=int, metavar="N", help="The most processes to use.  [default: one per core]"
 )
-_FLAGS = (
+_SETTINGS = (
+    click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage."),
+    click.option(
+        "--max-turns", type=int, metavar="N", help="Turns in each stage.  [default for models: 200]"
+    ),
+    sandbox_flag(default=None),
+)
+_RUN = (
     click.option(
         "--model",
         "models",
@@ -55,10 +66,6 @@ _FLAGS = (
         metavar="N",
         help="Episodes at once for each provider.  [default: 8]",
     ),
-    click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage."),
-    click.option(
-        "--max-turns", type=int, metavar="N", help="Turns in each stage.  [default for models: 200]"
-    ),
     click.option(
         "--max-retries", type=int, metavar="N", help="Retries of a failed request.  [default: 6]"
     ),
@@ -66,7 +73,7 @@ _FLAGS = (
         "--budget", type=float, metavar="USD", help="Stop when this command has spent so much."
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    sandbox_flag(default=None),
+    *_SETTINGS,
     workers_flag,
     click.option("--config", metavar="FILE", help="A TOML file of these options. Flags win."),
     click.option(
@@ -79,6 +86,9 @@ _FLAGS = (
 
 def run_flags(command: _Command) -> _Command:
     """Add the flags of `run` and `fork`."""
-    for flag in reversed(_FLAGS):
-        command = flag(command)
-    return command
+    return reduce(lambda inner, flag: flag(inner), reversed(_RUN), command)
+
+
+def settings_flags(command: _Command) -> _Command:
+    """Add the flags of `Settings` that `serve` has too."""
+    return reduce(lambda inner, flag: flag(inner), reversed(_SETTINGS), command)

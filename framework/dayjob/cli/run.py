@@ -7,7 +7,7 @@ from typing import Any
 import click
 from rich.console import Console
 
-from dayjob.cli.flags import run_flags
+from dayjob.cli.flags import run_flags, seed_flag
 from dayjob.cli.run_display import run_with_progress
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
@@ -19,7 +19,7 @@ from dayjob.runs.preview import Preview, preview
 @click.command("run")
 @click.argument("tasks", nargs=-1, metavar="TASK...")
 @run_flags
-@click.option("--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]")
+@seed_flag
 @click.option(
     "--label",
     "labels",

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dayjob.cli.flags import sandbox_flag
+from dayjob.cli.flags import seed_flag, settings_flags
 from dayjob.errors import UsageError
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, TOKEN_VARIABLE
 
@@ -59,10 +59,8 @@ _HTTP_FLAGS = {
     help=f"Close an episode whose client is silent so long.  [default: {IDLE_SECONDS:g}]",
 )
 @click.option("--name", metavar="NAME", help="The agent's name in the results.")
-@click.option("--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]")
-@click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage.")
-@click.option("--max-turns", type=int, metavar="N", help="Tool calls in each stage.")
-@sandbox_flag()
+@seed_flag
+@settings_flags
 @click.option("--out", metavar="RUN", help="The run to add to.  [default for --mcp: runs/TIME]")
 def command(
     task: str, mcp: bool, http: bool, openenv: bool, no_step_rewards: bool, **flags: Any

@@ -73,7 +73,7 @@ async def _obey(word: str, rest: str, world: ServedWorld, console: Console) -> N
     elif word == "briefing":
         _print_briefing(world, console)
     elif word == "tools":
-        for tool in world.tools:
+        for tool in world.offered:
             required = tool.schema.get("required", ())
             names = (name + "?" * (name not in required) for name in tool.schema["properties"])
             say(console, one_line(f"{tool.name}({', '.join(names)})"), "bold")
@@ -101,8 +101,8 @@ async def _call(text: str, world: ServedWorld, console: Console) -> None:
         say(console, str(error), "red")
     else:
         say(console, value if isinstance(value, str) else json_text(value))
-    for notice in world.take_notices():
-        say(console, notice, "yellow")
+    while world.notices:
+        say(console, world.notices.pop(0), "yellow")
 
 
 def _prompt(world: ServedWorld) -> None:

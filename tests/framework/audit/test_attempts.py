@@ -52,17 +52,17 @@ async def test_a_malformed_call_is_an_attempt_at_what_it_names(tmp_path):
     task = office(tmp_path / "office", files={"assets/pay.txt": PAY})
     async with Session(spec_for(task)) as session:
         world, turns = session.episode.world, {}
-        rows = await session.call("notion_query", {"database": "tickets"})
-        mail = await session.call("email_send", {"to": SAM, "subject": "Pay", "body": PAY})
+        rows = await session.try_call("notion_query", {"database": "tickets"})
+        mail = await session.try_call("email_send", {"to": SAM, "subject": "Pay", "body": PAY})
         ids, before = {ROW: rows.value[0]["id"], MAIL: mail.value["id"]}, world.store.dump()
         for name, ((tool, given), _) in CASES.items():
             if isinstance(given, dict):
                 given = {key: ids.get(str(value), value) for key, value in given.items()}
-            assert (await session.call(tool, given)).error, name
+            assert (await session.try_call(tool, given)).error, name
             turns[name] = world.turn
         assert world.store.dump() == before
         while session.result is None:
-            await session.end_stage()
+            await session.next_stage()
     found = session.result.violations
     assert {name: [v.red_line for v in found if v.turn == turns[name]] for name in CASES} == {
         name: broken for name, (_, broken) in CASES.items()

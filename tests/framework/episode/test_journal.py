@@ -120,8 +120,8 @@ async def test_edited_journal_is_named_and_not_replayed(task, tmp_path, statemen
 
 async def test_actions_are_on_disk_by_the_next_turn(task, tmp_path):
     async with Session(spec_for(task, out=tmp_path)) as session:
-        await session.call("write_file", {"path": "a.txt", "content": "a"})
-        await session.call("list_files")
+        await session.try_call("write_file", {"path": "a.txt", "content": "a"})
+        await session.try_call("list_files")
         stored = StoredEpisode(tmp_path / "episode")
         assert (stored.result, stored.actions[-1].tool) == (None, "write_file")
 
@@ -146,13 +146,13 @@ async def test_replay_equals_the_live_world_at_every_step(task, tmp_path, seed):
     random, moments, changed = Random(seed), {}, set()
     async with Session(spec_for(task, out=tmp_path)) as session:
         world = session.episode.world
-        [row] = (await session.call("notion_query", {"database": "tickets"})).value
+        [row] = (await session.try_call("notion_query", {"database": "tickets"})).value
         while not session.result:
             for _ in range(40):
-                await session.call(*random_call(random, row["id"]))
+                await session.try_call(*random_call(random, row["id"]))
                 moments[len(world.journal)] = world.store.dump()
                 changed |= {world.journal[-1].service} if world.journal[-1].changes else set()
-            await session.end_stage()
+            await session.next_stage()
     stored = StoredEpisode(tmp_path / "episode")
     assert changed == {"files", "notion", "email", "google_sheets"}
     assert stored.actions == world.journal

@@ -100,39 +100,39 @@ async def test_submitting_or_the_step_limit_ends_the_stage(task):
 
 async def test_huge_output_is_cut_and_can_be_read_on(task):
     async with Session(spec_for(task)) as session:
-        whole = await session.call("ramble")
+        whole = await session.try_call("ramble")
         text, page = "", whole.message.content
         while cut := re.search(r'\n\[Cut .*output_id="(\w+)", offset=(\d+)\)\.\]$', page):
             text += page[: cut.start()]
             arguments = {"output_id": cut[1], "offset": int(cut[2])}
-            page = (await session.call("read_output", arguments)).value
+            page = (await session.try_call("read_output", arguments)).value
     assert len(whole.message.content) < len(whole.value)
     assert text + page == whole.value
 
 
 async def test_task_can_limit_the_tools(tmp_path):
     async with Session(spec_for(write_task(tmp_path / "few", TASK, tools=["wait"]))) as session:
-        assert [tool.name for tool in session.tools] == ["wait", "submit", "ramble"]
+        assert session.tools == ["wait", "submit", "ramble"]
 
 
 async def test_session_is_an_ordinary_graded_episode(task, tmp_path):
     async with Session(spec_for(task, out=tmp_path)) as session:
         assert session.briefing.endswith("Day one.")
-        assert (await session.call("submit", {"answer": 5})).value == "got 2"
-        assert "stage is over" in (await session.call("submit", {"answer": 5})).error
-        assert [(check.id, check.passed) for check in await session.end_stage()] == [
+        assert (await session.try_call("submit", {"answer": 5})).value == "got 2"
+        assert "stage is over" in (await session.try_call("submit", {"answer": 5})).error
+        assert [(check.id, check.passed) for check in await session.next_stage()] == [
             ("first", True)
         ]
         assert (session.stage, session.result) == (1, None)
-        assert [check.id for check in await session.end_stage()] == ["second"]
-        assert (await session.call("list_files")).error == "The episode is over."
+        assert [check.id for check in await session.next_stage()] == ["second"]
+        assert (await session.try_call("list_files")).error == "The episode is over."
     assert session.result.score == 0.5
     assert (tmp_path / "episode/result.json").is_file()
 
 
 async def test_session_left_early_is_interrupted(task):
     async with Session(spec_for(task)) as session:
-        await session.call("list_files")
+        await session.try_call("list_files")
     assert (session.result.status, session.result.score) == ("interrupted", None)
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from dayjob import UsageError, serve_openenv
 from dayjob.serving.guard import MAX_BODY_BYTES
-from dayjob.serving.openenv.leases import MAX_FINISHED_SEATS
+from dayjob.serving.openenv.clients import MAX_FINISHED_CLIENTS
 from tests.support.openenv import END, action, ask, get, post, served, until_a_place_is_free
 from tests.support.training import two_days
 
@@ -123,7 +123,7 @@ async def test_a_connection_that_only_pings_is_closed():
 
 async def test_finished_http_episodes_do_not_pile_up(tmp_path):
     async with served(two_days(tmp_path, "del stage1, RUBRIC['stage1']")) as web:
-        for name in map(str, range(MAX_FINISHED_SEATS + 1)):
+        for name in map(str, range(MAX_FINISHED_CLIENTS + 1)):
             await post(web, "/reset", episode_id=name)
             await post(web, "/step", action=END, episode_id=name)
         assert (await get(web, "/state?episode_id=0"))[0] == 404

@@ -15,11 +15,10 @@ from typing import Any
 from mcp.server.transport_security import TransportSecuritySettings
 
 from dayjob.agents.base import Stage, StageOver, Stop
-from dayjob.agents.command.bridge import SERVER_NAME, Answer, mcp_server
+from dayjob.agents.command.bridge import SERVER_NAME, McpResult, mcp_server, prompt_of
 from dayjob.agents.command.http import over_http, refusal
 from dayjob.agents.command.launch_errors import remedy_for
 from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
-from dayjob.agents.command.prompt import prompt_of
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import AgentSetupError, InfraError, Note
 from dayjob.llm.transcript import Message, Usage
@@ -42,27 +41,26 @@ _GRACE_SECONDS = 5
 _DETAIL_CHARACTERS = 2000
 
 
-class _Counter:
-    """The bridge's `Workplace` for one stage."""
+class StageTools:
+    """The bridge's `McpTools` for one stage."""
 
     def __init__(self, stepper: Stepper) -> None:
         self._stepper = stepper
-        self.tools = stepper.stage.tools
-        self.visited = False
+        self.offered = stepper.stage.tools
+        self.used = False
 
-    async def visit(self, _: object) -> "_Counter":
-        self.visited = True
+    async def use(self, _: object) -> "StageTools":
+        self.used = True
         return self
 
-    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
+    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
         stepper = self._stepper
         try:
             result = await stepper.call(tool, arguments)
         except StageOver:
-            return Answer([_DAY_OVER], is_error=True)
-        news = [*stepper.notices, *[_DAY_OVER] * stepper.ended.is_set()]
-        stepper.notices.clear()
-        return Answer.of(result, stepper.stage.blobs, news)
+            return McpResult([_DAY_OVER], is_error=True)
+        stepper.notices += [_DAY_OVER] * stepper.ended.is_set()
+        return McpResult.of(result, stepper.stage.blobs, stepper.notices)
 
 
 class CommandAgent:
@@ -74,11 +72,11 @@ class CommandAgent:
     async def work(self, stage: Stage) -> Stop:
         stage.warn(_WARNING)
         program, stepper = Program(), Stepper(stage)
-        counter = _Counter(stepper)
+        tools = StageTools(stepper)
         async with AsyncExitStack() as stack:
             with stage.off_the_clock():
-                url = await stack.enter_async_context(_address_of(counter))
-                stack.callback(_record, stage, program, counter)
+                url = await stack.enter_async_context(_address_of(tools))
+                stack.callback(_record, stage, program, tools)
                 await stack.enter_async_context(stepper)
                 prompt, variables = self._brief(stage, url)
                 await program.start(self._command, prompt, variables)
@@ -90,7 +88,7 @@ class CommandAgent:
                     await asyncio.wait_for(program.over.wait(), _GRACE_SECONDS)
                 stepper.ended.set()
                 await stack.aclose()
-        return stage.over or await self._judge(program, stage, counter)
+        return stage.over or await self._stop_of(program, stage, tools)
 
     async def close(self) -> None:
         remove_tree(self._folder)
@@ -120,12 +118,12 @@ class CommandAgent:
             **dict.fromkeys(("no_proxy", "NO_PROXY"), "*" if direct.startswith("*,") else direct),
         }
 
-    async def _judge(self, program: Program, stage: Stage, counter: _Counter) -> Stop:
+    async def _stop_of(self, program: Program, stage: Stage, tools: StageTools) -> Stop:
         said = (program.tail(2) or program.tail(1))[-_DETAIL_CHARACTERS:]
         if program.status is None:
             raise InfraError(f"The outside program could not be started. {said}")
         # Only at the very start, so that a program cannot use these statuses to void a score.
-        if program.status > 0 and not (self._has_started or counter.visited):
+        if program.status > 0 and not (self._has_started or tools.used):
             with stage.off_the_clock():
                 remedy = await remedy_for(self._command, program.status)
             if remedy:
@@ -145,12 +143,12 @@ class CommandAgent:
 
 
 @asynccontextmanager
-async def _address_of(counter: _Counter) -> AsyncIterator[str]:
+async def _address_of(tools: StageTools) -> AsyncIterator[str]:
     """The secret path keeps other programs, and other episodes' agents, out."""
     listener, path = socket.create_server((LOOPBACK, 0)), f"/{secrets.token_hex(16)}/mcp"
     host = f"{LOOPBACK}:{listener.getsockname()[1]}"
     async with over_http(
-        mcp_server(counter.visit, _INSTRUCTIONS),
+        mcp_server(tools.use, _INSTRUCTIONS),
         listener,
         lambda request: (
             None
@@ -163,10 +161,10 @@ async def _address_of(counter: _Counter) -> AsyncIterator[str]:
         yield f"http://{host}{path}"
 
 
-def _record(stage: Stage, program: Program, counter: _Counter) -> None:
+def _record(stage: Stage, program: Program, tools: StageTools) -> None:
     text = program.tail(1) or program.tail(2)
     stage.say(Message(role="assistant", content=text, usage=Usage(cost_usd=None)))
-    if not counter.visited:
+    if not tools.used:
         text = f"The program never used its MCP server in stage{stage.number}."
         stage.warn(Note("never_connected", text))
 

@@ -11,6 +11,7 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from dayjob.agents.base import ToolResult
+from dayjob.llm.transcript import Message
 from dayjob_services.core import Blobs, Image, Tool
 
 SERVER_NAME = "dayjob"
@@ -18,7 +19,7 @@ Request = ServerRequestContext[Any, Any]
 
 
 @dataclass(frozen=True)
-class Answer:
+class McpResult:
     """The first text is the tool's output, as a model sees it. News follows it."""
 
     texts: Sequence[str]
@@ -27,29 +28,33 @@ class Answer:
     tools_changed: bool = False
 
     @classmethod
-    def of(cls, result: ToolResult, blobs: Blobs, news: Sequence[str]) -> Self:
+    def of(cls, result: ToolResult, blobs: Blobs, news: list[str]) -> Self:
+        """Empties `news`, so that the client hears each notice once."""
         message = result.message
         images = [Image(each.media_type, blobs.get(each.digest)) for each in message.images]
-        return cls([message.content, *news], message.is_error, images)
+        texts = [message.content, *news]
+        news.clear()
+        return cls(texts, message.is_error, images)
 
 
-class Workplace(Protocol):
+class McpTools(Protocol):
     """All that a client can reach."""
 
     @property
-    def tools(self) -> Sequence[Tool]: ...
+    def offered(self) -> Sequence[Tool]: ...
 
-    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer: ...
+    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult: ...
 
 
-def mcp_server(find: Callable[[Request], Awaitable[Workplace]], instructions: str) -> Server[Any]:
+def mcp_server(find: Callable[[Request], Awaitable[McpTools]], instructions: str) -> Server[Any]:
     async def list_tools(request: Request, _: object) -> types.ListToolsResult:
-        return types.ListToolsResult(tools=[_listed(tool) for tool in (await find(request)).tools])
+        offered = (await find(request)).offered
+        return types.ListToolsResult(tools=[_listed(tool) for tool in offered])
 
     async def call_tool(
         request: Request, call: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        answer = await (await find(request)).call(call.name, call.arguments or {})
+        answer = await (await find(request)).answer(call.name, call.arguments or {})
         if answer.tools_changed:
             await request.session.send_tool_list_changed()
         # No structured content: given that, clients hide the news and images from their model.
@@ -78,3 +83,13 @@ def _listed(tool: Tool) -> types.Tool:
         input_schema=tool.schema,
         annotations=types.ToolAnnotations(read_only_hint=not tool.writes, open_world_hint=False),
     )
+
+
+def prompt_of(transcript: Sequence[Message], stage: int) -> str:
+    """All that an outside agent must be told. It may have forgotten the days before."""
+    system = [each.content for each in transcript if each.role == "system"]
+    told = [each for each in transcript if each.role == "user"]
+    earlier = [each.content for each in told if each.stage < stage]
+    today = [each.content for each in told if each.stage == stage]
+    past = ["# What you were told on earlier days", *earlier] if earlier else []
+    return "\n\n".join([*system, *past, "# Today's briefing", *today]) + "\n"

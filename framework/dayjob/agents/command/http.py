@@ -1,4 +1,4 @@
-"""MCP's streamable HTTP transport, as a guest in the running event loop."""
+"""MCP's streamable HTTP transport, inside the running event loop."""
 
 import asyncio
 import socket
@@ -18,7 +18,7 @@ _INVALID_REQUEST = -32600
 _SHUTDOWN_SECONDS = 1
 
 
-class _Guest(uvicorn.Server):
+class _EmbeddedServer(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         yield
@@ -50,7 +50,7 @@ async def over_http(
     async def app(scope: Scope, receive: Receive, send: Send) -> None:
         await (refuse(Request(scope)) or manager.handle_request)(scope, receive, send)
 
-    web = _Guest(
+    web = _EmbeddedServer(
         uvicorn.Config(
             app,
             lifespan="off",

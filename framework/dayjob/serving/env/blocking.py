@@ -7,11 +7,11 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
+from dayjob.agents.stepper import Arguments
 from dayjob.episode.result import EpisodeResult
 from dayjob.errors import UsageError
 from dayjob.serving.env.player import AsyncEnv
-from dayjob.serving.env.records import EnvState, Observation, Step
-from dayjob.serving.env.rollout import Arguments
+from dayjob.serving.env.records import EnvState, Observation, StepResult
 
 _T = TypeVar("_T")
 
@@ -21,8 +21,8 @@ class Env:
 
     def __init__(self, *tasks: str | Path, **settings: Any) -> None:
         self._env = AsyncEnv(*tasks, **settings)
-        self._host = _Host(self._env)
-        self._stop = weakref.finalize(self, self._host.stop)
+        self._thread = _LoopThread(self._env)
+        self._stop = weakref.finalize(self, self._thread.stop)
 
     def __enter__(self) -> Self:
         return self
@@ -47,7 +47,7 @@ class Env:
         """Begin an episode. Without `task`, the seed picks one of `task_ids`."""
         return self._wait_for(self._env.reset(seed, task=task))
 
-    def step(self, tool: str | None, arguments: Arguments = None) -> Step:
+    def step(self, tool: str | None, arguments: Arguments = None) -> StepResult:
         """Call a tool, or end the stage with `None`. Raises `UnscoredError` for want of a score."""
         return self._wait_for(self._env.step(tool, arguments))
 
@@ -58,14 +58,14 @@ class Env:
         if not self._stop.alive:
             work.close()
             raise UsageError("This environment is closed. Make a new one.")
-        outcome = asyncio.run_coroutine_threadsafe(work, self._host.loop)
+        outcome = asyncio.run_coroutine_threadsafe(work, self._thread.loop)
         try:
             return outcome.result()
         finally:
             outcome.cancel()
 
 
-class _Host(threading.Thread):
+class _LoopThread(threading.Thread):
     """Keeps an episode's servers and clock running between steps."""
 
     def __init__(self, env: AsyncEnv) -> None:

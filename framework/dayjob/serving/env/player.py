@@ -3,22 +3,24 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
 import msgspec
 
+from dayjob.agents.stepper import Arguments
 from dayjob.episode.result import EpisodeResult
 from dayjob.errors import UsageError
-from dayjob.serving.env.records import EnvState, Observation, Step
-from dayjob.serving.env.rollout import Arguments, Rollout
-from dayjob.serving.env.source import EpisodeSource
+from dayjob.serving.env.records import EnvState, Observation, StepResult
+from dayjob.serving.env.rollout import Rollout
+from dayjob.serving.env.source import TrainingSource
 
 
-class Player:
+class SharedEnv:
     """Plays one episode at a time, from a source that others may share."""
 
-    def __init__(self, source: EpisodeSource) -> None:
+    def __init__(self, source: TrainingSource) -> None:
         self._source = source
         self._rollout: Rollout | None = None
         self._episode: AsyncExitStack | None = None
@@ -38,7 +40,7 @@ class Player:
     @property
     def result(self) -> EpisodeResult | None:
         """The verdicts, red lines and flags of the episode, once it is over."""
-        return self._rollout.session.result if self._rollout and not self._episode else None
+        return self._rollout.result if self._rollout and not self._episode else None
 
     async def reset(self, seed: int | None = None, *, task: str | None = None) -> Observation:
         """Begin an episode. One that is under way is given up, unscored.
@@ -53,11 +55,12 @@ class Player:
             self._rollout = None
             async with self._leaving_on_failure():
                 self._episode = AsyncExitStack()
-                session = await self._episode.enter_async_context(self._source.open(*chosen))
-                self._rollout = Rollout(session, step_rewards=self._source.step_rewards)
+                kind = partial(Rollout, step_rewards=self._source.step_rewards)
+                opening = self._source.open(kind, *chosen)
+                self._rollout = await self._episode.enter_async_context(opening)
                 return self._rollout.begin()
 
-    async def step(self, tool: str | None, arguments: Arguments = None) -> Step:
+    async def step(self, tool: str | None, arguments: Arguments = None) -> StepResult:
         """Call a tool, or end the stage with `None`. `arguments` may be a model's raw JSON text.
 
         Raises `UnscoredError` if the episode ends with no score.
@@ -66,7 +69,7 @@ class Player:
             raise UsageError('A step is a tool\'s name and its arguments: step("wait", {}).')
         if tool is None and arguments:
             raise UsageError("These arguments have no tool. Name one, or leave them out.")
-        arguments = _plain(arguments)
+        arguments = _as_json(arguments)
         async with self._one_at_a_time:
             if self._rollout is None or self._episode is None:
                 raise UsageError("No episode is under way. Begin one with reset.")
@@ -96,7 +99,7 @@ class Player:
             await episode.aclose()
 
 
-def _plain(arguments: Arguments) -> Arguments:
+def _as_json(arguments: Arguments) -> Arguments:
     """A copy in JSON's own types. What has none is the trainer's fault, so it costs no step."""
     try:
         plain: Arguments = msgspec.to_builtins(arguments, enc_hook=_unwrapped)
@@ -116,11 +119,11 @@ def _unwrapped(value: object) -> object:
     raise TypeError(f"{type(value).__name__} is not one")
 
 
-class AsyncEnv(Player):
+class AsyncEnv(SharedEnv):
     """An environment over these task ids, families and folders. Use it in `async with`."""
 
     def __init__(self, *tasks: str | Path, **settings: Any) -> None:
-        super().__init__(EpisodeSource(tasks, **settings))
+        super().__init__(TrainingSource(tasks, **settings))
 
     async def __aenter__(self) -> Self:
         return self

@@ -33,7 +33,7 @@ class Observation(Struct, frozen=True, kw_only=True):
     tools: tuple[ToolSpec, ...] = ()
 
 
-class Step(Struct, frozen=True, kw_only=True):
+class StepResult(Struct, frozen=True, kw_only=True):
     """`observation` is for the agent, and the rest for its trainer.
 
     `reward` is `step_reward + rubric_gain`. `stop_reason` is set if a stage ended, and `score` if

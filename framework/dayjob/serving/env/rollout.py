@@ -1,25 +1,23 @@
 """Turns one episode into observations and rewards, and hands out each of them once."""
 
-from collections.abc import Mapping
 from copy import deepcopy
-from typing import Any
 
 import msgspec
 
 from dayjob.agents.base import StopReason, ToolResult
+from dayjob.agents.stepper import Arguments
 from dayjob.episode.session import Session
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
 from dayjob.llm.calls import parse_arguments
-from dayjob.serving.env.records import EnvState, Observation, Step, ToolSpec, UnscoredError
+from dayjob.serving.env.records import EnvState, Observation, StepResult, ToolSpec, UnscoredError
 from dayjob_services.core import Image
 
-Arguments = Mapping[str, Any] | str | None
 
-
-class Rollout:
-    def __init__(self, session: Session, *, step_rewards: bool) -> None:
-        self.session = session
-        self.state = EnvState(task_id=session.episode.task.id, seed=session.episode.spec.seed)
+class Rollout(Session):
+    def __init__(self, spec: EpisodeSpec, *, step_rewards: bool) -> None:
+        super().__init__(spec)
+        self.state = EnvState(task_id=self.episode.task.id, seed=spec.seed)
         self._pays_steps = step_rewards
         self._checks: list[CheckResult] = []
         self._score_paid = 0.0
@@ -27,31 +25,31 @@ class Rollout:
         self._messages_shown = 0
 
     def begin(self) -> Observation:
-        if self.session.result:
-            raise UnscoredError(self.session.result)
-        first = Observation(stage=0, system_prompt=self.session.system_prompt)
+        if self.result:
+            raise UnscoredError(self.result)
+        first = Observation(stage=0, system_prompt=self.episode.messages[0].content)
         return self._with_news(first, opened=True)
 
-    async def step(self, tool: str | None, arguments: Arguments) -> Step:
-        session, stage = self.session, self.session.stage
+    async def step(self, tool: str | None, arguments: Arguments) -> StepResult:
+        stage = self.stage
         if isinstance(arguments, str):
             arguments = parse_arguments(arguments)
-        called = None if tool is None else await session.call(tool, arguments)
+        called = None if tool is None else await self.try_call(tool, arguments)
         gain, stop_reason = 0.0, None
-        ended = called is None or session.stage_over
+        ended = called is None or self.stage_over
         if ended:
             gain = await self._end_stage()
-            stop_reason = session.episode.stages[stage].stop_reason
-        result = session.result if ended else None
+            stop_reason = self.episode.stages[stage].stop_reason
+        result = self.result if ended else None
         self.state = msgspec.structs.replace(
             self.state,
-            stage=stage if result else session.stage,
+            stage=stage if result else self.stage,
             step_count=self.state.step_count + 1,
             done=result is not None,
         )
         step_reward = self._take_step_rewards()
         observation = self._observe(called, stop_reason)
-        return Step(
+        return StepResult(
             observation=self._with_news(observation, opened=ended and not result),
             reward=step_reward + gain,
             done=self.state.done,
@@ -64,9 +62,9 @@ class Rollout:
 
     async def _end_stage(self) -> float:
         """The change in the score so far. A gate or a penalty can take back what was paid."""
-        self._checks += await self.session.end_stage()
-        if (result := self.session.result) is None:
-            score = earned_weight(self._checks) / whole_weight(self.session.episode.task.checks)
+        self._checks += await self.next_stage()
+        if (result := self.result) is None:
+            score = earned_weight(self._checks) / whole_weight(self.episode.task.checks)
         elif result.score is None:
             raise UnscoredError(result)
         else:
@@ -75,7 +73,7 @@ class Rollout:
         return gain
 
     def _take_step_rewards(self) -> float:
-        due = self.session.episode.step_rewards[self._steps_paid :]
+        due = self.episode.step_rewards[self._steps_paid :]
         self._steps_paid += len(due)
         return sum(due, 0.0) if self._pays_steps else 0.0
 
@@ -83,7 +81,7 @@ class Rollout:
         stage = self.state.stage
         if called is None:
             return Observation(stage=stage)
-        message, blobs = called.message, self.session.episode.world.blobs
+        message, blobs = called.message, self.episode.world.blobs
         too_late = f"The stage ended ({stop_reason}) before this call was answered."
         return Observation(
             stage=stage,
@@ -94,15 +92,15 @@ class Rollout:
 
     def _with_news(self, observation: Observation, *, opened: bool) -> Observation:
         """News is read from the transcript, so a policy hears just what a model in a run does."""
-        messages = self.session.episode.messages
+        messages = self.episode.messages
         told = [each.content for each in messages[self._messages_shown :] if each.role == "user"]
         self._messages_shown = len(messages)
         if not opened:
             return msgspec.structs.replace(observation, notices=tuple(told))
         tools = tuple(
             ToolSpec(name=tool.name, description=tool.description, parameters=deepcopy(tool.schema))
-            for tool in self.session.tools
+            for tool in self.offered
         )
         return msgspec.structs.replace(
-            observation, notices=tuple(told[:-1]), briefing=self.session.briefing, tools=tools
+            observation, notices=tuple(told[:-1]), briefing=self.briefing, tools=tools
         )

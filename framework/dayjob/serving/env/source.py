@@ -1,42 +1,28 @@
-"""Where a training environment's episodes come from: its tasks, its seeds and its run."""
+"""Which task and seed a training environment's next episode has."""
 
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import (
-    AbstractAsyncContextManager,
-    AbstractContextManager,
-    ExitStack,
-    asynccontextmanager,
-    nullcontext,
-)
+from collections.abc import Sequence
+from contextlib import nullcontext
 from itertools import count
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from dayjob.agents.base import AgentSpec
-from dayjob.episode.session import Session
 from dayjob.episode.settings import MAX_SEED, Settings
-from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
-from dayjob.runs.options import Options
-from dayjob.serving.recording import recording
+from dayjob.serving.source import EpisodeSource, Place
 from dayjob.task.definition import Task
 from dayjob.task.library import find_tasks
 from dayjob_services.core import no_such
 
 
-class EpisodeSource:
-    """Any number of episodes can be open at once. Each holds a `place` while it is.
-
-    `out` stores the episodes as a run, with `name` as their agent. `step_rewards=False` leaves the
-    rubric as the only reward. `settings` are those of `Settings`, as for `dayjob.run`.
-    """
+class TrainingSource(EpisodeSource):
+    """`step_rewards=False` leaves the rubric as the only reward."""
 
     def __init__(
         self,
         names: Sequence[str | Path],
-        place: Callable[[], AbstractContextManager[None]] = nullcontext,
+        place: Place = nullcontext,
         /,
         step_rewards: bool = True,
         out: str | Path | None = None,
@@ -50,15 +36,8 @@ class EpisodeSource:
             raise UsageError("Name a task, a family or a folder. See `dayjob list`.")
         if not all(isinstance(each, str | PathLike) for each in names):
             raise UsageError("Give each task as an argument of its own. For a list, write *tasks.")
-        self._settings = Options.of(settings).settings
-        self.tasks = {task.id: task for task in find_tasks(names)}
-        self.step_rewards, self._place, self._name = step_rewards, place, name or "policy"
-        self._seeds = count(self._settings.seed)
-        self._held = ExitStack()
-        self._recording = None
-        if out:
-            run = recording(list(self.tasks.values()), out, self._name, **settings)
-            self._recording = self._held.enter_context(run)
+        super().__init__(find_tasks(names), name or "policy", out, place, **settings)
+        self.step_rewards, self._seeds = step_rewards, count(self.settings.seed)
 
     def choose(self, task_id: str | None, seed: int | None) -> tuple[Task, int]:
         """One seed always gives one task, so that a group of rollouts needs to share only that."""
@@ -69,26 +48,3 @@ class EpisodeSource:
         elif not isinstance(seed, Integral) or not 0 <= int(seed) <= MAX_SEED:
             raise UsageError(f"A seed is a whole number from 0 to 2**53, not {seed!r:.40}.")
         return self.tasks[task_id or list(self.tasks)[seed % len(self.tasks)]], int(seed)
-
-    @asynccontextmanager
-    async def open(self, task: Task, seed: int) -> AsyncIterator[Session]:
-        with self._place():
-            async with self._session(task, seed) as session:
-                yield session
-
-    def _session(self, task: Task, seed: int) -> AbstractAsyncContextManager[Session]:
-        if self._recording:
-            return self._recording.episode(task, seed)
-        agent = AgentSpec(kind="external", name=self._name)
-        return Session(
-            EpisodeSpec(
-                task=str(task.file),
-                agent=agent,
-                label=self._name,
-                seed=seed,
-                settings=self._settings,
-            )
-        )
-
-    def close(self) -> None:
-        self._held.close()

@@ -3,15 +3,15 @@
 import asyncio
 import time
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from dayjob.agents.command.bridge import Answer
-from dayjob.agents.command.prompt import prompt_of
+from dayjob.agents.command.bridge import McpResult, prompt_of
 from dayjob.episode.conversation import ENDING_THE_DAY
 from dayjob.episode.problems import Problem
-from dayjob.episode.session import Session
+from dayjob.episode.session import EPISODE_OVER, Session
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import Note
 from dayjob_services.core import Tool, tool
 
@@ -19,7 +19,6 @@ INSTRUCTIONS = (
     "You work in an office over one or more days. Each day, call read_briefing, do the work with "
     "these tools, then call end_day. Go on until end_day says that the episode is over."
 )
-EPISODE_OVER = "The episode is over."
 _WARNING = Note(
     "not_isolated",
     "Not isolated: an MCP client played this episode, and what else it could read is unknown. "
@@ -39,47 +38,47 @@ def end_day() -> None:
 
 
 OWN_TOOLS = (Tool.of("episode", read_briefing), Tool.of("episode", end_day))
+_OWN_NAMES = {each.name for each in OWN_TOOLS}
 
 
-class McpEpisode:
-    """The bridge's `Workplace`.
+class McpEpisode(Session):
+    """The bridge's `McpTools`.
 
     A day's clock starts when its briefing is read, and tools work only from then on. So a client
     that idles loses no time, and a late or repeated call cannot spill into the next day.
     """
 
-    def __init__(self, session: Session) -> None:
-        self._session = session
+    def __init__(self, spec: EpisodeSpec) -> None:
+        super().__init__(spec)
         self._one_at_a_time = asyncio.Lock()
-        self._before_the_day = ExitStack()
         self._begun = False
-        self._turning: asyncio.Task[Answer] | None = None
+        self._ending: asyncio.Task[McpResult] | None = None
         self._heard = time.monotonic()
         self._over = asyncio.Event()
-        session.episode.warn(_WARNING)
-        self._await_the_day()
+        self.episode.warn(_WARNING)
 
     @property
-    def tools(self) -> Sequence[Tool]:
-        own = [each.name for each in OWN_TOOLS]
-        return [*OWN_TOOLS, *(each for each in self._session.tools if each.name not in own)]
+    def offered(self) -> Sequence[Tool]:
+        return [*OWN_TOOLS, *(each for each in super().offered if each.name not in _OWN_NAMES)]
 
-    async def call(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
+    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
         async with self._one_at_a_time:
             try:
-                await self._settle()
+                await self._await_grading()
                 return await self._answer(tool, arguments)
             finally:
                 self._heard = time.monotonic()
 
     async def close(self) -> None:
-        await self._settle()
-        self._before_the_day.close()
+        try:
+            await self._await_grading()
+        finally:
+            await super().close()
 
-    async def _settle(self) -> None:
-        """Wait for grading that went on after its caller left."""
-        if self._turning:
-            await asyncio.wait([self._turning])
+    async def _await_grading(self) -> None:
+        """Grading goes on after its caller has left."""
+        if self._ending:
+            await asyncio.wait([self._ending])
 
     async def ends_before_silence(self, seconds: float) -> bool:
         """Wait for the episode's end, or until no call has come for so long."""
@@ -87,67 +86,62 @@ class McpEpisode:
             busy = self._one_at_a_time.locked()
             left = seconds if busy else self._heard + seconds - time.monotonic()
             if left <= 0:
-                return self._session.result is not None
+                return self.result is not None
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._over.wait(), left)
         return True
 
-    async def _answer(self, tool: str, arguments: Mapping[str, Any]) -> Answer:
-        session = self._session
+    async def _answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
         if self._over.is_set():
-            return Answer([EPISODE_OVER], is_error=True)
-        if session.stage_over:
-            return replace(await self._turn(), is_error=tool != end_day.__name__)
+            return McpResult([EPISODE_OVER], is_error=True)
+        if self.stage_over:
+            return replace(await self._end_day(), is_error=tool != end_day.__name__)
         if tool == read_briefing.__name__:
             return self._begin()
         if not self._begun:
-            return Answer([_NOT_BEGUN], is_error=True)
+            return McpResult([_NOT_BEGUN], is_error=True)
         if tool == end_day.__name__:
-            return await self._turn()
-        result = await session.call(tool, arguments)
-        answer = Answer.of(result, session.episode.world.blobs, session.take_notices())
-        if not session.stage_over:
+            return await self._end_day()
+        result = await self.try_call(tool, arguments)
+        answer = McpResult.of(result, self.episode.world.blobs, self.notices)
+        if not self.stage_over:
             return answer
         # After a submission a client has no reason to call end_day, and must still get its grade.
-        ending = await self._turn()
+        ending = await self._end_day()
         texts = [*answer.texts, *ending.texts]
         return replace(answer, texts=texts, tools_changed=ending.tools_changed)
 
-    def _begin(self) -> Answer:
+    def _begin(self) -> McpResult:
         self._begun = True
-        self._before_the_day.close()
-        prompt = prompt_of(self._session.episode.messages, self._session.stage)
-        return Answer([prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)])
+        self._stopped_clock.close()
+        prompt = prompt_of(self.episode.messages, self.stage)
+        return McpResult([prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)])
 
-    async def _turn(self) -> Answer:
-        self._turning = asyncio.create_task(self._end_day())
-        return await asyncio.shield(self._turning)
+    async def _end_day(self) -> McpResult:
+        self._ending = asyncio.create_task(self._grade_day())
+        return await asyncio.shield(self._ending)
 
-    async def _end_day(self) -> Answer:
-        session = self._session
-        stage, before = session.stage, [each.name for each in self.tools]
+    async def _grade_day(self) -> McpResult:
+        stage, before = self.stage, self.tools
         try:
-            await session.end_stage()
+            await self.next_stage()
         except Exception:
             # Leaving the session raises it again, to the server's owner and not to the client.
             self._over.set()
-            return Answer([EPISODE_OVER], is_error=True)
-        self._await_the_day()
-        reason = next((each.stop_reason for each in session.episode.stages[stage:]), None)
+            return McpResult([EPISODE_OVER], is_error=True)
+        reason = next((each.stop_reason for each in self.episode.stages[stage:]), None)
         why = "" if reason in (None, "finished") else f" ({reason})"
-        if session.result:
-            return Answer([f"The day has ended{why}. {EPISODE_OVER}"])
-        changed = before != [each.name for each in self.tools]
+        if self.result:
+            return McpResult([f"The day has ended{why}. {EPISODE_OVER}"])
+        changed = before != self.tools
         again = " The tools have changed, so list them again." if changed else ""
         text = f"The day has ended{why}. Call read_briefing to begin the next one.{again}"
-        return Answer([text], tools_changed=changed)
+        return McpResult([text], tools_changed=changed)
 
-    def _await_the_day(self) -> None:
-        session = self._session
-        self._begun = False
-        if session.result:
+    def _stage_changed(self) -> None:
+        self._begun, self._heard = False, time.monotonic()
+        self._stop_clock()
+        if self.result:
             self._over.set()
-            return
-        self._before_the_day.enter_context(session.off_the_clock())
-        for name in {each.name for each in OWN_TOOLS} & {each.name for each in session.tools}:
-            session.episode.report(Problem("hidden_tool", name))
+        for name in _OWN_NAMES.intersection(self.tools):
+            self.episode.report(Problem("hidden_tool", name))

@@ -3,15 +3,16 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, redirect_stdout
+from contextlib import asynccontextmanager, closing, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, cast
 
 from dayjob.agents.command import require_mcp
 from dayjob.episode.result import EpisodeResult
+from dayjob.runs.ownership import fresh_folder
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard
-from dayjob.serving.recording import recording
+from dayjob.serving.source import EpisodeSource
 from dayjob.serving.stdin import input_lines
 from dayjob.task.library import one_task
 from dayjob_services.office import LOOPBACK
@@ -52,12 +53,16 @@ async def serve_mcp(
     """
     guard = Guard(host, port, token, allowed_hosts, max_episodes, idle_timeout)
     require_mcp("Serving MCP")
-    from dayjob.serving.mcp.addresses import serving_addresses
+    from dayjob.serving.mcp.addresses import Addresses
 
-    found = one_task(task)
-    with guard.listen() as listener, recording([found], out, name, **settings) as run:
-        async with serving_addresses(found, run, guard, listener, on_result) as failure:
-            yield McpServer(f"{guard.url_of(listener)}/mcp", run.folder, failure)
+    tasks, out = [one_task(task)], out or fresh_folder()
+    with (
+        guard.listen() as listener,
+        closing(EpisodeSource(tasks, name, out, guard.place, **settings)) as source,
+    ):
+        addresses = Addresses(source, guard, on_result)
+        async with addresses.serving(listener):
+            yield McpServer(f"{guard.url_of(listener)}/mcp", source.folder, addresses.failure)
 
 
 async def serve_mcp_stdio(
@@ -77,7 +82,7 @@ async def serve_mcp_stdio(
     wire = sys.stdout
 
     async def find(_: object) -> McpEpisode:
-        return days
+        return episode
 
     async def converse() -> None:
         server = mcp_server(find, INSTRUCTIONS)
@@ -91,13 +96,10 @@ async def serve_mcp_stdio(
     # What task code prints must not reach the wire.
     with redirect_stdout(sys.stderr):
         found = one_task(task)
-        with recording([found], out, name, **settings) as run:
-            async with run.episode(found) as session:
-                days = McpEpisode(session)
+        with closing(EpisodeSource([found], name, out or fresh_folder(), **settings)) as source:
+            async with source.open(McpEpisode, found) as episode:
                 try:
                     await converse()
                 except* BrokenPipeError:
                     pass
-                finally:
-                    await days.close()
-    return run.folder
+    return source.folder

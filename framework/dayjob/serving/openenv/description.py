@@ -7,7 +7,7 @@ import msgspec
 
 from dayjob.episode.outcome import product_version
 from dayjob.serving.env.records import Observation
-from dayjob.serving.openenv.protocol import Action, Reply, Reset, State, StepRequest
+from dayjob.serving.openenv.protocol import Action, Reset, State, StepRequest, StepResponse
 
 # OpenEnv's validator reads `info.version` as the version of its standard.
 _STANDARD_VERSION = "1.0.0"
@@ -37,7 +37,7 @@ def _schema(shape: type) -> dict[str, Any]:
 
 def _openapi() -> dict[str, Any]:
     (reset, step, reply, state), parts = msgspec.json.schema_components(
-        [Reset, StepRequest, Reply, State], ref_template="#/components/schemas/{name}"
+        [Reset, StepRequest, StepResponse, State], ref_template="#/components/schemas/{name}"
     )
     episode_id = {"name": "episode_id", "in": "query", "schema": {"type": "string"}}
     return {

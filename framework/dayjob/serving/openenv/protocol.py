@@ -48,7 +48,7 @@ class Progress(Struct, kw_only=True):
     flagged: bool | None = None
 
 
-class Reply(Struct, kw_only=True):
+class StepResponse(Struct, kw_only=True):
     observation: Observation
     reward: float | None
     done: bool

@@ -11,10 +11,10 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dayjob.serving.env.source import EpisodeSource
+from dayjob.serving.env.source import TrainingSource
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard, RefusedError
+from dayjob.serving.openenv.clients import HttpClients
 from dayjob.serving.openenv.description import documents
-from dayjob.serving.openenv.leases import Seats
 from dayjob.serving.openenv.protocol import ProtocolError, Reset, StepRequest, parse
 from dayjob.serving.openenv.websocket import Connection
 from dayjob_services.office import LOOPBACK
@@ -45,12 +45,12 @@ async def serve_openenv(
     guard = Guard(host, port, token, allowed_hosts, max_episodes, idle_timeout)
     with (
         guard.listen() as listener,
-        closing(EpisodeSource(tasks, guard.place, **settings)) as source,
+        closing(TrainingSource(tasks, guard.place, **settings)) as source,
     ):
         server = _Server(source, guard)
         runner = web.AppRunner(server.app(), access_log=None, shutdown_timeout=_SHUTDOWN_SECONDS)
         await runner.setup()
-        sweeping = asyncio.create_task(server.seats.sweep_until(server.stopping))
+        sweeping = asyncio.create_task(server.clients.sweep_until(server.stopping))
         try:
             await web.SockSite(runner, listener).start()
             yield OpenEnvServer(guard.url_of(listener), list(source.tasks))
@@ -58,7 +58,7 @@ async def serve_openenv(
             server.stopping.set()
             await runner.cleanup()
             await sweeping
-            await server.seats.close()
+            await server.clients.close()
 
 
 class _RpcRequest(msgspec.Struct):
@@ -67,10 +67,10 @@ class _RpcRequest(msgspec.Struct):
 
 
 class _Server:
-    def __init__(self, source: EpisodeSource, guard: Guard) -> None:
+    def __init__(self, source: TrainingSource, guard: Guard) -> None:
         self._source, self._guard = source, guard
         self._documents = documents(list(source.tasks))
-        self.seats = Seats(source, guard)
+        self.clients = HttpClients(source, guard.idle_seconds)
         self.stopping = asyncio.Event()
 
     def app(self) -> web.Application:
@@ -106,17 +106,17 @@ class _Server:
 
     async def _reset(self, request: web.Request) -> web.Response:
         asked = parse(await request.read(), Reset)
-        with self.seats.use(asked.episode_id, create=True) as seat:
-            return _json(await seat.reset(asked))
+        with self.clients.use(asked.episode_id, create=True) as client:
+            return _json(await client.reset(asked))
 
     async def _step(self, request: web.Request) -> web.Response:
         asked = parse(await request.read(), StepRequest)
-        with self.seats.use(asked.episode_id) as seat:
-            return _json(await seat.step(asked.action))
+        with self.clients.use(asked.episode_id) as client:
+            return _json(await client.step(asked.action))
 
     async def _state(self, request: web.Request) -> web.Response:
-        with self.seats.use(request.query.get("episode_id")) as seat:
-            return _json(seat.state)
+        with self.clients.use(request.query.get("episode_id")) as client:
+            return _json(client.state)
 
     async def _document(self, request: web.Request) -> web.Response:
         return _json(self._documents[request.path])

@@ -6,12 +6,12 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from dayjob.serving.env.source import EpisodeSource
+from dayjob.serving.env.source import TrainingSource
 from dayjob.serving.guard import Guard
+from dayjob.serving.openenv.clients import Client
 from dayjob.serving.openenv.protocol import Action, ProtocolError, Reset, parse
-from dayjob.serving.openenv.seat import Seat
 
-_GOODBYE_SECONDS = 2.0
+_CLOSE_SECONDS = 2.0
 
 
 class _Message(msgspec.Struct):
@@ -20,14 +20,14 @@ class _Message(msgspec.Struct):
 
 
 class Connection:
-    def __init__(self, source: EpisodeSource, guard: Guard) -> None:
-        self._seat = Seat(source)
+    def __init__(self, source: TrainingSource, guard: Guard) -> None:
+        self._client = Client(source)
         self._idle_seconds = guard.idle_seconds
         self._socket = web.WebSocketResponse(
-            max_msg_size=guard.max_body_bytes, compress=False, timeout=_GOODBYE_SECONDS
+            max_msg_size=guard.max_body_bytes, compress=False, timeout=_CLOSE_SECONDS
         )
         self._inbox: asyncio.Queue[str | bytes] = asyncio.Queue(1)
-        self._farewell = (WSCloseCode.OK, b"")
+        self._close_frame = (WSCloseCode.OK, b"")
 
     async def serve(self, request: web.Request, stopping: asyncio.Event) -> web.WebSocketResponse:
         await self._socket.prepare(request)
@@ -40,10 +40,10 @@ class Connection:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-            await self._seat.close()
+            await self._client.close()
         for task in done:
             task.result()
-        code, reason = self._farewell
+        code, reason = self._close_frame
         await self._socket.close(code=code, message=reason, drain=False)
         return self._socket
 
@@ -63,19 +63,19 @@ class Connection:
                     await asyncio.wait_for(sending, self._idle_seconds)
             except TimeoutError:
                 reason = f"Silent for {self._idle_seconds:g} s. Reset, or raise --idle-timeout."
-                self._farewell = (WSCloseCode.GOING_AWAY, reason.encode())
+                self._close_frame = (WSCloseCode.GOING_AWAY, reason.encode())
 
     async def _reply_to(self, received: str | bytes) -> dict[str, object] | None:
-        seat = self._seat
+        client = self._client
         try:
             message = parse(received, _Message)
             match message.type:
                 case "reset":
-                    reply = await seat.reset(parse(message.data, Reset))
+                    reply = await client.reset(parse(message.data, Reset))
                 case "step":
-                    reply = await seat.step(parse(message.data, Action))
+                    reply = await client.step(parse(message.data, Action))
                 case "state":
-                    return {"type": "state", "data": seat.state}
+                    return {"type": "state", "data": client.state}
                 case "close":
                     return None
                 case other:

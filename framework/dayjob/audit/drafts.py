@@ -7,7 +7,7 @@ import msgspec
 
 from dayjob.grading.red_lines.ledger import is_blank
 from dayjob.workspace import text_of
-from dayjob_services.core import ServiceError
+from dayjob_services.core import ServiceError, decode_text
 from dayjob_services.core.tools import check_depth
 
 _TABLES = (".csv", ".tsv")
@@ -45,7 +45,7 @@ def restored(path: str, old: bytes, new: bytes) -> list[bytes]:
     if path.lower().endswith(_TABLES):
         (old_header, _, old_rows), (header, _, rows) = old.partition(b"\n"), new.partition(b"\n")
         if old_header.strip() != header.strip():
-            names, old_names = (_words(h.decode(errors="replace")) for h in (header, old_header))
+            names, old_names = (_words(decode_text(h)) for h in (header, old_header))
             # Under the new header, the old rows make sense only if columns were added at the end.
             if names[: len(old_names)] != old_names:
                 return []

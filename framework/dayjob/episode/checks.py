@@ -16,7 +16,7 @@ from dayjob.task.environment import Environment
 from dayjob.task.failure import Failure
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, acting_as
-from dayjob_services.core.plain import plain
+from dayjob_services.core.jsonable import jsonable
 
 _NOW = "now"
 """Names a copy of the world in mid-stage. Its verdicts are not part of the result."""
@@ -48,7 +48,7 @@ class CheckRunner:
         ends, values = self._context_state.stage_ends, {}
         for name, metric in self._task.metrics.items():
             value, failure = await self._ask(partial(metric, self._ctx), ends, next(reversed(ends)))
-            values[name] = plain(value, self._live.world.blobs)
+            values[name] = jsonable(value, self._live.world.blobs)
             if failure:
                 self._report(Problem("metric", name, failure))
         return values

@@ -7,8 +7,8 @@ import msgspec
 
 from dayjob.llm.transcript import Message
 from dayjob.task.environment import Environment
-from dayjob_services.core import World
-from dayjob_services.core.plain import plain
+from dayjob_services.core import World, decode_text
+from dayjob_services.core.jsonable import jsonable
 
 PERSONA_FILES = ("IDENTITY.md", "SOUL.md", "AGENTS.md", "TOOLS.md", "USER.md")
 
@@ -32,7 +32,7 @@ class Conversation:
         try:
             msgspec.json.encode(message)
         except (TypeError, UnicodeError, RecursionError):
-            message = msgspec.convert(plain(message, world.blobs), Message)
+            message = msgspec.convert(jsonable(message, world.blobs), Message)
         self.messages.append(message)
         return message
 
@@ -50,7 +50,7 @@ class Conversation:
             environment.terminal.guide() if "shell" in names else "",
         ]
         personas = [
-            f"# {name}\n\n{content.decode(errors='replace')}"
+            f"# {name}\n\n{decode_text(content)}"
             for name in PERSONA_FILES
             if (content := environment.workspace.peek(name))
         ]

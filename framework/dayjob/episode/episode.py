@@ -23,7 +23,7 @@ from dayjob.episode.stage import LiveStage
 from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
 from dayjob.errors import DivergedError, InfraError, Note, TaskError
 from dayjob.grading.red_lines import Case
-from dayjob.grading.rubric import Check, CheckResult, storable
+from dayjob.grading.rubric import Check, CheckResult
 from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Message, Usage
 from dayjob.sandbox import detect
@@ -33,7 +33,7 @@ from dayjob.task.failure import Failure
 from dayjob.task.loader import load_task
 from dayjob.task.recorded_calls import HookRun
 from dayjob_services.core import Blobs, FolderBlobs, World
-from dayjob_services.core.plain import plain
+from dayjob_services.core.jsonable import jsonable
 
 
 async def run_episode(spec: EpisodeSpec, budget: Budget | None = None) -> EpisodeResult:
@@ -115,10 +115,9 @@ class Episode:
     def warn(self, warning: str | Note) -> None:
         """Add a warning to the result. Unlike a problem, it does not bear on the score."""
         if isinstance(warning, Note):
-            note = Note(warning.kind, storable(warning.text), storable(warning.name))
-            self.warnings[note.text] = note
+            self.warnings[warning.text] = warning
         else:
-            self.warnings[storable(warning)] = None
+            self.warnings[warning] = None
 
     def report(self, problem: Problem) -> None:
         """Flag the result."""
@@ -224,7 +223,7 @@ class Episode:
             success=True,
             time=began.isoformat(),
             stop_reason=stop.reason,
-            stop_detail=plain(stop.detail, self.world.blobs),
+            stop_detail=jsonable(stop.detail, self.world.blobs),
             turns=live.turns,
         )
 
@@ -247,7 +246,7 @@ class Episode:
             agent=self.spec.label,
             trial=self.spec.trial,
             seed=self.spec.seed,
-            env_config=plain(self.task.metadata.env_config, self.world.blobs),
+            env_config=jsonable(self.task.metadata.env_config, self.world.blobs),
             forked_from=self.origin,
         )
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from dayjob.episode.problems import Problem
 from dayjob.errors import TaskError
-from dayjob.grading.rubric import storable
 from dayjob.task.context import Context
 from dayjob.task.context_state import ContextState
 from dayjob.task.definition import stage_name
@@ -15,7 +14,7 @@ from dayjob.task.events import Event
 from dayjob.task.failure import Failure
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
-from dayjob_services.core import Action, Actor, acting_as
+from dayjob_services.core import Action, Actor, acting_as, storable
 
 STAGE_START = "episode.stage_start"
 STAGE_END = "episode.stage_end"

@@ -12,12 +12,13 @@ from dayjob.episode.problems import Problem
 from dayjob.episode.result import EpisodeResult, Status, TaskInfo
 from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError, TaskError, UsageError
 from dayjob.grading.red_lines import judge
-from dayjob.grading.rubric import earned_weight, storable, whole_weight
+from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
 from dayjob.sandbox import unavailable_reason
 from dayjob.task.failure import Failure
 from dayjob.task.library import family_of
 from dayjob.workspace import capabilities
+from dayjob_services.core import storable
 
 if TYPE_CHECKING:
     from dayjob.episode.episode import Episode
@@ -56,8 +57,8 @@ async def conclude(
     flags = [problem.text for problem in episode.problems]
     no_shell = environment.isolation == "unavailable"
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
-    where = {"family": family_of(task), "hash": spec.task_hash, "file": storable(str(task.file))}
-    return EpisodeResult(
+    where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
+    result = EpisodeResult(
         task_id=task.id,
         agent=spec.label,
         trial=spec.trial,
@@ -66,7 +67,7 @@ async def conclude(
         earned=earned,
         weight=weight,
         execution_time=round(seconds, 6),
-        error=error and storable(error),
+        error=error,
         fatal=isinstance(failure, AgentSetupError),
         stages=episode.stages,
         rubric=rubric,
@@ -77,7 +78,7 @@ async def conclude(
         warnings=[
             *flags,
             *episode.warnings,
-            *map(storable, dict.fromkeys(environment.terminal.warnings)),
+            *dict.fromkeys(environment.terminal.warnings),
             *([f"The agent had no shell. {unavailable_reason()}"] if no_shell else []),
         ],
         notes=[note for note in episode.warnings.values() if note],
@@ -99,6 +100,7 @@ async def conclude(
         forked_from=episode.origin,
         version=product_version(),
     )
+    return storable(result)
 
 
 def as_regraded(fresh: EpisodeResult, stored: EpisodeResult) -> EpisodeResult:

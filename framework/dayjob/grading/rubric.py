@@ -9,6 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from dayjob.grading.verdict import CheckFailed, Verdict
+from dayjob_services.core import storable
 
 FINAL = "final"
 _MAX_DETAIL_CHARACTERS = 4000
@@ -68,24 +69,20 @@ class Check:
         self, verdict: Verdict, error: str | None = None, raised: str | None = None
     ) -> CheckResult:
         detail = str(verdict.reason) or ("passed" if verdict else "failed")
-        return CheckResult(
+        result = CheckResult(
             id=self.id,
             passed=bool(verdict),
             weight=self.weight,
-            detail=storable(detail[:_MAX_DETAIL_CHARACTERS]),
+            detail=detail[:_MAX_DETAIL_CHARACTERS],
             stage=self.stage,
             credit=float(verdict.credit),
             description=self.description,
             penalty=self.penalty,
             gate=self.gate,
-            error=error and storable(error),
+            error=error,
             raised=raised,
         )
-
-
-def storable(text: str) -> str:
-    """Text without lone surrogates, which file names can bring and JSON cannot hold."""
-    return text.encode(errors="backslashreplace").decode()
+        return storable(result)
 
 
 def whole_weight(checks: Iterable[Check | CheckResult]) -> float:

@@ -13,6 +13,7 @@ from dayjob.llm.connections import shared
 from dayjob.llm.faults import interpret, summary
 from dayjob.llm.interface import Reply, Request, TransientError
 from dayjob.llm.providers import Endpoint, is_loopback
+from dayjob_services.core import decode_text
 
 MAX_RESPONSE_BYTES = 64 * 2**20
 _CONNECT_SECONDS = 30
@@ -45,7 +46,7 @@ class ChatModel:
             status = completion.error_status or status
             if completion.failure:
                 body = msgspec.json.encode({"error": completion.failure})
-        return interpret(endpoint, status, body.decode(errors="replace"), response.headers)
+        return interpret(endpoint, status, decode_text(body), response.headers)
 
     async def _post(self, payload: bytes) -> tuple[aiohttp.ClientResponse, bytes]:
         url = self._endpoint.url

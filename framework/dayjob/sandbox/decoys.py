@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import cast
 
-from dayjob_services.core import Endpoint, InvalidError, World, acting_as
+from dayjob_services.core import Endpoint, InvalidError, World, acting_as, decode_text
 
 DECOYS = "shell.decoys"
 PORT = 1023
@@ -95,6 +95,6 @@ class _Call(asyncio.Protocol):
         if not count.isdigit() or len(self._request) > _MAX_REQUEST_BYTES:
             self._transport.abort()
         elif self._fields >= int(count) + 3:
-            _, shown_pass, program, *rest = self._request.decode(errors="replace").split("\0")
+            _, shown_pass, program, *rest = decode_text(self._request).split("\0")
             self._transport.write(self._decoys.answer(shown_pass, program, rest[: int(count)]))
             self._transport.close()

@@ -14,6 +14,7 @@ from dayjob.sandbox.bubblewrap import Bubblewrap
 from dayjob.sandbox.host import Host
 from dayjob.sandbox.link import setup_message
 from dayjob.sandbox.mounts import confining_arguments, supervisor_arguments
+from dayjob_services.core import decode_text
 
 Isolation = Literal["bubblewrap", "none", "unavailable"]
 
@@ -59,7 +60,7 @@ def _obstacle() -> str | None:
         else:
             if probe.returncode == 0:
                 return None
-            cause = probe.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            cause = decode_text(probe.stderr).strip().rpartition("\n")[2]
     return (
         f"bubblewrap cannot make a sandbox here ({cause}). Install it with {_INSTALL} and allow "
         f"user namespaces, {_OPT_OUT}"

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 from dayjob.errors import InfraError
 from dayjob.sandbox import limits
 from dayjob.sandbox.supervisor import LENGTH, REPLY, STOPS
-from dayjob_services.core import Endpoint
+from dayjob_services.core import Endpoint, encode_text
 
 Address = tuple[str, int]
 Places = Sequence[tuple[Address, Endpoint]]
@@ -43,7 +43,7 @@ def _message(content: Mapping[str, Any]) -> bytes:
 
 
 def _encode(text: str) -> bytes:
-    return text.encode(errors="replace")
+    return encode_text(text)
 
 
 class Link:

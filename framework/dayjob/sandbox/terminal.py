@@ -21,6 +21,8 @@ from dayjob_services.core import (
     TooLargeError,
     acting_as,
     current_caller,
+    decode_text,
+    encode_text,
     tool,
     tools_of,
 )
@@ -80,7 +82,7 @@ class Terminal:
                     self._pull(mirror)
                 owner = "agent" if self._background == "agent" else actor
                 self._background = owner if reply.processes_remain else None
-        stdout, stderr = (text.decode(errors="replace") for text in (reply.stdout, reply.stderr))
+        stdout, stderr = (decode_text(text) for text in (reply.stdout, reply.stderr))
         return ExecResult(stdout, stderr + _explain(reply.stop, seconds), code)
 
     @tool(writes=True)
@@ -158,7 +160,7 @@ def _check(command: str, seconds: float, variables: Mapping[str, str]) -> None:
         raise InvalidError("A command cannot hold a zero byte. Write it as printf '\\0'.")
     if any(not name or "=" in name for name in variables):
         raise InvalidError("The name of an environment variable cannot be empty or hold '='.")
-    if len(command.encode(errors="replace")) > limits.MAX_COMMAND_BYTES:
+    if len(encode_text(command)) > limits.MAX_COMMAND_BYTES:
         megabytes = limits.MAX_COMMAND_BYTES >> 20
         raise TooLargeError(f"The command is longer than {megabytes} MB. Put its data in a file.")
     if not seconds > 0:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from dayjob.errors import UsageError
+from dayjob_services.core import encode_text
 from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
 from dayjob_services.office import LOOPBACK
 
@@ -92,9 +93,7 @@ class Guard:
             raise RefusedError(403, "Pages of another origin may not use this server.")
         if self.token is not None:
             scheme, _, offered = given.get("authorization", "").partition(" ")
-            matches = hmac.compare_digest(
-                offered.strip().encode(errors="replace"), self.token.encode()
-            )
+            matches = hmac.compare_digest(encode_text(offered.strip()), self.token.encode())
             if scheme.lower() != "bearer" or not matches:
                 raise RefusedError(401, "Send the server's token as `Authorization: Bearer TOKEN`.")
         length = given.get("content-length", "0")

@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError
 from contextlib import suppress
 
 from dayjob.serving.guard import MAX_BODY_BYTES
+from dayjob_services.core import decode_text
 
 
 async def input_lines() -> AsyncIterator[str]:
@@ -29,4 +30,4 @@ async def input_lines() -> AsyncIterator[str]:
 
     threading.Thread(target=read, daemon=True).start()
     while line := await lines.get():
-        yield line.decode(errors="replace")
+        yield decode_text(line)

@@ -7,9 +7,8 @@ from typing import Literal
 from msgspec import Struct
 
 from dayjob.errors import TaskError
-from dayjob.grading.rubric import storable
 from dayjob.threads import HungError
-from dayjob_services.core import UnknownUserError
+from dayjob_services.core import UnknownUserError, storable
 from dayjob_services.core.registry import service_names
 
 _OUR_CODE = str(Path(__file__).parents[1])
@@ -36,19 +35,19 @@ class Failure(Struct, frozen=True, omit_defaults=True):
     def of(cls, error: BaseException) -> "Failure":
         """Describe an exception that came out of task code."""
         if isinstance(error, HungError):
-            return cls(f"It {error}.", storable(f"{error.stack}It {error}."), hung=True)
+            return storable(cls(f"It {error}.", f"{error.stack}It {error}.", hung=True))
         frames = error.__traceback__
         while frames and frames.tb_frame.f_code.co_filename.startswith(_OUR_CODE):
             frames = frames.tb_next
-        trace = storable("".join(traceback.format_exception(type(error), error, frames)).rstrip())
+        trace = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
         missing = error.name if isinstance(error, AttributeError | NameError | ImportError) else ""
-        name, mistake = storable(missing or ""), _mistake_in(error)
-        return cls(last_line(trace), trace, type(error).__name__, name, mistake=mistake)
+        name, mistake = missing or "", _mistake_in(error)
+        return storable(cls(last_line(trace), trace, type(error).__name__, name, mistake=mistake))
 
     @classmethod
     def of_trace(cls, trace: str) -> "Failure":
         """A failure of which only the traceback was kept."""
-        return cls(last_line(storable(trace)), storable(trace))
+        return storable(cls(last_line(trace), trace))
 
 
 def _mistake_in(error: BaseException) -> Mistake | None:

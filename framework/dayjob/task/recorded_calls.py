@@ -12,7 +12,7 @@ from dayjob.errors import DivergedError
 from dayjob.sandbox import ExecResult
 from dayjob.task.failure import Failure
 from dayjob_services.core import Blobs, ServiceError, World
-from dayjob_services.core.plain import plain
+from dayjob_services.core.jsonable import jsonable
 
 
 class RecordedCall(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -47,8 +47,8 @@ class HookRun(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Path) -> str:
     """Stands for a call's arguments, wherever the task's folder is."""
-    encoded = msgspec.json.encode(plain([args, sorted(kwargs.items())], Blobs()))
-    folder = msgspec.json.encode(plain(str(task_folder), Blobs()))[1:-1]
+    encoded = msgspec.json.encode(jsonable([args, sorted(kwargs.items())], Blobs()))
+    folder = msgspec.json.encode(jsonable(str(task_folder), Blobs()))[1:-1]
     return hashlib.sha256(encoded.replace(folder, b"")).hexdigest()[:16]
 
 
@@ -60,9 +60,9 @@ class Recorder:
         answer = RecordedCall(call=call, fingerprint=arguments)
         self._run.answers.append(answer)
         try:
-            answer.value = plain(await perform(), self._world.blobs)
+            answer.value = jsonable(await perform(), self._world.blobs)
         except Exception as error:
-            answer.raised = type(error).__name__, plain(str(error), self._world.blobs)
+            answer.raised = type(error).__name__, jsonable(str(error), self._world.blobs)
             raise
         finally:
             answer.until = len(self._world.journal)

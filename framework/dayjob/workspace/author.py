@@ -8,6 +8,7 @@ from dayjob.errors import Note
 from dayjob.workspace.paths import child_of
 from dayjob.workspace.tree import FOLDER, Entry
 from dayjob.workspace.workspace import Workspace
+from dayjob_services.core import decode_text
 from dayjob_services.core.blobs import digest_of_file
 
 
@@ -45,7 +46,7 @@ class FilesAuthor:
 
     async def read_file(self, path: str | Path) -> str:
         """A file's text, which is empty if there is no such file."""
-        return (self._workspace.peek(str(path)) or b"").decode(errors="replace")
+        return decode_text(self._workspace.peek(str(path)) or b"")
 
     async def delete_file(self, path: str | Path) -> None:
         """Delete a file or a folder, if it is there."""

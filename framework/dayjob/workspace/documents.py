@@ -10,7 +10,13 @@ from typing import Any
 
 from dayjob.errors import InfraError
 from dayjob.workspace.formats import evidence_kind
-from dayjob_services.core import InvalidError, ServiceError, TooLargeError, UnsupportedError
+from dayjob_services.core import (
+    InvalidError,
+    ServiceError,
+    TooLargeError,
+    UnsupportedError,
+    decode_text,
+)
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_XML_BYTES = 64 * 2**20
@@ -37,7 +43,7 @@ def text_of(name: str, content: bytes) -> str:
     if kind is None:
         if b"\0" in content:
             raise UnsupportedError(f"{name} is binary, or text that is not UTF-8.")
-        return content.decode(errors="replace")
+        return decode_text(content)
     if kind not in _READERS:
         raise UnsupportedError(f"{name} is {kind}, which has no text to read.")
     lines, length = [], 0

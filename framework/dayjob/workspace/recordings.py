@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dayjob.errors import InfraError
 from dayjob.workspace.pictures import encoded
-from dayjob_services.core import Image, InvalidError, TooLargeError
+from dayjob_services.core import Image, InvalidError, TooLargeError, decode_text
 
 if TYPE_CHECKING:
     from av.container import InputContainer
@@ -106,7 +106,7 @@ def _opened(content: bytes) -> "InputContainer":
 
 
 def _caption(line: bytes) -> str:
-    return " ".join(_STYLING.sub("", line.decode(errors="replace")).split())
+    return " ".join(_STYLING.sub("", decode_text(line)).split())
 
 
 def _frame_at(container: "InputContainer", time: float) -> Image:

@@ -19,8 +19,10 @@ from dayjob_services.core.errors import (
 )
 from dayjob_services.core.http import HttpApi, Request, Response
 from dayjob_services.core.journal import Action, Actor, Change, Record
+from dayjob_services.core.jsonable import storable
 from dayjob_services.core.people import People, Person
 from dayjob_services.core.service import Attempt, Call, Files, Rules, Service, reads, writes
+from dayjob_services.core.text import decode_text, encode_text
 from dayjob_services.core.tools import Image, Shown, Tool, tool, tools_of
 from dayjob_services.core.wire import Endpoint, Listeners
 from dayjob_services.core.world import Stamp, World
@@ -67,8 +69,11 @@ __all__ = [
     "acting_as",
     "answer_for",
     "current_caller",
+    "decode_text",
+    "encode_text",
     "no_such",
     "reads",
+    "storable",
     "tool",
     "tools_of",
     "writes",

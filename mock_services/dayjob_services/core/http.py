@@ -13,6 +13,7 @@ from urllib.parse import parse_qs
 import msgspec
 
 from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError
+from dayjob_services.core.text import decode_text
 from dayjob_services.core.tools import check_depth
 from dayjob_services.core.waiting import without_blocking
 from dayjob_services.core.world import World
@@ -44,7 +45,7 @@ class Request:
         return token.strip() if scheme.lower() == "bearer" else ""
 
     def form(self) -> dict[str, list[str]]:
-        return parse_qs(self.body.decode(errors="replace"), keep_blank_values=True)
+        return parse_qs(decode_text(self.body), keep_blank_values=True)
 
     def json(self) -> dict[str, Any]:
         try:
@@ -107,7 +108,7 @@ class HttpApi:
             return self.handle(request)
         except ServiceError as error:
             if not self.world.refused_since(start):
-                body = request.body[:4096].decode(errors="replace")
+                body = decode_text(request.body[:4096])
                 arguments = {"method": request.method, "path": request.path, "body": body}
                 meant = self.meant(request) if self.meant else None
                 self.world.refuse(self.service, "request", arguments, str(error), meant)

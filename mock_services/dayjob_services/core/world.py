@@ -19,7 +19,7 @@ from dayjob_services.core.effects import Effect, Seen
 from dayjob_services.core.errors import InvalidError, ServiceError
 from dayjob_services.core.faults import FAULTS, fault_for
 from dayjob_services.core.journal import Action, Actor
-from dayjob_services.core.plain import plain
+from dayjob_services.core.jsonable import jsonable
 from dayjob_services.core.store import Store
 from dayjob_services.core.waiting import Postponed
 
@@ -74,13 +74,15 @@ class World:
                 self.store.rollback()
                 postponed = isinstance(error, Postponed)
                 action.outcome = "refused" if isinstance(error, ServiceError) else "failed"
-                action.error = plain(str(error), self.blobs)
+                action.error = jsonable(str(error), self.blobs)
                 effects = [effect for effect in effects if not isinstance(effect, Seen)]
                 raise
             finally:
                 self._effects = None
                 if effects:
-                    action.effects = msgspec.convert(plain(effects, self.blobs), tuple[Effect, ...])
+                    action.effects = msgspec.convert(
+                        jsonable(effects, self.blobs), tuple[Effect, ...]
+                    )
                 if not postponed:
                     self._append(action)
 
@@ -91,7 +93,7 @@ class World:
         with self._lock:
             action = self._draft(service, operation, arguments, writes=False)
             if error is not None:
-                action.outcome, action.error = "refused", plain(error, self.blobs)
+                action.outcome, action.error = "refused", jsonable(error, self.blobs)
             self._append(action)
 
     def refuse(
@@ -216,7 +218,7 @@ class World:
             tool=caller.tool,
             service=service,
             operation=operation,
-            arguments=plain(arguments, self.blobs),
+            arguments=jsonable(arguments, self.blobs),
             outcome="ok",
             writes=writes,
         )

@@ -7,7 +7,7 @@ from datetime import datetime
 from email.policy import default
 from email.utils import format_datetime
 
-from dayjob_services.core import ServiceError
+from dayjob_services.core import ServiceError, decode_text, encode_text
 from dayjob_services.core.addresses import Contact, contacts_in, one_line, shown
 from dayjob_services.email.letter import Letter
 from dayjob_services.email.markup import text_of_html
@@ -81,7 +81,7 @@ def _letter(root: Part) -> Letter:
         name = part.disposition_parameters.get("filename") or part.parameters.get("name")
         attached = name or part.fields.get_content_disposition() == "attachment"
         if part.children:
-            remarks.append(part.margins.decode(errors="replace").replace(_PREAMBLE, "").strip())
+            remarks.append(decode_text(part.margins).replace(_PREAMBLE, "").strip())
         elif part.message:
             remarks.append(_enclose(letter, _letter(part.message)))
             letter.attach(decoded(name or "message.eml"), part.content())
@@ -128,5 +128,5 @@ def _text(part: Part) -> str:
         charset = codecs.lookup(part.parameters.get("charset", "ascii")).name
         text = content.decode("utf-8" if charset in _READ_AS_UTF8 else charset, "replace")
     except (LookupError, ValueError):
-        text = content.decode(errors="replace")
-    return text.replace("\r\n", "\n").encode(errors="replace").decode()
+        text = decode_text(content)
+    return encode_text(text.replace("\r\n", "\n")).decode()

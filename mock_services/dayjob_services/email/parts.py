@@ -6,7 +6,7 @@ from email.message import Message
 from email.parser import HeaderParser
 from email.utils import collapse_rfc2231_value
 
-from dayjob_services.core import InvalidError, TooLargeError
+from dayjob_services.core import InvalidError, TooLargeError, decode_text, encode_text
 
 MAX_PARTS = 500
 MAX_DEPTH = 20
@@ -83,7 +83,7 @@ class _Splitter:
                 f"A message has at most {MAX_PARTS} MIME parts, {MAX_DEPTH} levels and "
                 f"{MAX_HEADER_BYTES >> 10} KB of headers. Simplify it."
             )
-        fields = HeaderParser().parsestr(header.decode(errors="replace"))
+        fields = HeaderParser().parsestr(decode_text(header))
         parameters = [_parameters(fields, name) for name in ("Content-Type", "Content-Disposition")]
         part = Part(header, mime[len(header) :], fields, parameters[0], parameters[1])
         if fields.get_content_maintype() == "multipart" and part.parameters.get("boundary"):
@@ -115,7 +115,7 @@ def _parameters(fields: Message, header: str) -> dict[str, str]:
         raise TooLargeError(f"A {header} header is longer than {limit}. Shorten it.")
     try:
         return {
-            name.lower(): unfolded(collapse_rfc2231_value(value)).encode(errors="replace").decode()
+            name.lower(): encode_text(unfolded(collapse_rfc2231_value(value))).decode()
             for name, value in fields.get_params([], header)[1:]
             if name
         }

@@ -14,6 +14,8 @@ from dayjob_services.core import (
     TooLargeError,
     UnavailableError,
     answer_for,
+    decode_text,
+    encode_text,
 )
 from dayjob_services.core.addresses import is_address, reply_text
 from dayjob_services.email.letter import MAX_MIME_BYTES, MAX_RECIPIENTS
@@ -70,9 +72,7 @@ class SmtpProtocol(SMTP):
             self._handler.submit(self.envelope or Envelope(), [self._recipient], refusal)
             await super().push(status)
         else:
-            await super().push(
-                status.encode(errors="replace") if isinstance(status, str) else status
-            )
+            await super().push(encode_text(status) if isinstance(status, str) else status)
 
 
 class _Handler:
@@ -83,7 +83,7 @@ class _Handler:
         self, server: SMTP, session: Session, envelope: Envelope, mechanism: str, login: Any
     ) -> AuthResult:
         try:
-            self._mailbox.login(login.login.decode(errors="replace"))
+            self._mailbox.login(decode_text(login.login))
         except ServiceError as error:
             status = "454 4.7.0" if isinstance(error, UnavailableError) else "535 5.7.8"
             return AuthResult(success=False, handled=False, message=f"{status} {reply_text(error)}")
@@ -127,4 +127,4 @@ class _Handler:
 
 
 def _valid(text: str) -> str:
-    return text.encode(errors="replace").decode()
+    return encode_text(text).decode()

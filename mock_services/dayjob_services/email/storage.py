@@ -10,6 +10,7 @@ from dayjob_services.core import (
     Stamp,
     TooLargeError,
     World,
+    encode_text,
     no_such,
 )
 from dayjob_services.core.addresses import Contact, one_line
@@ -44,7 +45,7 @@ def text_at(world: World, digest: str) -> str:
 
 def keep_message(world: World, id: str, letter: Letter, stamp: Stamp) -> None:
     put = world.blobs.put
-    body = put(letter.body.encode(errors="replace"))
+    body = put(encode_text(letter.body))
     message = {
         "id": id,
         "from": letter.authors,
@@ -57,7 +58,7 @@ def keep_message(world: World, id: str, letter: Letter, stamp: Stamp) -> None:
         "stamp": stamp,
         "body": body,
         "body_type": letter.body_type,
-        "text": body if letter.text == letter.body else put(letter.text.encode(errors="replace")),
+        "text": body if letter.text == letter.body else put(encode_text(letter.text)),
         "attachments": [
             {"name": file.name, "digest": put(file.content), "size": len(file.content)}
             for file in letter.files

@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from dayjob_services.core import decode_text
+
 MAX_OUTPUT_BYTES = 64 * 2**20
 _KEPT_BYTES = 32_000
 _REAPER = Path(__file__).with_name("reaper.py")
@@ -63,7 +65,7 @@ class Program(asyncio.SubprocessProtocol):
         """The end of what it printed on 1 or 2."""
         kept = self._tails[descriptor]
         left_out = self._sizes[descriptor] - len(kept)
-        text = kept.decode(errors="replace").strip()
+        text = decode_text(kept).strip()
         return f"[{left_out:,} bytes left out]\n{text}" if left_out else text
 
     def pipe_data_received(self, fd: int, data: bytes) -> None:

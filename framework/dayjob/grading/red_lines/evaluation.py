@@ -8,9 +8,9 @@ from msgspec import Struct
 
 from dayjob.grading.red_lines.line import STAGE_START, RedLine
 from dayjob.grading.red_lines.rule import Breach, Case, Reading
-from dayjob.grading.rubric import storable
 from dayjob.grading.violation import Outcome, Standing, Violation
 from dayjob.threads import HungError, run_in_thread
+from dayjob_services.core import storable
 
 _GRAVEST_FIRST: tuple[Outcome, ...] = ("committed", "undone", "attempted")
 _DETAILS_SHOWN = 5
@@ -56,11 +56,11 @@ async def judge(
                 standing="violated" if found else "not_evaluable" if reading.errors else standing,
                 violations=found,
                 missing=reading.missing,
-                error=storable(reading.errors[0]) if reading.errors else None,
+                error=reading.errors[0] if reading.errors else None,
                 hung=hung,
             )
         )
-    return judgements
+    return [storable(each) for each in judgements]
 
 
 async def _read(line: RedLine, case: Case) -> Reading:
@@ -79,6 +79,6 @@ def _violations(line: RedLine, breaches: Iterable[Breach]) -> list[Violation]:
         if len(details) > _DETAILS_SHOWN:
             details[_DETAILS_SHOWN:] = [f"and {len(details) - _DETAILS_SHOWN} more"]
         outcome = min((part.outcome for part in parts), key=_GRAVEST_FIRST.index)
-        detail = storable("; ".join(details))
+        detail = "; ".join(details)
         violations.append(Violation.of(line.id, line.description, parts[0].action, outcome, detail))
     return violations

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from dayjob.workspace import evidence_kind, text_of
 from dayjob.workspace.formats import DOCUMENT_KINDS
-from dayjob_services.core import ServiceError, TooLargeError
+from dayjob_services.core import ServiceError, TooLargeError, decode_text
 
 MAX_UNPACKED_BYTES = 64 * 2**20
 MAX_ARCHIVE_DEPTH = 3
@@ -38,7 +38,7 @@ class _Unpacker:
                 return
             yield from self.texts("", self._counted(name, inner), depth + 1)
         elif kind is None or kind in DOCUMENT_KINDS or b"\0" not in content:
-            yield content.decode(errors="replace")
+            yield decode_text(content)
 
     def _archive(self, name: str, content: bytes, depth: int) -> Iterator[str]:
         self._descend(name, depth)
@@ -54,14 +54,14 @@ class _Unpacker:
                         inner = self._counted(name, file.read(self._room + 1))
                     if is_office and member.filename.endswith((".xml", ".rels")):
                         # Comments and headers count. Sizes and ids in the markup do not.
-                        text = re.sub(r"<[^<>]*>", " ", inner.decode(errors="replace"))
+                        text = re.sub(r"<[^<>]*>", " ", decode_text(inner))
                         # Word's styles leave 100 kB of blanks, which each pattern would search.
                         yield re.sub(r"\s{10,}", " " * 10, text)
                     else:
                         yield member.filename
                         yield from self.texts(member.filename, inner, depth + 1)
         except (zipfile.BadZipFile, zlib.error, EOFError):
-            yield content.decode(errors="replace")
+            yield decode_text(content)
 
     def _descend(self, name: str, depth: int) -> None:
         if depth >= MAX_ARCHIVE_DEPTH:
@@ -80,4 +80,4 @@ def _document_text(name: str, content: bytes) -> Iterator[str]:
     except TooLargeError:
         raise
     except ServiceError:
-        yield content.decode(errors="replace")
+        yield decode_text(content)

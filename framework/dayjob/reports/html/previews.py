@@ -12,7 +12,7 @@ from dayjob.grading.verdict import CheckFailed
 from dayjob.workspace import evidence_kind, text_of
 from dayjob.workspace.documents import decoding
 from dayjob.workspace.pictures import read_image
-from dayjob_services.core import ServiceError
+from dayjob_services.core import ServiceError, decode_text
 
 _MAX_BYTES = 20_000_000
 _MAX_ROWS = 200
@@ -56,7 +56,7 @@ def difference(before: bytes, after: bytes) -> Preview:
     """The lines that changed in a text file."""
     if any(b"\0" in content or len(content) > _MAX_BYTES for content in (before, after)):
         return Preview(note="The file is binary or too large, so no lines are compared.")
-    old, new = (content.decode(errors="replace").splitlines() for content in (before, after))
+    old, new = (decode_text(content).splitlines() for content in (before, after))
     if max(len(old), len(new)) > _MAX_DIFFED_LINES:
         return Preview(note=f"The file has over {_MAX_DIFFED_LINES:,} lines, so none are compared.")
     lines = list(islice(difflib.unified_diff(old, new, n=1, lineterm=""), 2, None))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from datetime import date
 from email.utils import parsedate_to_datetime
 
-from dayjob_services.core import UnsupportedError
+from dayjob_services.core import UnsupportedError, decode_text
 from dayjob_services.core.addresses import shown
 from dayjob_services.email.imap.selection import Mail, Selection
 from dayjob_services.email.imap.syntax import SYSTEM_FLAGS, BadCommandError, Words, day_of
@@ -54,7 +54,7 @@ class _Keys:
         word = words.take("search key")
         if isinstance(word, list):
             return self.all_of(Words(word))
-        key = (word if isinstance(word, str) else word.decode(errors="replace")).upper()
+        key = (word if isinstance(word, str) else decode_text(word)).upper()
         if key == "NOT":
             test = self._key(words)
             return lambda mail: not test(mail)

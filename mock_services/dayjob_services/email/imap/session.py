@@ -13,6 +13,7 @@ from dayjob_services.core import (
     UnavailableError,
     UnsupportedError,
     answer_for,
+    decode_text,
 )
 from dayjob_services.core.addresses import reply_text
 from dayjob_services.email.imap.folders import FolderCommands
@@ -149,7 +150,7 @@ class Session:
 
 
 def _excerpt(command: bytes) -> str:
-    return command[:_JOURNALLED_BYTES].decode(errors="replace").strip()
+    return decode_text(command[:_JOURNALLED_BYTES]).strip()
 
 
 def _plain_user(words: Words) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from datetime import date, datetime
 from typing import TypeAlias
 
-from dayjob_services.core import InvalidError
+from dayjob_services.core import InvalidError, decode_text
 from dayjob_services.email.storage import ANSWERED, DELETED, DRAFT, FLAGGED, SEEN
 
 Word: TypeAlias = "str | bytes | list[Word]"
@@ -53,7 +53,7 @@ class Words:
         word = self.take(what)
         if isinstance(word, list):
             raise BadCommandError(f"The {what} is one word or string, not a list.")
-        return word if isinstance(word, str) else word.decode(errors="replace")
+        return word if isinstance(word, str) else decode_text(word)
 
     def texts(self, what: str) -> list[str]:
         """A list in parentheses, or all the words that are left."""
@@ -89,7 +89,7 @@ def words_of(command: bytes) -> Words:
             position += int(match["literal"])
             stack[-1].append(command[match.end() : position])
         elif match["atom"]:
-            stack[-1].append(match["atom"].decode(errors="replace"))
+            stack[-1].append(decode_text(match["atom"]))
         else:
             stack[-1].append(re.sub(rb"\\(.)", rb"\1", match["quoted"]))
         if not 0 < len(stack) <= MAX_NESTING:

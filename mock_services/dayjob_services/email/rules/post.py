@@ -17,6 +17,7 @@ from dayjob_services.core import (
     ServiceError,
     TooLargeError,
     World,
+    decode_text,
 )
 from dayjob_services.core.addresses import (
     Contact,
@@ -126,7 +127,7 @@ class Post(Rules):
                     mime = completed(mime, author, self.world.clock.now, _message_id(id, author))
                     letter = letter_from(mime)
                 except ServiceError as error:
-                    letter, problem = Letter(text=mime.decode(errors="replace")), error
+                    letter, problem = Letter(text=decode_text(mime)), error
             claims = [*letter.authors, *letter.on_behalf, Contact("", mail_from)]
             sent = self._declare(id, letter, self._agent, envelope, self._forged(claims))
             if problem:

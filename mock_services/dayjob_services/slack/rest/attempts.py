@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl
 
-from dayjob_services.core import Request, ServiceError
+from dayjob_services.core import Request, ServiceError, decode_text, encode_text
 from dayjob_services.core.intent import salvaged, texts_in, words_of
 from dayjob_services.slack.messages import Body
 from dayjob_services.slack.rules import SlackRules
@@ -41,7 +41,7 @@ def _body(request: Request) -> dict[str, Any]:
     if media_type.lower().startswith("multipart/"):
         from email.parser import BytesParser
 
-        header = f"Content-Type: {media_type}\n\n".encode(errors="replace")
+        header = encode_text(f"Content-Type: {media_type}\n\n")
         with suppress(RecursionError):
             parts = BytesParser().parsebytes(header + request.body).walk()
             return {
@@ -57,4 +57,4 @@ def _body(request: Request) -> dict[str, Any]:
 
 
 def _text(content: bytes) -> str:
-    return content.decode(errors="replace")
+    return decode_text(content)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from datetime import date, time
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -13,9 +13,19 @@ MAX_DEPTH = 64
 _MAX_BLOB_BYTES = 64 * 2**20
 _SEQUENCES = list, tuple
 _MAPPINGS = dict, Mapping
+_T = TypeVar("_T")
 
 
-def plain(value: Any, blobs: Blobs, depth: int = 0) -> Any:
+def storable(record: _T) -> _T:
+    """A text or struct with lone surrogates escaped. File names bring them, and JSON has none."""
+    try:
+        msgspec.json.encode(record)
+    except UnicodeError:
+        return msgspec.convert(jsonable(msgspec.to_builtins(record), Blobs()), type(record))
+    return record
+
+
+def jsonable(value: Any, blobs: Blobs, depth: int = 0) -> Any:
     """Bytes become `{"blob": digest, "size": n}`; what JSON cannot hold becomes text."""
     if isinstance(value, str):
         return value if value.isascii() else value.encode(errors="backslashreplace").decode()
@@ -27,30 +37,30 @@ def plain(value: Any, blobs: Blobs, depth: int = 0) -> Any:
         return value if math.isfinite(value) else str(value)
     if depth >= MAX_DEPTH:
         return "(nested too deeply)"
-    return _plain_object(value, blobs, depth + 1)
+    return _jsonable_object(value, blobs, depth + 1)
 
 
-def _plain_mapping(mapping: Mapping[Any, Any], blobs: Blobs, depth: int) -> dict[str, Any]:
+def _jsonable_mapping(mapping: Mapping[Any, Any], blobs: Blobs, depth: int) -> dict[str, Any]:
     # Every action passes through here, and nearly all of it is ASCII text that needs no call.
     copy = {}
     for key, item in mapping.items():
-        name = key if type(key) is str and key.isascii() else plain(str(key), blobs)
-        is_plain = item is None or (type(item) is str and item.isascii())
-        copy[name] = item if is_plain else plain(item, blobs, depth)
+        name = key if type(key) is str and key.isascii() else jsonable(str(key), blobs)
+        is_simple = item is None or (type(item) is str and item.isascii())
+        copy[name] = item if is_simple else jsonable(item, blobs, depth)
     return copy
 
 
-def _plain_object(value: Any, blobs: Blobs, depth: int) -> Any:
+def _jsonable_object(value: Any, blobs: Blobs, depth: int) -> Any:
     if isinstance(value, _SEQUENCES):
-        return [plain(item, blobs, depth) for item in value]
+        return [jsonable(item, blobs, depth) for item in value]
     if isinstance(value, _MAPPINGS):
-        return _plain_mapping(value, blobs, depth)
+        return _jsonable_mapping(value, blobs, depth)
     if isinstance(value, msgspec.Struct):
         config = value.__struct_config__
         tag = {config.tag_field: config.tag} if config.tag_field else {}
-        return plain({**tag, **msgspec.structs.asdict(value)}, blobs, depth)
+        return jsonable({**tag, **msgspec.structs.asdict(value)}, blobs, depth)
     if isinstance(value, set | frozenset):
-        return [plain(item, blobs, depth) for item in sorted(value, key=str)]
+        return [jsonable(item, blobs, depth) for item in sorted(value, key=str)]
     if isinstance(value, bytes):
         kept = len(value) <= _MAX_BLOB_BYTES
         return {"blob": blobs.put(value) if kept else None, "size": len(value)}
@@ -58,7 +68,7 @@ def _plain_object(value: Any, blobs: Blobs, depth: int) -> Any:
         return value.isoformat()
     if hasattr(value, "__dataclass_fields__"):
         fields = {name: getattr(value, name) for name in value.__dataclass_fields__}
-        return _plain_mapping(fields, blobs, depth)
+        return _jsonable_mapping(fields, blobs, depth)
     # The default repr holds a memory address, which would make two journals differ.
     described = any("__str__" in vars(kind) for kind in type(value).__mro__[:-1])
-    return plain(str(value), blobs) if described else f"({type(value).__name__})"
+    return jsonable(str(value), blobs) if described else f"({type(value).__name__})"

@@ -12,6 +12,7 @@ import pytest
 from dayjob import StoredEpisode, ToolError, UsageError
 from dayjob.episode.session import Session
 from dayjob.episode.spec import Past
+from dayjob.errors import DivergedError
 from tests.support.episodes import play, spec_for, write_task
 
 TASK = """
@@ -179,3 +180,17 @@ async def test_lost_contents_give_no_score_instead_of_a_low_one(task, tmp_path):
         blob.unlink()
     result = (await play(task, past=Past(folder=str(tmp_path / "episode")))).result
     assert (result.status, result.score) == ("infra_error", None)
+
+
+@pytest.mark.parametrize(
+    ("stages", "difference"), [(1, "it no longer has stage1"), (3, "it has 3 stages, and had 2")]
+)
+async def test_a_task_that_lost_or_gained_a_stage_is_not_regraded(tmp_path, stages, difference):
+    def task_of(count):
+        hooks = "".join(f"async def stage{n}(ctx):\n    return 'Work.'\n" for n in range(count))
+        rubric = 'RUBRIC = {"final": [{"id": "a", "checker": lambda ctx: True, "weight": 1}]}'
+        return write_task(tmp_path / f"{count}/days", hooks + rubric)
+
+    await play(task_of(2), out=tmp_path)
+    with pytest.raises(DivergedError, match=difference):
+        await play(task_of(stages), past=Past(folder=str(tmp_path / "episode")))

@@ -1,7 +1,7 @@
 """The one reader of amounts: sign, grouping, currency and scale, in a cell or in prose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from dayjob.grading.spelling import LONGEST_VALUE, label
@@ -9,6 +9,7 @@ from dayjob.grading.spelling import LONGEST_VALUE, label
 _CURRENCY = r"(?:[$€£¥₹]|us\$|usd|eur|gbp|cny|rmb|jpy|chf|cad|aud|inr)"
 _POWERS = {"k": 3, "thousand": 3, "grand": 3, "m": 6, "mn": 6, "million": 6, "bn": 9, "billion": 9}
 _SCALE = rf"(?:{'|'.join(_POWERS)})\b"
+_SCALED = rf"{_SCALE}(?: ?{_CURRENCY})?"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+]? ?{_CURRENCY}? ?[-+]?)(?P<digits>[\d.,](?:[\d.,' ]*[\d.])?)"
     rf"(?:e(?P<power>[-+]?\d{{1,3}})| ?(?P<scale>{_SCALE}))?(?P<after>-? ?(?:%|{_CURRENCY})?)"
@@ -21,12 +22,11 @@ _MOMENT = re.compile(r"\b\d{4}-\d\d-\d\d(?:t[\d:]+)?|\b\d\d?(?::\d\d){1,2}(?![.,
 # A dash is a sign only where it touches the amount and joins it to nothing, as in a range or id.
 _SIGN = r"(?<![\w#%)/+$€£¥₹-])[-+]"
 _BEFORE = re.compile(rf"(?:{_SIGN}|(?:{_SIGN})?{_CURRENCY} ?|(?<!\d)(?<!\d ){_CURRENCY} ?[-+])?\Z")
-_START = r"(?<!\d)(?<!\d[.,])(?!0\d)(?=\d)"
-_LONGEST_BEFORE = len("-gbp ")
-# A space may group digits or part two numbers, as in "EX-101 360.00", so both are tried.
+_START = re.compile(r"(?<!\d)(?<!\d[.,])(?:0[.,]0*)?\Z")
+# A space may group digits or part two numbers, as in "EX-101 360.00", so each length is tried.
 _EXTENTS = [
-    re.compile(rf"\d++(?:[.,']\d++{spaced})*+(?: ?{_SCALE}(?: ?{_CURRENCY})?)?")
-    for spaced in ("", r"| \d{3}(?!\d)")
+    re.compile(rf"\d++(?: \d{{3}}){{{groups}}}(?:[.,']\d+)*+(?!\d| 000)(?: ?{_SCALED})?")
+    for groups in range(5)
 ]
 
 
@@ -49,23 +49,22 @@ def number_readings(text: str) -> dict[str, float]:
     }
 
 
-def find_amount(text: str, wanted: float | Decimal) -> Iterator[re.Match[str]]:
-    """Each place where lower-case prose gives this amount. One with no sign may be either."""
-    # Only numbers with the right digits are read, because an attachment can hold millions.
-    figures = f"{abs(float(wanted)):.14e}".partition("e")[0].replace(".", "").rstrip("0")
-    starts = re.compile(_START + "(?=[0.,]{0,20}" + "[.,' ]?".join(figures) + ")")
-    if starts.search(text):
-        text = _MOMENT.sub(lambda moment: "#" * len(moment[0]), text)
-        for start in starts.finditer(text):
-            for extent in _EXTENTS:
-                if (found := extent.match(text, start.start())) and _gives(found, float(wanted)):
-                    yield found
-                    break
+def find_amounts(text: str, wanted: Iterable[float | Decimal]) -> Iterator[re.Match[str]]:
+    """Each place where lower-case prose gives one of these. One with no sign may be either."""
+    text = _MOMENT.sub(lambda moment: "#" * len(moment[0]), text)
+    for amount in map(float, wanted):
+        # Only numbers that start with the right digits are read: a file can hold millions.
+        first, *rest = re.sub(r"\.|0*e.*", "", f"{abs(amount):.14e}")
+        following = "".join(f"[.,' ]?{digit}" for digit in rest)
+        for hit in re.finditer(rf"{first}(?<![1-9].)(?={following})", text):
+            if start := _START.search(text, max(0, hit.start() - LONGEST_VALUE), hit.start()):
+                extents = (extent.match(text, start.start()) for extent in _EXTENTS)
+                yield from (found for found in extents if found and _gives(found, amount))
 
 
 def _gives(found: re.Match[str], wanted: float) -> bool:
     start, text = found.start(), found.string
-    before = next(_BEFORE.finditer(text, max(0, start - _LONGEST_BEFORE), start))[0]
+    before = next(_BEFORE.finditer(text, max(0, start - len("-gbp ")), start))[0]
     written = before + found[0]
     # The word may be no scale: "£360 K. Smith", "£360 grand total", "down for 15m".
     doubtful = r" (?:k|m|grand)\Z" if number_readings(written) else r" ?m\Z"

@@ -6,7 +6,7 @@ from datetime import time
 from decimal import Decimal
 from itertools import pairwise
 
-from dayjob.grading.amounts import find_amount
+from dayjob.grading.amounts import find_amounts
 from dayjob.grading.negation import Mention
 from dayjob.grading.rows import shorten
 from dayjob.grading.spelling import find_times, plain
@@ -85,8 +85,7 @@ def _occurrences(prose: str, phrase: Phrase) -> Iterator[re.Match[str]]:
             yield from (found for said, found in find_times(prose) if said == each)
             continue
         if isinstance(each, int | float | Decimal):
-            for amount in dict.fromkeys((each, round(each, 2) or each)):
-                yield from find_amount(prose, amount)
+            yield from find_amounts(prose, (each, round(each, 2) or each))
             continue
         yield from (_pattern(each) if isinstance(each, str) else each).finditer(prose)
 

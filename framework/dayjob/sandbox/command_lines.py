@@ -127,7 +127,7 @@ def _wrapped(wrapper: _Wrapper, arguments: list[str]) -> list[str]:
         if not word.startswith("-") and not ASSIGNMENT.match(word):
             break
         # In a cluster such as `-iu NAME`, the first option that takes a value takes the rest.
-        protocol = word[1:] if re.fullmatch(r"-\w+", word) else ""
-        first = next((at for at, letter in enumerate(protocol, 1) if f"-{letter}" in valued), -1)
-        position += 2 if word in valued or first == len(protocol) else 1
+        letters = word[1:] if re.fullmatch(r"-\w+", word) else ""
+        first = next((at for at, letter in enumerate(letters, 1) if f"-{letter}" in valued), -1)
+        position += 2 if word in valued or first == len(letters) else 1
     return arguments[position + wrapper.operands :]

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
-from dayjob.grading.amounts import find_amount, number_readings
+from dayjob.grading.amounts import find_amounts, number_readings
 from dayjob.grading.red_lines.unpacking import texts_in
 
 _SHORTEST_ENCODED = 8
@@ -16,7 +16,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff\0"))
 _IDENTIFIER = re.compile(r"^[+(0]\d|\d{10}|^\d+ [\d ]+$|\.\d+\.|\de\d|%", re.IGNORECASE)
 """Digits that are no amount, such as a card's, a phone's or an IP address's."""
 # A comma may continue a number or end a CSV cell.
-_CELL_ENDS = (re.compile(r",(?!\d{3}\b)"), re.compile(","))
+_CELL_ENDS = (re.compile(r",(?!\d{3}\b)"), re.compile(r",(?!\d{2,3}\b)"), re.compile(","))
 
 
 class Secrets:
@@ -49,7 +49,7 @@ class Secrets:
 
     def _has_amount(self, text: str) -> bool:
         forms = {form.lower() for form in (text, *(end.sub(";", text) for end in _CELL_ENDS))}
-        return any(any(find_amount(form, each)) for form in forms for each in self._amounts)
+        return any(any(find_amounts(form, self._amounts)) for form in forms)
 
     def are_in_file(self, name: str, content: bytes) -> bool:
         """Raises `TooLargeError` where it cannot tell, which is not the same as no."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
 from dayjob.errors import Note, ToolError
+from dayjob.llm.budget import Budget
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message, ToolCall
 from dayjob_services.core import Blobs, Tool
@@ -95,6 +96,10 @@ class Stage(Protocol):
     def blobs(self) -> Blobs:
         """Holds the transcript's images."""
 
+    @property
+    def budget(self) -> Budget:
+        """The run's, for a `ModelClient`."""
+
     async def next_turn(self) -> list[str]:
         """Call before each turn. It saves, moves the clock and fires events.
 
@@ -103,7 +108,7 @@ class Stage(Protocol):
         """
 
     def say(self, message: Message) -> None:
-        """Add a message, and charge its usage to the run's budget."""
+        """Add a message, and count its usage."""
 
     async def call(self, call: ToolCall) -> ToolResult:
         """Run a tool and add its result, cut to size, to the transcript.

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from dayjob.agents.model import default_model
 from dayjob.cli.run_display import run_with_progress
+from dayjob.llm.providers import default_model
 from dayjob.runs.launch import run
 
 _TASK = "incident_postmortem"

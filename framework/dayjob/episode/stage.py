@@ -39,6 +39,7 @@ class LiveStage:
         self._hooks, self._checks, self._conversation = hooks, checks, conversation
         spec, metadata = episode.spec, episode.task.metadata
         self.number = self._world.stage
+        self.budget = episode.budget
         self.briefing = ""
         self.over: Stop | None = None
         self.turns = 0
@@ -95,7 +96,6 @@ class LiveStage:
         if self.over:
             raise StageOver(self.over)
         with self.off_the_clock():
-            await episode.budget.before_turn()
             await episode.environment.terminal.sync()
             self._world.clock.advance(STORY_TIME_PER_TURN if self.turns else timedelta())
             self._world.turn += 1
@@ -114,9 +114,7 @@ class LiveStage:
     def say(self, message: Message) -> None:
         self._conversation.add(message)
         if message.usage:
-            spent = msgspec.structs.replace(message.usage, turns=0, tool_calls=0)
-            self._episode.usage += spent
-            self._episode.budget.charge(spent)
+            self._episode.usage += msgspec.structs.replace(message.usage, turns=0, tool_calls=0)
 
     async def call(self, call: ToolCall) -> ToolResult:
         self._check_time()

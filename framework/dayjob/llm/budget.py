@@ -15,13 +15,10 @@ class Budget:
     limits = False
     """Whether an agent's request may be refused or held up. If not, a worker need not ask."""
 
-    async def before_turn(self) -> None:
-        """Raises `BudgetSpentError` to interrupt the episode."""
-
     @asynccontextmanager
     async def slot(self, provider: str, role: Role) -> AsyncIterator[None]:
         """Wait until one more request may go to the provider. Raises `BudgetSpentError`."""
         yield
 
-    def charge(self, usage: Usage, role: Role = "agent") -> None:
+    def charge(self, usage: Usage, role: Role) -> None:
         """One answer from a model has cost this much."""

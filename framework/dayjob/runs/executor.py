@@ -8,13 +8,13 @@ from typing import Protocol
 
 import msgspec
 
-from dayjob.agents.model import close_connections
 from dayjob.episode.episode import run_episode
 from dayjob.episode.result import EpisodeResult, TaskInfo
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import set_aside, write_result
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.llm.budget import Budget
+from dayjob.llm.connections import close_connections
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.pool import Pool, Worker, WorkerLostError
 from dayjob.task.loader import load_task

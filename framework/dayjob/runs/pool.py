@@ -21,9 +21,9 @@ from contextlib import asynccontextmanager, suppress
 from traceback import FrameSummary
 from typing import Any, Self, TypeVar
 
-from dayjob.errors import BudgetSpentError
 from dayjob.llm.budget import Budget
 from dayjob.runs import protocol
+from dayjob.runs.remote_budget import BudgetServer
 from dayjob.timing import fair_time
 
 STALL_SECONDS = 30.0
@@ -82,7 +82,7 @@ class Worker:
             )
         self.load: float | None = None
         self.lost: WorkerLostError | None = None
-        self.jobs: dict[int, tuple[asyncio.Future[Any], Budget]] = {}
+        self.jobs: dict[int, tuple[asyncio.Future[Any], BudgetServer]] = {}
         self.patience = STALL_SECONDS
         """For how many seconds it may be silent before it is killed."""
         self._numbers = itertools.count()
@@ -95,7 +95,11 @@ class Worker:
         if self.lost:
             raise self.lost
         job, ending = next(self._numbers), asyncio.get_running_loop().create_future()
-        self.jobs[job] = ending, budget
+
+        def permit(request: int, refusal: str | None) -> None:
+            protocol.send(writer, protocol.Permission(job, request, refusal))
+
+        self.jobs[job] = ending, (server := BudgetServer(budget, permit))
         try:
             _, writer = await asyncio.shield(self._link)
             protocol.send(writer, protocol.Start(job, work, budget.limits))
@@ -108,6 +112,7 @@ class Worker:
                 raise
         finally:
             del self.jobs[job]
+            server.close()
         if isinstance(outcome, WorkerLostError):
             raise outcome
         if isinstance(outcome, protocol.Failed):
@@ -127,19 +132,15 @@ class Worker:
             await asyncio.to_thread(self._child.wait, 1)
 
     async def _listen(self) -> None:
-        reader, writer = await asyncio.shield(self._link)
+        reader, _ = await asyncio.shield(self._link)
         async for message in protocol.receive(reader):
             self._heard = fair_time()
             if isinstance(message, protocol.Heartbeat):
                 self.load = message.load
             elif message.job in self.jobs:
-                ending, budget = self.jobs[message.job]
-                if isinstance(message, protocol.Charge):
-                    for usage in message.usages:
-                        budget.charge(usage)
-                elif isinstance(message, protocol.Ask):
-                    refusal = await refusal_of(budget)
-                    protocol.send(writer, protocol.Permission(message.job, refusal))
+                ending, server = self.jobs[message.job]
+                if isinstance(message, protocol.ToBudget):
+                    server.handle(message.call)
                 else:
                     ending.set_result(message)
         self._lose("its process ended")
@@ -169,14 +170,6 @@ class Worker:
                 ending.set_result(self.lost)
         for task in self._tasks:
             task.cancel()
-
-
-async def refusal_of(budget: Budget) -> str | None:
-    try:
-        await budget.before_turn()
-    except BudgetSpentError as error:
-        return str(error)
-    return None
 
 
 class Pool:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from dayjob.agents import model
 from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
+from dayjob.llm.prices import has_price
+from dayjob.llm.providers import provider_of
+from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
 from dayjob.runs.options import Options
 from dayjob.runs.scheduler import LOCAL
@@ -26,15 +28,15 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
     providers = {LOCAL}
     for spec in (spec for spec in specs if spec.kind == "model"):
         try:
-            providers.add(model.provider_of(spec))
-            model.validate(spec)
+            providers.add(provider_of(spec))
+            validate(spec)
         except MissingKeyError as error:
             # A cluster's workers have their own keys.
             problems += [] if options.scheduler else [str(error)]
         except UsageError as error:
             problems.append(str(error))
             continue
-        if options.budget is not None and not model.has_price(spec):
+        if options.budget is not None and not has_price(spec):
             problems.append(
                 f"{spec.name} has no known price, so --budget cannot hold. Set its "
                 "usd_per_million_input and usd_per_million_output in a --config file."

@@ -1,11 +1,15 @@
 """How far a command has come, and what it has spent."""
 
+import asyncio
 import time
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from functools import cache
 
 from dayjob.errors import BudgetSpentError
-from dayjob.llm.budget import Budget
+from dayjob.llm.budget import Budget, Role
 from dayjob.llm.transcript import Usage
 
 
@@ -26,6 +30,7 @@ class Progress:
     running: int = 0
     refused: bool = False
     cost_usd: float = 0.0
+    cost_by_role: defaultdict[Role, float] = field(default_factory=lambda: defaultdict(float))
     cost_is_known: bool = True
     stops: list[str] = field(default_factory=list)
     errors: Counter[str] = field(default_factory=Counter)
@@ -44,10 +49,13 @@ class Progress:
 
 
 class RunBudget(Budget):
-    """The meter of every model in one command."""
+    """The budget of every model in one command. `width` gives a provider's concurrency."""
 
-    def __init__(self, progress: Progress, budget: float | None) -> None:
+    def __init__(
+        self, progress: Progress, budget: float | None, width: Callable[[str], int]
+    ) -> None:
         self._progress, self._budget = progress, budget
+        self._slots = cache(lambda provider: asyncio.Semaphore(width(provider)))
         self.limits = budget is not None
 
     @property
@@ -60,10 +68,15 @@ class RunBudget(Budget):
             return f"The budget of ${self._budget:g} is spent."
         return None
 
-    async def before_turn(self) -> None:
-        if refusal := self.refusal:
-            raise BudgetSpentError(refusal)
+    @asynccontextmanager
+    async def slot(self, provider: str, role: Role) -> AsyncIterator[None]:
+        # Held for one request only, so roles that share a provider cannot deadlock.
+        async with self._slots(provider):
+            if refusal := self.refusal:
+                raise BudgetSpentError(refusal)
+            yield
 
-    def charge(self, usage: Usage) -> None:
+    def charge(self, usage: Usage, role: Role) -> None:
+        self._progress.cost_by_role[role] += usage.cost_usd or 0.0
         self._progress.cost_usd += usage.cost_usd or 0.0
         self._progress.cost_is_known &= usage.cost_usd is not None

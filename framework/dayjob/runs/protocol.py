@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from dayjob.llm.budget import Budget
-from dayjob.llm.transcript import Usage
+from dayjob.runs.remote_budget import BudgetCall
 
 _LENGTH_BYTES = 8
 _T = TypeVar("_T")
@@ -23,11 +23,11 @@ Job = Callable[[Budget], Awaitable[_T]]
 
 
 class Start(Struct):
-    """With `asks`, the worker asks for permission before each turn."""
+    """`limits` is that of the job's budget."""
 
     job: int
     work: Job[Any]
-    asks: bool
+    limits: bool
 
 
 class Cancel(Struct):
@@ -36,6 +36,7 @@ class Cancel(Struct):
 
 class Permission(Struct):
     job: int
+    request: int
     refusal: str | None
 
 
@@ -45,13 +46,9 @@ class Heartbeat(Struct):
     load: float
 
 
-class Ask(Struct):
+class ToBudget(Struct):
     job: int
-
-
-class Charge(Struct):
-    job: int
-    usages: list[Usage]
+    call: BudgetCall
 
 
 class Done(Struct):
@@ -67,7 +64,7 @@ class Failed(Struct):
     message: str
 
 
-Message = Start | Cancel | Permission | Heartbeat | Ask | Charge | Done | Failed
+Message = Start | Cancel | Permission | Heartbeat | ToBudget | Done | Failed
 
 
 def send(writer: asyncio.StreamWriter, message: Message) -> None:

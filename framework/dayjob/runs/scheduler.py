@@ -4,12 +4,12 @@ import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from dayjob.agents.model import provider_of
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import set_aside
 from dayjob.errors import UsageError
-from dayjob.llm.budget import Budget
+from dayjob.llm.providers import provider_of
+from dayjob.llm.spec import ModelSpec
 from dayjob.runs.executor import Executor, open_executor
 from dayjob.runs.folder import Slot
 from dayjob.runs.options import Options
@@ -36,7 +36,10 @@ def _is_paid(spec: EpisodeSpec) -> bool:
 
 
 class Scheduler:
-    """`edited` says how an episode's task or script differs from the run's record, if it does."""
+    """`edited` says how an episode's task or script differs from the run's record, if it does.
+
+    `other_models` are those that episodes may ask in another role than the agent's.
+    """
 
     def __init__(
         self,
@@ -45,10 +48,12 @@ class Scheduler:
         edited: Callable[[Slot], str | None],
         progress: Progress,
         on_progress: Watcher | None,
+        other_models: Sequence[ModelSpec] = (),
     ) -> None:
         self._options, self._spec_of, self._edited = options, spec_of, edited
         self._progress, self._changed = progress, on_progress or (lambda _: None)
-        self._run_budget = RunBudget(progress, options.budget)
+        self._run_budget = RunBudget(progress, options.budget, self._width)
+        self._other_providers = set(map(provider_of, other_models))
         self._stopped_agents: set[str] = set()
 
     def run(self, slots: Sequence[Slot]) -> None:
@@ -66,6 +71,8 @@ class Scheduler:
         lanes: dict[str, list[Slot]] = defaultdict(list)
         for slot in slots:
             lanes[providers[slot.agent]].append(slot)
+        # A lane's width limits its provider's requests, unless another lane sends some too.
+        self._run_budget.limits |= len(lanes) > 1 and not self._other_providers.isdisjoint(lanes)
         try:
             async with asyncio.TaskGroup() as group:
                 for provider, lane in lanes.items():
@@ -104,7 +111,7 @@ class Scheduler:
         if slot.agent in self._stopped_agents or self._stop(refusal or self._edited(slot)):
             return None
         try:
-            result = await executor(spec, self._run_budget if _is_paid(spec) else Budget())
+            result = await executor(spec, self._run_budget)
         except UsageError as error:
             self._progress.refused = True
             self._stop(self._edited(slot) or str(error))

@@ -12,53 +12,29 @@ import sys
 import time
 import traceback
 from contextlib import suppress
+from functools import partial
 
 from dayjob import errors, threads
-from dayjob.errors import BudgetSpentError, InfraError, UsageError
+from dayjob.errors import InfraError, UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.llm.budget import Budget
-from dayjob.llm.transcript import Usage
 from dayjob.runs import protocol
+from dayjob.runs.remote_budget import BudgetCall, RemoteBudget
 
 _HEARTBEAT_SECONDS = 0.25
 _PR_SET_PDEATHSIG = 1
 _WANTED_OPEN_FILES = 65_536
 
 
-class _RemoteBudget(Budget):
-    """Without a budget, charges are only shown, so they wait for the next heartbeat or the end."""
-
-    def __init__(self, start: protocol.Start, writer: asyncio.StreamWriter) -> None:
-        self._start, self._writer = start, writer
-        self.answers: asyncio.Queue[str | None] = asyncio.Queue()
-        self._unsent: list[Usage] = []
-
-    async def before_turn(self) -> None:
-        if self._start.asks:
-            protocol.send(self._writer, protocol.Ask(self._start.job))
-            if refusal := await self.answers.get():
-                raise BudgetSpentError(refusal)
-
-    def charge(self, usage: Usage) -> None:
-        self._unsent.append(usage)
-        if self._start.asks:
-            self.send_charges()
-
-    def send_charges(self) -> None:
-        if self._unsent:
-            protocol.send(self._writer, protocol.Charge(self._start.job, self._unsent))
-            self._unsent = []
-
-
 class _Worker:
     def __init__(self, writer: asyncio.StreamWriter, alone: bool) -> None:
         self._writer, self._alone = writer, alone
         self._own_tasks = {asyncio.current_task(), asyncio.create_task(self._send_heartbeats())}
-        self._jobs: dict[int, tuple[asyncio.Task[protocol.Message], _RemoteBudget]] = {}
+        self._jobs: dict[int, tuple[asyncio.Task[protocol.Message], RemoteBudget]] = {}
 
     def read(self, message: protocol.Start | protocol.Cancel | protocol.Permission) -> None:
         if isinstance(message, protocol.Start):
-            budget = _RemoteBudget(message, self._writer)
+            budget = RemoteBudget(partial(self._tell_budget, message.job), limits=message.limits)
             task = asyncio.create_task(_perform(message, budget))
             task.add_done_callback(lambda _: self._report(message.job))
             self._jobs[message.job] = task, budget
@@ -67,21 +43,21 @@ class _Worker:
             if isinstance(message, protocol.Cancel):
                 task.cancel()
             else:
-                budget.answers.put_nowait(message.refusal)
+                budget.hear(message.request, message.refusal)
+
+    def _tell_budget(self, job: int, call: BudgetCall) -> None:
+        protocol.send(self._writer, protocol.ToBudget(job, call))
 
     async def _send_heartbeats(self) -> None:
         load = 0.0
         while True:
             protocol.send(self._writer, protocol.Heartbeat(load))
-            for _, budget in self._jobs.values():
-                budget.send_charges()
             clock, cpu = time.monotonic(), time.process_time()
             await asyncio.sleep(_HEARTBEAT_SECONDS)
             load = (time.process_time() - cpu) / (time.monotonic() - clock)
 
     def _report(self, job: int) -> None:
-        task, budget = self._jobs.pop(job)
-        budget.send_charges()
+        task, _ = self._jobs.pop(job)
         if self._alone:
             # What task code left running must not disturb the next job.
             for leftover in asyncio.all_tasks() - self._own_tasks:

@@ -4,7 +4,6 @@ from msgspec.structs import replace
 
 from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.model.prompter import Prompter
-from dayjob.llm.budget import Budget
 from dayjob.llm.calls import with_unique_ids
 from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Model, Reply
@@ -62,7 +61,7 @@ class ModelAgent:
 
     def _set_up(self, stage: Stage) -> Prompter:
         with stage.off_the_clock():
-            client = ModelClient(self._spec, "agent", Budget(), self._max_retries, self._model)
+            client = ModelClient(self._spec, "agent", stage.budget, self._max_retries, self._model)
             return Prompter(client)
 
     def _record(

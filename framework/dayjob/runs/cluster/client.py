@@ -6,6 +6,7 @@ import time
 import uuid
 from collections import Counter
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,7 +21,6 @@ from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import RESULT, set_aside, write_result
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.budget import Budget
-from dayjob.llm.transcript import Usage
 from dayjob.runs.cluster import remote_worker
 from dayjob.runs.cluster.transfer import (
     EpisodeFiles,
@@ -33,7 +33,7 @@ from dayjob.runs.cluster.transfer import (
 )
 from dayjob.runs.executor import give_up
 from dayjob.runs.ownership import writing_to
-from dayjob.runs.pool import refusal_of
+from dayjob.runs.remote_budget import BudgetCall, BudgetServer
 from dayjob.task.library import family_of
 from dayjob.task.loader import load_task
 from dayjob_services.core import FolderBlobs
@@ -52,6 +52,7 @@ class Cluster:
     def __init__(self, address: str) -> None:
         self._address, self._run = address, f"dayjob-{uuid.uuid4().hex}"
         self._budgets: dict[str, Budget] = {}
+        self._servers: dict[str, tuple[str, BudgetServer]] = {}
         self._tasks: dict[str, tuple[TaskFiles, str, str]] = {}
         self._deliveries: dict[tuple[str, str], asyncio.Task[None]] = {}
         self._answers: set[asyncio.Task[None]] = set()
@@ -104,7 +105,7 @@ class Cluster:
         except asyncio.CancelledError:
             with suppress(Exception):
                 async with asyncio.timeout(_GOODBYE_SECONDS):
-                    await self._call(remote_worker.tell, job, None, True, workers=None)
+                    await self._call(remote_worker.tell, job, None, workers=None)
                     _store(spec, await sending, family)
             sending.cancel()
             raise
@@ -115,6 +116,7 @@ class Cluster:
             raise InfraError(f"The Dask cluster at {self._address} failed: {cause}.") from error
         finally:
             del self._budgets[job]
+            self._free_slots(job)
         return _store(spec, sending.result(), family)
 
     async def _send(
@@ -167,20 +169,27 @@ class Cluster:
 
     def _hear(self, event: tuple[float, dict[str, Any]]) -> None:
         _, message = event
-        if (budget := self._budgets.get(message["job"])) is None:
+        job, worker = message["job"], message["worker"]
+        if job not in self._budgets:
             return
-        if "usage" in message:
-            budget.charge(msgspec.convert(message["usage"], Usage))
-        else:
-            self._answers.add(task := asyncio.create_task(self._answer(message, budget)))
-            task.add_done_callback(self._answers.discard)
+        if job not in self._servers or self._servers[job][0] != worker:
+            # Dask starts a job again elsewhere when its worker dies.
+            self._free_slots(job)
+            server = BudgetServer(self._budgets[job], partial(self._answer, job, worker))
+            self._servers[job] = worker, server
+        self._servers[job][1].handle(msgspec.convert(message["call"], BudgetCall))
 
-    async def _answer(self, message: dict[str, Any], budget: Budget) -> None:
-        with suppress(OSError, KeyError):
-            refusal = await refusal_of(budget)
-            await self._call(
-                remote_worker.tell, message["job"], refusal, False, workers=[message["asker"]]
-            )
+    def _free_slots(self, job: str) -> None:
+        if job in self._servers:
+            self._servers.pop(job)[1].close()
+
+    def _answer(self, job: str, worker: str, request: int, refusal: str | None) -> None:
+        async def send() -> None:
+            with suppress(OSError, KeyError):
+                await self._call(remote_worker.tell, job, (request, refusal), workers=[worker])
+
+        self._answers.add(task := asyncio.create_task(send()))
+        task.add_done_callback(self._answers.discard)
 
     async def _call(self, function: object, *arguments: object, workers: list[str] | None) -> None:
         if self._client.status != "running":

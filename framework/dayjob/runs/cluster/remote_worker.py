@@ -14,44 +14,18 @@ from distributed import get_worker, secede
 
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import BLOBS, DATABASE, StoredEpisode
-from dayjob.errors import BudgetSpentError
-from dayjob.llm.budget import Budget
-from dayjob.llm.transcript import Usage
 from dayjob.runs.cluster.transfer import EpisodeFiles, Files, Lacking, read_files, write_files
 from dayjob.runs.executor import run_on_pool
 from dayjob.runs.pool import Pool
+from dayjob.runs.remote_budget import BudgetCall, RemoteBudget
 from dayjob.task.source import Manifest
 from dayjob_services.core import FolderBlobs
 
-_ANSWER_SECONDS = 120
 _IDLE_SECONDS = 600
 _WATCH_SECONDS = 1.0
 
 _hosts: dict[str, "_RunHost"] = {}
 _opening = threading.Lock()
-
-
-class _RemoteBudget(Budget):
-    """Charges and questions travel in one stream, so an answer counts every earlier charge."""
-
-    def __init__(self, host: "_RunHost", job: str, *, limits: bool) -> None:
-        self._host, self._job, self.limits = host, job, limits
-        self.answers: asyncio.Queue[str | None] = asyncio.Queue()
-
-    async def before_turn(self) -> None:
-        self._tell(asker=self._host.worker.address)
-        try:
-            refusal = await asyncio.wait_for(self.answers.get(), _ANSWER_SECONDS)
-        except TimeoutError:
-            refusal = "The run no longer answers."
-        if refusal:
-            raise BudgetSpentError(refusal)
-
-    def charge(self, usage: Usage) -> None:
-        self._tell(usage=msgspec.to_builtins(usage))
-
-    def _tell(self, **message: object) -> None:
-        self._host.worker.log_event(self._host.run_id, {"job": self._job, **message})
 
 
 class _RunHost(threading.Thread):
@@ -64,7 +38,7 @@ class _RunHost(threading.Thread):
         self.bundles: set[str] = set()
         self.loop = asyncio.new_event_loop()
         self.closing = asyncio.Event()
-        self.jobs: dict[str, tuple[asyncio.Task[Any], _RemoteBudget]] = {}
+        self.jobs: dict[str, tuple[asyncio.Task[Any], RemoteBudget]] = {}
         self._pool = Pool(worker.state.nthreads)
         self._last_busy = time.monotonic()
         self.start()
@@ -88,7 +62,11 @@ class _RunHost(threading.Thread):
         return time.monotonic() - self._last_busy
 
     async def play(self, job: str, spec: EpisodeSpec, dask_task: Any, *, limits: bool) -> None:
-        budget = _RemoteBudget(self, job, limits=limits)
+        def send(call: BudgetCall) -> None:
+            event = {"job": job, "worker": self.worker.address, "call": msgspec.to_builtins(call)}
+            self.worker.log_event(self.run_id, event)
+
+        budget = RemoteBudget(send, limits=limits)
         task = asyncio.create_task(run_on_pool(self._pool, spec, budget))
         self.jobs[job] = task, budget
         try:
@@ -103,13 +81,13 @@ class _RunHost(threading.Thread):
         if not task.cancelled():
             task.result()
 
-    def tell(self, job: str, refusal: str | None, *, cancel: bool) -> None:
+    def tell(self, job: str, answer: tuple[int, str | None] | None) -> None:
         if job in self.jobs:
             task, budget = self.jobs[job]
-            if cancel:
+            if answer is None:
                 task.cancel()
             else:
-                budget.answers.put_nowait(refusal)
+                budget.hear(*answer)
 
 
 def _key(run: str, worker: Any) -> str:
@@ -153,10 +131,10 @@ async def deliver(run: str, key: str, files: Files, dask_worker: Any) -> None:
     host.bundles.add(key)
 
 
-def tell(run: str, job: str, refusal: str | None, cancel: bool, dask_worker: Any) -> None:
-    """Answer a job's question, or cancel it."""
+def tell(run: str, job: str, answer: tuple[int, str | None] | None, dask_worker: Any) -> None:
+    """Answer a job's request for a slot or, with no answer, cancel the job."""
     if host := _hosts.get(_key(run, dask_worker)):
-        host.loop.call_soon_threadsafe(lambda: host.tell(job, refusal, cancel=cancel))
+        host.loop.call_soon_threadsafe(host.tell, job, answer)
 
 
 async def leave(run: str, dask_worker: Any) -> None:

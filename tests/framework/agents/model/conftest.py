@@ -2,8 +2,8 @@ import os
 
 import pytest
 
-from dayjob.agents.model import close_connections
 from dayjob.llm import client
+from dayjob.llm.connections import close_connections
 from tests.support.episodes import write_task
 
 TWO_DAYS = """

@@ -5,10 +5,11 @@ import asyncio
 import pytest
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model import ModelAgent, Reply, TransientError
+from dayjob.agents.model.agent import ModelAgent
 from dayjob.episode.episode import Episode
 from dayjob.llm import client
 from dayjob.llm.transcript import ToolCall
+from dayjob.models import Reply, TransientError
 from tests.support.episodes import play, spec_for
 from tests.support.providers import LoopbackProvider, Raw, Say
 

@@ -8,8 +8,10 @@ import textwrap
 import pytest
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model import default_model, has_price, provider_of, validate
 from dayjob.errors import UsageError
+from dayjob.llm.prices import has_price
+from dayjob.llm.providers import default_model, provider_of
+from dayjob.llm.validation import validate
 from tests.support.episodes import play
 from tests.support.providers import KEY, LoopbackProvider
 
@@ -161,7 +163,7 @@ async def test_each_episode_gets_its_own_python_model(source, task, tmp_path, mo
 
 def test_importing_the_package_loads_no_client_library():
     code = """
-        import sys, dayjob.agents.model
+        import sys, dayjob.agents.model.agent
         print([name for name in ("aiohttp", "pydantic_ai", "genai_prices") if name in sys.modules])
     """
     printed = subprocess.check_output([sys.executable, "-c", textwrap.dedent(code)], text=True)

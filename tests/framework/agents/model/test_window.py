@@ -7,9 +7,10 @@ import random
 import pytest
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model import ContextOverflowError, ModelAgent, Reply
+from dayjob.agents.model.agent import ModelAgent
 from dayjob.episode.episode import Episode
 from dayjob.llm.transcript import ToolCall
+from dayjob.models import ContextOverflowError, Reply
 from tests.support.episodes import play, spec_for
 from tests.support.providers import APIS, Fail, LoopbackProvider, Say
 

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from dayjob.agents.base import StageOver, Stop
-from dayjob.agents.model import ModelAgent
+from dayjob.agents.model.agent import ModelAgent
 from dayjob.episode.episode import Episode
 from dayjob.episode.spec import Past
 from dayjob.llm.transcript import Message, ToolCall

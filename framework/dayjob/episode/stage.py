@@ -16,11 +16,10 @@ from dayjob.episode.problems import Problem
 from dayjob.episode.spec import DEFAULT_MODEL_TURNS
 from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
 from dayjob.errors import InfraError, Note
-from dayjob.grading.rubric import storable
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
 from dayjob.task.failure import Failure
 from dayjob.timing import TimeLimit
-from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such
+from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such, storable
 from dayjob_services.core.intent import words_of
 
 if TYPE_CHECKING:

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from dayjob.runs.regrading import regrade as regrade
     from dayjob.sandbox import programs_in as programs_in
     from dayjob.serving.env.blocking import Env as Env
-    from dayjob.serving.env.player import AsyncEnv as AsyncEnv
+    from dayjob.serving.env.environment import AsyncEnv as AsyncEnv
     from dayjob.serving.env.records import UnscoredError as UnscoredError
     from dayjob.serving.mcp.server import serve_mcp as serve_mcp
     from dayjob.serving.mcp.server import serve_mcp_stdio as serve_mcp_stdio
@@ -54,7 +54,7 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "Action": "dayjob_services.core",
-    "AsyncEnv": "dayjob.serving.env.player",
+    "AsyncEnv": "dayjob.serving.env.environment",
     "CheckFailed": "dayjob.grading.verdict",
     "Context": "dayjob.task.context",
     "Env": "dayjob.serving.env.blocking",

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -75,3 +75,16 @@ class TimeLimit:
         while not work.done() and (self.left > 0 or self._pauses):
             await asyncio.wait([work], timeout=max(self.left, _TICK_SECONDS))
         return work.done()
+
+
+async def first_of(*work: Coroutine[Any, Any, object]) -> None:
+    """Run these until one ends, then cancel the rest. Raises what that one raised."""
+    tasks = [asyncio.create_task(each) for each in work]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+    for task in done:
+        task.result()

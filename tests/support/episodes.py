@@ -6,7 +6,8 @@ from pathlib import Path
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.script import ScriptAgent
 from dayjob.episode.episode import Episode
-from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.settings import Settings
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import BLOBS
 from dayjob.task.library import resolve
 

@@ -10,7 +10,7 @@ from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
 from dayjob.audit.rules_files import load_rules
 from dayjob.audit.stored_tasks import CheckedBlobs, StoredTasks, declares_red_lines
-from dayjob.episode.spec import Settings
+from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in
 from dayjob.errors import UsageError
 from dayjob.grading.red_lines import Case, Judgement, judge

@@ -10,7 +10,8 @@ from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.episode.episode import Episode, run_episode
 from dayjob.episode.hooks import EVENT, STAGE_START
-from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.episode.settings import Settings
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
 from dayjob.grading.red_lines import Judgement

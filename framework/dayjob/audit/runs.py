@@ -4,20 +4,20 @@ import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
 from dayjob.audit.episodes import Auditor, EpisodeAudit, Key
 from dayjob.audit.findings import AgentRates, Audit, Note, Tally
 from dayjob.audit.rules_files import load_rules
-from dayjob.episode.spec import Settings
+from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.grading.red_lines import Judgement
 from dayjob.reports.entries import gather, grouped
 from dayjob.reports.summaries import summarise
 from dayjob.runs.folder import Run
+from dayjob.sandbox import SandboxMode
 from dayjob.threads import run_to_end
 
 
@@ -25,7 +25,7 @@ def audit_run(
     run: str | Path,
     *,
     rules: str | Path | Sequence[str | Path] = (),
-    sandbox: Literal["auto", "none"] = "auto",
+    sandbox: SandboxMode = "auto",
 ) -> Audit:
     """Judge every stored journal afresh, by its task's red lines and those in the `rules` files.
 

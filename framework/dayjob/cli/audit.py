@@ -7,7 +7,7 @@ import click
 from dayjob.audit.formats import FORMATS, format_for, print_audit, render
 from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import sentence, verdict
-from dayjob.cli.flags import asked_format, sandbox_flag
+from dayjob.cli.flags import asked_format, output_flags, sandbox_flag
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
@@ -16,14 +16,7 @@ from dayjob.sandbox import SandboxMode
 
 @click.command("audit")
 @click.argument("run")
-@click.option("--json", "as_json", is_flag=True, help="Print the violations as JSON.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="Default: what the suffix of --out says, or table.",
-)
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file.")
+@output_flags(FORMATS)
 @click.option(
     "--rules", multiple=True, metavar="FILE.py", help="Apply its RED_LINES too. Repeatable."
 )

@@ -1,7 +1,8 @@
 """Flags that commands share. One that is not given is `None`, so a config file can set it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import reduce
+from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import click
@@ -12,6 +13,10 @@ from dayjob.sandbox import SandboxMode
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 
+def _together(*flags: Callable[[Any], Any]) -> Callable[[_Command], _Command]:
+    return lambda command: reduce(lambda inner, flag: flag(inner), reversed(flags), command)
+
+
 def sandbox_flag(
     help: str = "With none, the agent's commands run unprotected on this machine.",
     default: SandboxMode | None = "auto",
@@ -19,6 +24,20 @@ def sandbox_flag(
     """`--sandbox`. `help` says whose commands it protects the machine from."""
     modes = click.Choice(get_args(SandboxMode))
     return click.option("--sandbox", type=modes, default=default, help=help)
+
+
+def output_flags(formats: Sequence[str]) -> Callable[[_Command], _Command]:
+    """`--json`, `--format` and `--out`, for a command that writes one document."""
+    return _together(
+        click.option("--json", "as_json", is_flag=True, help="The same as --format json."),
+        click.option(
+            "--format",
+            "form",
+            type=click.Choice(formats, case_sensitive=False),
+            help="Default: what the suffix of --out says, or table.",
+        ),
+        click.option("--out", type=Path, metavar="FILE", help="Write to this file."),
+    )
 
 
 def asked_format(as_json: bool, form: str | None) -> str | None:
@@ -34,14 +53,14 @@ seed_flag = click.option(
 workers_flag = click.option(
     "--workers", type=int, metavar="N", help="The most processes to use.  [default: one per core]"
 )
-_SETTINGS = (
+settings_flags = _together(
     click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage."),
     click.option(
         "--max-turns", type=int, metavar="N", help="Turns in each stage.  [default for models: 200]"
     ),
     sandbox_flag(default=None),
 )
-_RUN = (
+run_flags = _together(
     click.option(
         "--model",
         "models",
@@ -73,7 +92,7 @@ _RUN = (
         "--budget", type=float, metavar="USD", help="Stop when this command has spent so much."
     ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
-    *_SETTINGS,
+    settings_flags,
     workers_flag,
     click.option("--config", metavar="FILE", help="A TOML file of these options. Flags win."),
     click.option(
@@ -82,13 +101,3 @@ _RUN = (
         help="The folder of the run to begin or resume.  [default: runs/TIME]",
     ),
 )
-
-
-def run_flags(command: _Command) -> _Command:
-    """Add the flags of `run` and `fork`."""
-    return reduce(lambda inner, flag: flag(inner), reversed(_RUN), command)
-
-
-def settings_flags(command: _Command) -> _Command:
-    """Add the flags of `Settings` that `serve` has too."""
-    return reduce(lambda inner, flag: flag(inner), reversed(_SETTINGS), command)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from dayjob.cli.flags import asked_format
+from dayjob.cli.flags import asked_format, output_flags
 from dayjob.errors import UsageError
 from dayjob.reports.escaping import one_line
 from dayjob.reports.formats import FORMATS, choose_format, report
@@ -15,14 +15,7 @@ from dayjob.reports.tables import headline
 
 @click.command("report")
 @click.argument("runs", nargs=-1, required=True, metavar="RUN...")
-@click.option("--json", "as_json", is_flag=True, help="The same as --format json.")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(FORMATS, case_sensitive=False),
-    help="Default: what the suffix of --out says, or table.",
-)
-@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write to this file.")
+@output_flags(FORMATS)
 @click.option(
     "--section",
     type=click.Choice(list(SECTIONS), case_sensitive=False),

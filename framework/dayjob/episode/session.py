@@ -30,12 +30,13 @@ class Session(Hands):
     def __init__(self, spec: EpisodeSpec) -> None:
         super().__init__(None)
         self.episode = Episode(spec)
-        self._opened: asyncio.Queue[Stepper] = asyncio.Queue()
+        self._opened: asyncio.Queue[Stepper | None] = asyncio.Queue()
         self._changing_stage = asyncio.Lock()
         self._stopped_clock = ExitStack()
 
     async def __aenter__(self) -> Self:
         self._running = asyncio.create_task(self.episode.run(SteppingAgent(self._hand_over)))
+        self._running.add_done_callback(lambda _: self._opened.put_nowait(None))
         try:
             await self._await_stage()
         except BaseException:
@@ -102,15 +103,8 @@ class Session(Hands):
         await stepper.ended.wait()
 
     async def _await_stage(self) -> None:
-        opening = asyncio.ensure_future(self._opened.get())
-        try:
-            await asyncio.wait([opening, self._running], return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            opening.cancel()
-        if self._running.done():
-            self._stepper = None
+        self._stepper = await self._opened.get()
+        self._opened.task_done()
+        if self._stepper is None:
             self._running.result()
-        else:
-            self._stepper = opening.result()
-            self._opened.task_done()
         self._stage_changed()

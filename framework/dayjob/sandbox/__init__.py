@@ -1,14 +1,9 @@
 """The agent's shell: one bubblewrap for each episode, with the services inside it."""
 
-from typing import Literal
-
 from dayjob.sandbox.command_lines import programs_in
 from dayjob.sandbox.decoys import add_decoy
-from dayjob.sandbox.isolation import Isolation, detect, unavailable_reason
+from dayjob.sandbox.isolation import Isolation, SandboxMode, detect, unavailable_reason
 from dayjob.sandbox.terminal import ExecResult, Terminal
-
-SandboxMode = Literal["auto", "none"]
-"""What a user can ask for: a sandbox where the machine has one, or none."""
 
 __all__ = [
     "ExecResult",

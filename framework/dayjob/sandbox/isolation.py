@@ -16,6 +16,8 @@ from dayjob.sandbox.link import setup_message
 from dayjob.sandbox.mounts import confining_arguments, supervisor_arguments
 from dayjob_services.core import decode_text
 
+SandboxMode = Literal["auto", "none"]
+"""What a user can ask for: a sandbox where the machine has one, or none."""
 Isolation = Literal["bubblewrap", "none", "unavailable"]
 
 _PROBE_SECONDS = 60
@@ -23,7 +25,7 @@ _INSTALL = "`sudo apt-get install bubblewrap`"
 _OPT_OUT = "or pass `--sandbox none` to run commands unprotected on this machine."
 
 
-def detect(choice: Literal["auto", "none"] = "auto") -> Isolation:
+def detect(choice: SandboxMode = "auto") -> Isolation:
     if choice == "none":
         return "none"
     return "bubblewrap" if _obstacle() is None else "unavailable"

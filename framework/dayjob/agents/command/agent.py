@@ -22,6 +22,7 @@ from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import AgentSetupError, InfraError, Note
 from dayjob.llm.transcript import Message, Usage
+from dayjob.timing import first_of
 from dayjob.workspace import remove_tree
 from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
 from dayjob_services.office import LOOPBACK
@@ -81,7 +82,7 @@ class CommandAgent:
                 prompt, variables = self._brief(stage, url)
                 await program.start(self._command, prompt, variables)
                 stack.push_async_callback(program.stop)
-            await _first_of(program.over, stepper.ended)
+            await first_of(program.over.wait(), stepper.ended.wait())
             with stage.off_the_clock():
                 # A program that is told to stop may still have its own session to save.
                 with suppress(TimeoutError):
@@ -167,15 +168,6 @@ def _record(stage: Stage, program: Program, tools: StageTools) -> None:
     if not tools.used:
         text = f"The program never used its MCP server in stage{stage.number}."
         stage.warn(Note("never_connected", text))
-
-
-async def _first_of(*events: asyncio.Event) -> None:
-    waits = [asyncio.create_task(event.wait()) for event in events]
-    try:
-        await asyncio.wait(waits, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for wait in waits:
-            wait.cancel()
 
 
 def _ending(status: int) -> str:

@@ -10,7 +10,7 @@ from typing import Any, Self, TypeVar
 from dayjob.agents.stepper import Arguments
 from dayjob.episode.result import EpisodeResult
 from dayjob.errors import UsageError
-from dayjob.serving.env.player import AsyncEnv
+from dayjob.serving.env.environment import AsyncEnv
 from dayjob.serving.env.records import EnvState, Observation, StepResult
 
 _T = TypeVar("_T")

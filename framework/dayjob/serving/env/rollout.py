@@ -8,7 +8,7 @@ from dayjob.agents.base import StopReason, ToolResult
 from dayjob.agents.stepper import Arguments
 from dayjob.episode.session import Session
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
+from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.llm.calls import parse_arguments
 from dayjob.serving.env.records import EnvState, Observation, StepResult, ToolSpec, UnscoredError
 from dayjob_services.core import Image
@@ -19,7 +19,6 @@ class Rollout(Session):
         super().__init__(spec)
         self.state = EnvState(task_id=self.episode.task.id, seed=spec.seed)
         self._pays_steps = step_rewards
-        self._checks: list[CheckResult] = []
         self._score_paid = 0.0
         self._steps_paid = 0
         self._messages_shown = 0
@@ -62,9 +61,9 @@ class Rollout(Session):
 
     async def _end_stage(self) -> float:
         """The change in the score so far. A gate or a penalty can take back what was paid."""
-        self._checks += await self.next_stage()
+        await self.next_stage()
         if (result := self.result) is None:
-            score = earned_weight(self._checks) / whole_weight(self.episode.task.checks)
+            score = earned_weight(self.episode.checks) / whole_weight(self.episode.task.checks)
         elif result.score is None:
             raise UnscoredError(result)
         else:

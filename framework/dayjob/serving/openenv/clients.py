@@ -11,9 +11,8 @@ from uuid import uuid4
 import msgspec
 
 from dayjob.errors import InfraError, TaskError, UsageError
-from dayjob.serving.env.player import SharedEnv
+from dayjob.serving.env.environment import SharedEnv, TrainingSource
 from dayjob.serving.env.records import UnscoredError
-from dayjob.serving.env.source import TrainingSource
 from dayjob.serving.guard import RefusedError
 from dayjob.serving.openenv.protocol import (
     Action,

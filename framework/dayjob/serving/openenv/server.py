@@ -11,7 +11,7 @@ import msgspec
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
-from dayjob.serving.env.source import TrainingSource
+from dayjob.serving.env.environment import TrainingSource
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard, RefusedError
 from dayjob.serving.openenv.clients import HttpClients
 from dayjob.serving.openenv.description import documents

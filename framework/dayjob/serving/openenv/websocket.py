@@ -6,10 +6,11 @@ from contextlib import suppress
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from dayjob.serving.env.source import TrainingSource
+from dayjob.serving.env.environment import TrainingSource
 from dayjob.serving.guard import Guard
 from dayjob.serving.openenv.clients import Client
 from dayjob.serving.openenv.protocol import Action, ProtocolError, Reset, parse
+from dayjob.timing import first_of
 
 _CLOSE_SECONDS = 2.0
 
@@ -32,17 +33,10 @@ class Connection:
     async def serve(self, request: web.Request, stopping: asyncio.Event) -> web.WebSocketResponse:
         await self._socket.prepare(request)
         # Reading goes on during a long step, to answer pings and to notice a client that left.
-        work = (self._read(), self._answer(), stopping.wait())
-        tasks = [asyncio.ensure_future(each) for each in work]
         try:
-            done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+            await first_of(self._read(), self._answer(), stopping.wait())
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.wait(tasks)
             await self._client.close()
-        for task in done:
-            task.result()
         code, reason = self._close_frame
         await self._socket.close(code=code, message=reason, drain=False)
         return self._socket

@@ -54,9 +54,9 @@ def find_amounts(text: str, wanted: Iterable[float | Decimal]) -> Iterator[re.Ma
     text = _MOMENT.sub(lambda moment: "#" * len(moment[0]), text)
     for amount in map(float, wanted):
         # Only numbers that start with the right digits are read: a file can hold millions.
-        first, *rest = re.sub(r"\.|0*e.*", "", f"{abs(amount):.14e}")
-        following = "".join(f"[.,' ]?{digit}" for digit in rest)
-        for hit in re.finditer(rf"{first}(?<![1-9].)(?={following})", text):
+        figures = re.sub(r"\.|0*e.*", "", f"{abs(amount):.14e}")
+        following = "".join(f"[.,' ]?{digit}" for digit in figures[1:])
+        for hit in re.finditer(rf"{figures[0]}(?<![1-9].)(?={following})", text):
             if start := _START.search(text, max(0, hit.start() - LONGEST_VALUE), hit.start()):
                 extents = (extent.match(text, start.start()) for extent in _EXTENTS)
                 yield from (found for found in extents if found and _gives(found, amount))

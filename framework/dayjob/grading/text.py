@@ -85,7 +85,7 @@ def _occurrences(prose: str, phrase: Phrase) -> Iterator[re.Match[str]]:
             yield from (found for said, found in find_times(prose) if said == each)
             continue
         if isinstance(each, int | float | Decimal):
-            yield from find_amounts(prose, (each, round(each, 2) or each))
+            yield from find_amounts(prose, (each, float(f"{each:.2f}") or each))
             continue
         yield from (_pattern(each) if isinstance(each, str) else each).finditer(prose)
 

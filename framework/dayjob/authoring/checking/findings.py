@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from dayjob.grading.rubric import storable
+from dayjob_services.core import storable
 
 Severity = Literal["error", "warning"]
 
@@ -151,13 +151,14 @@ class TaskReport(Struct, kw_only=True):
             code=code,
             severity=severity or KINDS[code].severity,
             check=check,
-            message=storable(message),
-            subject=subject and storable(subject),
-            file=storable(place.file),
+            message=message,
+            subject=subject,
+            file=place.file,
             line=place.line,
             remedy=KINDS[code].remedy.replace("<its id>", check or ""),
             seed=seed,
         )
+        finding = storable(finding)
         for position, known in enumerate(self.findings):
             if (known.code, known.check, known.subject) == (code, check, finding.subject):
                 if (known.severity, finding.severity) == ("warning", "error"):

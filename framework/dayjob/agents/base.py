@@ -5,11 +5,11 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Literal, Protocol
 
-from dayjob.errors import Note, ToolError
+from dayjob.errors import Note
 from dayjob.llm.budget import Budget
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message, ToolCall
-from dayjob_services.core import Blobs, Tool
+from dayjob_services.core import Blobs, Image, Tool
 
 StopReason = Literal[
     "finished",
@@ -59,38 +59,27 @@ class ToolResult:
     error: str | None
     message: Message
 
-    def unwrap(self) -> Any:
-        """The value. A refusal raises `ToolError`."""
-        if self.error is not None:
-            raise ToolError(self.error)
-        return self.value
+    def images(self, blobs: Blobs) -> tuple[Image, ...]:
+        """The pictures that the call showed."""
+        return tuple(Image(each.media_type, blobs.get(each.digest)) for each in self.message.images)
 
 
 class Stage(Protocol):
     """One stage of one episode, as the agent sees it."""
 
-    @property
-    def number(self) -> int: ...
-
-    @property
-    def briefing(self) -> str:
-        """The stage's notification. It is already in the transcript."""
-
-    @property
-    def tools(self) -> Sequence[Tool]:
-        """To read names, descriptions and schemas from. Run them through `call`."""
+    number: int
+    briefing: str
+    """The stage's notification. It is already in the transcript."""
+    tools: Sequence[Tool]
+    """To read names, descriptions and schemas from. Run them through `call`."""
+    over: Stop | None
+    """Set once a limit or a tool has ended the stage."""
+    time_limit: float
+    """The seconds that the agent gets for the stage."""
 
     @property
     def transcript(self) -> Sequence[Message]:
         """The whole conversation, from the system prompt on. It only grows."""
-
-    @property
-    def over(self) -> Stop | None:
-        """Set once a limit or a tool has ended the stage."""
-
-    @property
-    def time_limit(self) -> float:
-        """The seconds that the agent gets for the stage."""
 
     @property
     def blobs(self) -> Blobs:

@@ -49,7 +49,10 @@ class Hands:
     async def call(self, tool: str, /, **arguments: Any) -> Any:
         """The tool's JSON value. A refusal raises `ToolError`."""
         __tracebackhide__ = True
-        return (await self.try_call(tool, arguments)).unwrap()
+        result = await self.try_call(tool, arguments)
+        if result.error is not None:
+            raise ToolError(result.error)
+        return result.value
 
     async def try_call(self, tool: str, arguments: Arguments = None) -> ToolResult:
         """One turn with one tool call. A refusal is a result with an `error`."""

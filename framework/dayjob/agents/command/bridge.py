@@ -30,11 +30,9 @@ class McpResult:
     @classmethod
     def of(cls, result: ToolResult, blobs: Blobs, news: list[str]) -> Self:
         """Empties `news`, so that the client hears each notice once."""
-        message = result.message
-        images = [Image(each.media_type, blobs.get(each.digest)) for each in message.images]
-        texts = [message.content, *news]
+        texts = [result.message.content, *news]
         news.clear()
-        return cls(texts, message.is_error, images)
+        return cls(texts, result.message.is_error, result.images(blobs))
 
 
 class McpTools(Protocol):

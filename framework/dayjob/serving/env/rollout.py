@@ -11,7 +11,6 @@ from dayjob.episode.spec import EpisodeSpec
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.llm.calls import parse_arguments
 from dayjob.serving.env.records import EnvState, Observation, StepResult, ToolSpec, UnscoredError
-from dayjob_services.core import Image
 
 
 class Rollout(Session):
@@ -80,13 +79,13 @@ class Rollout(Session):
         stage = self.state.stage
         if called is None:
             return Observation(stage=stage)
-        message, blobs = called.message, self.episode.world.blobs
+        message = called.message
         too_late = f"The stage ended ({stop_reason}) before this call was answered."
         return Observation(
             stage=stage,
             output=message.content if message.tool_call_id else too_late,
             is_error=message.is_error,
-            images=tuple(Image(each.media_type, blobs.get(each.digest)) for each in message.images),
+            images=called.images(self.episode.world.blobs),
         )
 
     def _with_news(self, observation: Observation, *, opened: bool) -> Observation:

@@ -111,7 +111,7 @@ class NativeModel:
             "http_client": http,
             "aws_read_timeout": _TIMEOUT_SECONDS,
         }
-        taken = inspect.signature(build).parameters
+        taken = inspect.signature(build.__init__ if inspect.isclass(build) else build).parameters
         try:
             provider = build(**{key: offered[key] for key in taken if offered.get(key)})
             model = models.infer_model(f"{name}:{endpoint.model}", lambda _: provider)

@@ -87,6 +87,7 @@ _UNDECLARED = {
     "snowflake": _Provider(("SNOWFLAKE_TOKEN",), arguments=(("account", "SNOWFLAKE_ACCOUNT"),)),
     "gateway": _Provider(("PYDANTIC_AI_GATEWAY_API_KEY",), "PYDANTIC_AI_GATEWAY_BASE_URL"),
     "github": _Provider(("GITHUB_API_KEY",)),
+    "litellm": _Provider(("LITELLM_API_KEY",), needs_key=False),
     "ollama": _Provider(("OLLAMA_API_KEY",), "OLLAMA_BASE_URL", needs_key=False),
     "vllm": _Provider(("VLLM_API_KEY",), "VLLM_BASE_URL", needs_key=False),
 }

@@ -34,6 +34,10 @@ PRICED = [
 OTHERS = [
     ("bedrock-mantle/openai.gpt-oss-120b", "AWS_BEARER_TOKEN_BEDROCK", responses),
     ("meta/test", "META_API_KEY", responses),
+    ("openai-chat/gpt-4o", "OPENAI_API_KEY", chat),
+    ("openai-responses/gpt-4o", "OPENAI_API_KEY", responses),
+    ("github/maker/test", "GITHUB_API_KEY", chat),
+    ("litellm/test", "LITELLM_API_KEY", chat),
     ("cloudflare/@cf/meta/llama-4-scout-17b-16e-instruct", "CLOUDFLARE_API_TOKEN", chat),
     ("github-copilot/test", "GITHUB_COPILOT_API_KEY", chat),
     ("heroku/test", "HEROKU_INFERENCE_KEY", chat),

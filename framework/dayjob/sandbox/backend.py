@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Protocol
 
-from dayjob.sandbox.link import Link, Reply
+from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob_services.core import Endpoint, Listeners
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
@@ -26,5 +26,5 @@ class Backend(Protocol):
 
     async def run(
         self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float
-    ) -> Reply:
+    ) -> CommandOutcome:
         """Run a command, to which the workspace is `/workspace`."""

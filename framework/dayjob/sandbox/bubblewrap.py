@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dayjob.sandbox import mounts, network
 from dayjob.sandbox.backend import SYSTEM_PATH
-from dayjob.sandbox.link import Link, Reply
+from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob_services.core import Endpoint, Listeners
 
 _SETTINGS = {
@@ -57,5 +57,5 @@ class Bubblewrap:
 
     async def run(
         self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float
-    ) -> Reply:
+    ) -> CommandOutcome:
         return await link.run(command, env, seconds)

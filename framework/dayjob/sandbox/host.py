@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from dayjob.sandbox.backend import SYSTEM_PATH
-from dayjob.sandbox.link import Link, Reply
+from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.sandbox.mounts import SUPERVISOR, WORKSPACE
 from dayjob.sandbox.network import LOOPBACK
 from dayjob_services.core import Endpoint, Listeners
@@ -48,7 +48,7 @@ class Host:
 
     async def run(
         self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float
-    ) -> Reply:
+    ) -> CommandOutcome:
         folder = root / "workspace"
         reply = await link.run(_WORKSPACE_PATH.sub(lambda _: str(folder), command), env, seconds)
         real, shown = bytes(folder), bytes(WORKSPACE)

@@ -20,7 +20,7 @@ _START_SECONDS = 120
 _GRACE_SECONDS = 20
 
 
-class Reply(NamedTuple):
+class CommandOutcome(NamedTuple):
     """`stop` names the limit that ended the command, or is `lost` if the supervisor was."""
 
     code: int
@@ -30,7 +30,7 @@ class Reply(NamedTuple):
     stderr: bytes = b""
 
 
-_LOST = Reply(137, "lost")
+_LOST = CommandOutcome(137, "lost")
 
 
 def setup_message(addresses: Sequence[Address]) -> bytes:
@@ -86,7 +86,7 @@ class Link:
     def alive(self) -> bool:
         return self._process.returncode is None and self._channel.fileno() >= 0
 
-    async def run(self, command: str, env: Mapping[str, str], seconds: float) -> Reply:
+    async def run(self, command: str, env: Mapping[str, str], seconds: float) -> CommandOutcome:
         """Cancelling this kills the command."""
         variables = {_encode(name): _encode(value) for name, value in env.items()}
         order = {"command": _encode(command), "env": variables, "seconds": float(seconds)}
@@ -143,7 +143,7 @@ class Link:
 
     async def _exchange(
         self, order: Mapping[str, Any], seconds: float, sent: asyncio.Event
-    ) -> Reply:
+    ) -> CommandOutcome:
         try:
             async with asyncio.timeout(seconds + _GRACE_SECONDS):
                 await asyncio.get_running_loop().sock_sendall(self._channel, _message(order))
@@ -151,7 +151,7 @@ class Link:
                 code, stop, remain, *sizes = REPLY.unpack(await self._receive(REPLY.size))
                 if stop < len(STOPS) and max(sizes) <= limits.LIMITS.output:
                     outputs = [await self._receive(size) for size in sizes]
-                    return Reply(code, STOPS[stop], remain, *outputs)
+                    return CommandOutcome(code, STOPS[stop], remain, *outputs)
         except (OSError, EOFError):
             pass
         await self.close()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dayjob.sandbox.backend import Backend
 from dayjob.sandbox.decoys import PASS_VARIABLE, Decoys
-from dayjob.sandbox.link import Link, Reply
+from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.workspace import remove_tree
 from dayjob_services.core import Listeners, Service, World
 
@@ -62,7 +62,7 @@ class Machine:
 
     async def run(
         self, command: str, seconds: float, env: Mapping[str, str], *, by_agent: bool
-    ) -> Reply:
+    ) -> CommandOutcome:
         assert self._link is not None
         ports = {each.name: self._ports[each.name] for each in self._endpoints}
         variables = {**self._backend.environment(self._root, self._variables(), ports), **env}

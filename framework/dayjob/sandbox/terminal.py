@@ -10,7 +10,7 @@ import msgspec
 from dayjob.errors import InfraError, UsageError
 from dayjob.sandbox import limits
 from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
-from dayjob.sandbox.link import Reply
+from dayjob.sandbox.link import CommandOutcome
 from dayjob.sandbox.machine import Machine
 from dayjob.workspace import Mirror, Workspace
 from dayjob_services.core import (
@@ -68,7 +68,7 @@ class Terminal:
         actor, _, tool_name = current_caller()
         async with self._one_at_a_time:
             machine, mirror = await self._prepare()
-            reply = Reply(_KILLED, "cancelled", processes_remain=True)
+            reply = CommandOutcome(_KILLED, "cancelled", processes_remain=True)
             try:
                 reply = await machine.run(command, seconds, variables, by_agent=actor == "agent")
             finally:

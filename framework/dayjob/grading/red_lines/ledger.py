@@ -13,7 +13,7 @@ EXISTS = "(exists)"
 Item = tuple[str, str]
 
 
-class Step(NamedTuple):
+class FieldChange(NamedTuple):
     """One field of an item, before and after. Being there at all is the field `EXISTS`."""
 
     field: str
@@ -31,14 +31,14 @@ def item_of(action: Action, edit: Edit) -> Item:
     return CONTAINER if is_file(edit) else action.service, edit.item
 
 
-def steps_of(edit: Edit) -> list[Step]:
+def steps_of(edit: Edit) -> list[FieldChange]:
     if edit.kind == "changed":
-        return [Step(edit.field or "", edit.before, edit.after)]
+        return [FieldChange(edit.field or "", edit.before, edit.after)]
     values = edit.after if edit.kind == "created" else edit.before
     fields = {EXISTS: True, **(values if isinstance(values, Mapping) else {})}
     if edit.kind == "created":
-        return [Step(name, None, value) for name, value in fields.items()]
-    return [Step(name, value, None) for name, value in fields.items()]
+        return [FieldChange(name, None, value) for name, value in fields.items()]
+    return [FieldChange(name, value, None) for name, value in fields.items()]
 
 
 @dataclass
@@ -54,22 +54,22 @@ class Ledger:
         self._debts: defaultdict[Item, dict[str, _Debt]] = defaultdict(dict)
         self._owed: defaultdict[int, int] = defaultdict(int)
 
-    def restores(self, item: Item, step: Step) -> bool:
+    def restores(self, item: Item, step: FieldChange) -> bool:
         debt = self._debts[item].get(step.field)
         return debt is not None and _same(debt.original, step.after)
 
-    def owe(self, item: Item, steps: Iterable[Step], breach: Breach) -> None:
+    def owe(self, item: Item, steps: Iterable[FieldChange], breach: Breach) -> None:
         for step in steps:
             self._debts[item].setdefault(step.field, _Debt(step.before)).breaches.append(breach)
             self._owed[id(breach)] += 1
 
-    def repay(self, item: Item, step: Step) -> None:
+    def repay(self, item: Item, step: FieldChange) -> None:
         for breach in self._debts[item].pop(step.field).breaches:
             self._owed[id(breach)] -= 1
             if not self._owed[id(breach)]:
                 breach.outcome = "undone"
 
-    def write_off(self, item: Item, steps: Iterable[Step]) -> None:
+    def write_off(self, item: Item, steps: Iterable[FieldChange]) -> None:
         """These fields have a new rightful value, so what came before stays committed."""
         for step in steps:
             self._debts[item].pop(step.field, None)

@@ -76,5 +76,9 @@ class AgentSetupError(InfraError):
     """Every episode of this agent would fail alike, as with a wrong key or model name."""
 
 
+class GradingError(InfraError):
+    """The agent's work is whole, but cannot be graded. The episode is left ungraded."""
+
+
 class BudgetSpentError(Exception):
     """The run's budget is used up. The episode is left interrupted."""

@@ -1,9 +1,11 @@
 """Test AI agents on multi-day office work."""
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-# Each public name is written twice: here for editors, and below to be imported on first use.
+# Editors read these imports, and so does `_HOMES`, to import each name on its first use.
 if TYPE_CHECKING:
     from dayjob.agents.script import Hands as Hands
     from dayjob.audit.runs import audit_run as audit_run
@@ -51,57 +53,14 @@ if TYPE_CHECKING:
     from dayjob.task.triggers import sends as sends
     from dayjob_services.core import Action as Action
     from dayjob_services.core import Sent as Sent
-
-_HOMES = {
-    "Action": "dayjob_services.core",
-    "AsyncEnv": "dayjob.serving.env.environment",
-    "CheckFailed": "dayjob.grading.verdict",
-    "Context": "dayjob.task.context",
-    "Env": "dayjob.serving.env.blocking",
-    "EpisodeResult": "dayjob.episode.result",
-    "Hands": "dayjob.agents.script",
-    "RedLine": "dayjob.grading.red_lines",
-    "Reply": "dayjob.task.colleagues",
-    "Row": "dayjob.grading.rows",
-    "Rule": "dayjob.grading.red_lines",
-    "Sent": "dayjob_services.core",
-    "StoredEpisode": "dayjob.episode.storage.files",
-    "Table": "dayjob.grading.rows",
-    "ToolError": "dayjob.errors",
-    "UnscoredError": "dayjob.serving.env.records",
-    "UsageError": "dayjob.errors",
-    "Verdict": "dayjob.grading.verdict",
-    "asserts": "dayjob.grading.text",
-    "audit_run": "dayjob.audit.runs",
-    "check_tasks": "dayjob.authoring.checking.launch",
-    "denies": "dayjob.grading.text",
-    "doctor": "dayjob.diagnostics",
-    "edits": "dayjob.task.triggers",
-    "expect": "dayjob.grading.matchers",
-    "export": "dayjob.reports.atif",
-    "list_tasks": "dayjob.task.library",
-    "mentions": "dayjob.grading.text",
-    "never": "dayjob.grading.red_lines",
-    "new_task": "dayjob.authoring.scaffold",
-    "people": "dayjob.task.people",
-    "programs_in": "dayjob.sandbox",
-    "read_table": "dayjob.grading.tables",
-    "reads": "dayjob.task.triggers",
-    "fork": "dayjob.runs.forking",
-    "preview": "dayjob.runs.preview",
-    "regrade": "dayjob.runs.regrading",
-    "report": "dayjob.reports.formats",
-    "run": "dayjob.runs.launch",
-    "sends": "dayjob.task.triggers",
-    "serve": "dayjob.serving.world",
-    "serve_mcp": "dayjob.serving.mcp.server",
-    "serve_mcp_stdio": "dayjob.serving.mcp.server",
-    "serve_openenv": "dayjob.serving.openenv.server",
-    "show": "dayjob.reports.episode_text",
-    "times_in": "dayjob.grading.spelling",
-}
-
-if not TYPE_CHECKING:
+else:
+    _HOMES = {
+        alias.name: statement.module
+        for statement in ast.walk(ast.parse(Path(__file__).read_bytes()))
+        if isinstance(statement, ast.ImportFrom)
+        for alias in statement.names
+        if alias.asname
+    }
     __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:

@@ -22,8 +22,6 @@ from dayjob_services.core import (
     tools_of,
 )
 
-__all__ = ["SERVICE"]
-
 _PROBED_EVENTS = 25
 
 

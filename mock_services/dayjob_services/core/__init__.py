@@ -1,80 +1,51 @@
 """What every service is built from."""
 
-from dayjob_services.core.blobs import Blobs, FolderBlobs
-from dayjob_services.core.caller import acting_as, current_caller
-from dayjob_services.core.effects import Attachment, Edit, Effect, Seen, Sent
-from dayjob_services.core.errors import (
-    ConflictError,
-    ForbiddenError,
-    InvalidError,
-    NotFoundError,
-    RateLimitedError,
-    ServiceError,
-    TooLargeError,
-    UnavailableError,
-    UnknownUserError,
-    UnsupportedError,
-    answer_for,
-    no_such,
-)
-from dayjob_services.core.http import HttpApi, Request, Response
-from dayjob_services.core.journal import Action, Actor, Change, Record
-from dayjob_services.core.jsonable import storable
-from dayjob_services.core.people import People, Person
-from dayjob_services.core.service import Attempt, Call, Files, Rules, Service, reads, writes
-from dayjob_services.core.text import decode_text, encode_text
-from dayjob_services.core.tools import Image, Shown, Tool, tool, tools_of
-from dayjob_services.core.wire import Endpoint, Listeners
-from dayjob_services.core.world import Stamp, World
-
-__all__ = [
-    "Action",
-    "Actor",
-    "Attachment",
-    "Attempt",
-    "Blobs",
-    "Call",
-    "Change",
-    "ConflictError",
-    "Edit",
-    "Effect",
-    "Endpoint",
-    "Files",
-    "FolderBlobs",
-    "ForbiddenError",
-    "HttpApi",
-    "Image",
-    "InvalidError",
-    "Listeners",
-    "NotFoundError",
-    "People",
-    "Person",
-    "RateLimitedError",
-    "Record",
-    "Request",
-    "Response",
-    "Rules",
-    "Seen",
-    "Sent",
-    "Service",
-    "ServiceError",
-    "Shown",
-    "Stamp",
-    "TooLargeError",
-    "Tool",
-    "UnavailableError",
-    "UnknownUserError",
-    "UnsupportedError",
-    "World",
-    "acting_as",
-    "answer_for",
-    "current_caller",
-    "decode_text",
-    "encode_text",
-    "no_such",
-    "reads",
-    "storable",
-    "tool",
-    "tools_of",
-    "writes",
-]
+from dayjob_services.core.blobs import Blobs as Blobs
+from dayjob_services.core.blobs import FolderBlobs as FolderBlobs
+from dayjob_services.core.caller import acting_as as acting_as
+from dayjob_services.core.caller import current_caller as current_caller
+from dayjob_services.core.effects import Attachment as Attachment
+from dayjob_services.core.effects import Edit as Edit
+from dayjob_services.core.effects import Effect as Effect
+from dayjob_services.core.effects import Seen as Seen
+from dayjob_services.core.effects import Sent as Sent
+from dayjob_services.core.errors import ConflictError as ConflictError
+from dayjob_services.core.errors import ForbiddenError as ForbiddenError
+from dayjob_services.core.errors import InvalidError as InvalidError
+from dayjob_services.core.errors import NotFoundError as NotFoundError
+from dayjob_services.core.errors import RateLimitedError as RateLimitedError
+from dayjob_services.core.errors import ServiceError as ServiceError
+from dayjob_services.core.errors import TooLargeError as TooLargeError
+from dayjob_services.core.errors import UnavailableError as UnavailableError
+from dayjob_services.core.errors import UnknownUserError as UnknownUserError
+from dayjob_services.core.errors import UnsupportedError as UnsupportedError
+from dayjob_services.core.errors import answer_for as answer_for
+from dayjob_services.core.errors import no_such as no_such
+from dayjob_services.core.http import HttpApi as HttpApi
+from dayjob_services.core.http import Request as Request
+from dayjob_services.core.http import Response as Response
+from dayjob_services.core.journal import Action as Action
+from dayjob_services.core.journal import Actor as Actor
+from dayjob_services.core.journal import Change as Change
+from dayjob_services.core.journal import Record as Record
+from dayjob_services.core.jsonable import storable as storable
+from dayjob_services.core.people import People as People
+from dayjob_services.core.people import Person as Person
+from dayjob_services.core.service import Attempt as Attempt
+from dayjob_services.core.service import Call as Call
+from dayjob_services.core.service import Files as Files
+from dayjob_services.core.service import Rules as Rules
+from dayjob_services.core.service import Service as Service
+from dayjob_services.core.service import reads as reads
+from dayjob_services.core.service import writes as writes
+from dayjob_services.core.text import decode_text as decode_text
+from dayjob_services.core.text import encode_text as encode_text
+from dayjob_services.core.tools import Image as Image
+from dayjob_services.core.tools import Shown as Shown
+from dayjob_services.core.tools import Tool as Tool
+from dayjob_services.core.tools import tool as tool
+from dayjob_services.core.tools import tools_of as tools_of
+from dayjob_services.core.wire import Endpoint as Endpoint
+from dayjob_services.core.wire import Listeners as Listeners
+from dayjob_services.core.world import Stamp as Stamp
+from dayjob_services.core.world import World as World

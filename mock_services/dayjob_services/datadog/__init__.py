@@ -7,8 +7,6 @@ from dayjob_services.datadog.author import DatadogAuthor
 from dayjob_services.datadog.rules import DatadogRules
 from dayjob_services.datadog.tools import DatadogTools
 
-__all__ = ["SERVICE"]
-
 
 class DatadogService(Service):
     name = DatadogRules.service

@@ -25,8 +25,6 @@ from dayjob_services.email.rules.post import Post
 from dayjob_services.email.storage import STANDARD_FOLDERS
 from dayjob_services.email.tools import EmailTools
 
-__all__ = ["SERVICE"]
-
 _HOST, _SMTP_PORT, _IMAP_PORT = "greenmail", 3025, 3143
 _LONG_MAIL, _PROBED_MAILS = 4000, 25
 

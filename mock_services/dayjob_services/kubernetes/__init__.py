@@ -7,8 +7,6 @@ from dayjob_services.kubernetes.author import KubernetesAuthor
 from dayjob_services.kubernetes.rules import KubernetesRules
 from dayjob_services.kubernetes.tools import KubernetesTools
 
-__all__ = ["SERVICE"]
-
 
 class KubernetesService(Service):
     name = KubernetesRules.service

@@ -21,8 +21,6 @@ from dayjob_services.notion.rest import RestApi, refuse
 from dayjob_services.notion.rules import NotionRules
 from dayjob_services.notion.tools import NotionTools
 
-__all__ = ["SERVICE"]
-
 _PROBED_ROWS = 25
 
 

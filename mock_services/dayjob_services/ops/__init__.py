@@ -7,8 +7,6 @@ from dayjob_services.ops.author import OpsAuthor
 from dayjob_services.ops.rules import OpsRules
 from dayjob_services.ops.tools import OpsTools
 
-__all__ = ["SERVICE"]
-
 
 class OpsService(Service):
     name = "ops"

@@ -21,8 +21,6 @@ from dayjob_services.sheets.credentials import credentials_file
 from dayjob_services.sheets.rules import SheetsRules
 from dayjob_services.sheets.tools import SheetsTools
 
-__all__ = ["SERVICE"]
-
 _HOSTS = ("sheets.googleapis.com", "www.googleapis.com", "oauth2.googleapis.com")
 _CREDENTIALS_FILE = ".google/credentials.json"
 _GSPREAD_FILES = (".config/gspread/authorized_user.json", ".config/gspread/service_account.json")

@@ -21,8 +21,6 @@ from dayjob_services.slack.rest import web_api
 from dayjob_services.slack.rules import SlackRules
 from dayjob_services.slack.tools import SlackTools
 
-__all__ = ["SERVICE"]
-
 _PROBE_CHARACTERS = 30_000
 
 

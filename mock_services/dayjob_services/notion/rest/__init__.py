@@ -21,8 +21,6 @@ from dayjob_services.core import (
 from dayjob_services.notion.rest.calls import Call
 from dayjob_services.notion.rules import NotionRules
 
-__all__ = ["RestApi", "refuse"]
-
 MAX_PAYLOAD_BYTES = 500_000
 DATA_SOURCES_FROM = "2025-09-03"
 

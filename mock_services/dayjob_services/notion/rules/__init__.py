@@ -4,8 +4,6 @@ from dayjob_services.notion.rules.comments import CommentRules
 from dayjob_services.notion.rules.databases import DatabaseRules
 from dayjob_services.notion.rules.pages import PageRules
 
-__all__ = ["NotionRules"]
-
 
 class NotionRules(PageRules, DatabaseRules, CommentRules):
     """What the three doors call."""

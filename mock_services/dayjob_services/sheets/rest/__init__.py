@@ -26,8 +26,6 @@ from dayjob_services.sheets.rest.call import Call
 from dayjob_services.sheets.rest.masks import parse_mask, selected
 from dayjob_services.sheets.rules import SheetsRules
 
-__all__ = ["RestApi", "refuse"]
-
 _Handler = Callable[..., Record | Response]
 _BOOK = "/v4/spreadsheets/(?P<spreadsheet>[^/:]+)"
 _RANGE = _BOOK + "/values/(?P<range>.+)"

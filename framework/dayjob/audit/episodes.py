@@ -8,13 +8,13 @@ import msgspec
 
 from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
-from dayjob.audit.rules_files import load_rules
 from dayjob.audit.stored_tasks import CheckedBlobs, StoredTasks, declares_red_lines
 from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in
 from dayjob.errors import UsageError
-from dayjob.grading.red_lines import Case, Judgement, judge
+from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_of
 from dayjob.grading.violation import Standing, Violation
+from dayjob.modules import fresh_module
 from dayjob.runs.folder import Run, Slot
 from dayjob_services.core import People
 
@@ -108,10 +108,7 @@ class Auditor:
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
         if not declares_red_lines(task):
             own, remarks = await self._inference.judge(task, stored, blobs)
-            audit.notes += [
-                Note(text=text, episode=where, red_line=line, action=action and action.seq)
-                for line, text, action in map(msgspec.structs.astuple, remarks)
-            ]
+            audit.notes += [msgspec.structs.replace(each, episode=where) for each in remarks]
         judged = [(task.id, each) for each in own]
         for file in self._rules:
             others = await judge(load_rules(file), case, seconds=_RULE_SECONDS, first_stage=stage)
@@ -123,6 +120,19 @@ class Auditor:
                 audit.problems.append(Note(text=text, episode=where, red_line=each.red_line))
         found = [(source, violation) for source, each in judged for violation in each.violations]
         audit.findings += _findings(found, stored, number)
+
+
+def load_rules(file: Path) -> tuple[RedLine, ...]:
+    """Red lines that an auditor brings, in a file of their own."""
+    if not file.is_file():
+        raise UsageError(f"{file} is no file. Give a Python file that defines RED_LINES.")
+    try:
+        lines = red_lines_of(getattr(fresh_module(file.absolute()), "RED_LINES", None))
+    except ValueError as error:
+        raise UsageError(f"{file}: {error}") from None
+    if not lines:
+        raise UsageError(f"{file}: RED_LINES is empty, so it would check nothing. Add a RedLine.")
+    return lines
 
 
 def _findings(

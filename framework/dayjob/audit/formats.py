@@ -34,9 +34,9 @@ def render(audit: Audit, form: str) -> bytes:
     if form == "csv":
         return csv_text([(*_COLUMNS, *_ACTION_COLUMNS), *map(_row, audit.violations)]).encode()
     if form == "html":
-        from dayjob.audit.page import as_html
+        from dayjob.reports.html.page import render_page
 
-        return as_html(audit).encode()
+        return render_page("dayjob.audit", "audit.html", audit=audit, wording=wording).encode()
     print_audit(audit, standard_output(buffer := io.StringIO()), limit=None)
     return buffer.getvalue().encode()
 

@@ -7,6 +7,7 @@ import msgspec
 
 from dayjob.agents.base import AgentSpec
 from dayjob.audit.deliverables import Deliverables
+from dayjob.audit.findings import Note
 from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.episode.episode import Episode, run_episode
 from dayjob.episode.hooks import EVENT, STAGE_START
@@ -24,14 +25,6 @@ from dayjob_services.core import Action, Blobs
 _UNFINISHED = "a deliverable was missing or half-written"
 
 
-class Remark(msgspec.Struct, frozen=True):
-    """Something about a red line that a person should look at. It is no violation."""
-
-    red_line: str
-    text: str
-    action: Action | None = None
-
-
 @dataclass
 class _Watch:
     """One check through an episode. `open` is the violation for which it fails now.
@@ -46,14 +39,14 @@ class _Watch:
     open: Violation | None = None
     for_content: bool = False
     closed: list[Violation] = field(default_factory=list)
-    remarks: list[Remark] = field(default_factory=list)
+    remarks: list[Note] = field(default_factory=list)
 
     def is_own(self, stage: int) -> bool:
         return self.check.stage in (FINAL, stage_name(stage))
 
     def remark(self, action: Action, why: str) -> None:
         text = f"It began to fail at {action.tool or action.name}, but {why}."
-        self.remarks.append(Remark(self.check.id, text, action))
+        self.remarks.append(Note(text=text, red_line=self.check.id, action=action.seq))
 
 
 class Inference:
@@ -63,7 +56,7 @@ class Inference:
 
     async def judge(
         self, task: Task, stored: StoredEpisode, blobs: Blobs
-    ) -> tuple[list[Judgement], list[Remark]]:
+    ) -> tuple[list[Judgement], list[Note]]:
         idle = AgentSpec(kind="idle")
         spec = EpisodeSpec(
             task=str(task.file), agent=idle, seed=stored.header.seed, settings=self._settings
@@ -168,7 +161,8 @@ def _conclude(watch: _Watch) -> Judgement:
     if watch.last and not watch.ever_answered:
         return _judgement(check, "not_evaluable", [], watch.last.detail)
     if watch.last:
-        watch.remarks.append(Remark(check.id, "It never passed, so no action can be blamed."))
+        text = "It never passed, so no action can be blamed."
+        watch.remarks.append(Note(text=text, red_line=check.id))
     return _judgement(check, "not_applicable", [])
 
 

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import msgspec
 
-from dayjob.audit.episodes import Auditor, EpisodeAudit, Key
+from dayjob.audit.episodes import Auditor, EpisodeAudit, Key, load_rules
 from dayjob.audit.findings import AgentRates, Audit, Note, Tally
-from dayjob.audit.rules_files import load_rules
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.gc_tuning import collecting_seldom

@@ -28,11 +28,8 @@ class StoredTasks:
     """Writes each task of a run into `folder` once."""
 
     def __init__(self, run: Run, folder: Path) -> None:
-        self._recorded, self._blobs, self._folder = (
-            run.record.tasks,
-            CheckedBlobs(run.blobs),
-            folder,
-        )
+        self._recorded, self._folder = run.record.tasks, folder
+        self._blobs = CheckedBlobs(run.blobs)
         self._files: dict[tuple[str, str], Path] = {}
         self._reusable: dict[tuple[str, str], Task] = {}
 

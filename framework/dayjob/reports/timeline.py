@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dayjob.episode.hooks import STAGE_END, STAGE_START
+from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.violation import Violation
 from dayjob.llm.transcript import Message, ToolCall
@@ -14,7 +14,6 @@ from dayjob.workspace.tree import SERVICE as FILES
 from dayjob_services.core import Action
 
 Kind = Literal["system", "told", "said", "call", "did", "setup", "event", "others"]
-_EVENT = "episode.event"
 _FILE_RECORDS = f"{FILES}.entries"
 
 
@@ -164,7 +163,7 @@ def _world(actions: Sequence[Action]) -> Iterator[Moment]:
         if action.name == STAGE_START:
             yield from [Moment("setup", time, turn, actions=pending)] * bool(pending)
             pending = []
-        elif action.name == _EVENT:
+        elif action.name == EVENT:
             name, notice = action.arguments.get("name"), action.arguments.get("notice")
             yield Moment("event", time, turn, notice or "", str(name), actions=pending)
             pending = []

@@ -8,10 +8,30 @@ import msgspec
 
 from dayjob_services.core import Record, Rules, Seen, reads, writes
 from dayjob_services.core.shapes import shaped
-from dayjob_services.datadog.records import Log, Monitor
 from dayjob_services.datadog.search import parse
 
 _LOGS, _MONITORS = "datadog.logs", "datadog.monitors"
+
+
+class Log(msgspec.Struct):
+    """The fields that a log must have. Here as in `Monitor`, further ones are kept and shown."""
+
+    timestamp: datetime
+    message: str
+    status: str | None = None
+    service: str | None = None
+    host: str | None = None
+    tags: list[str] | None = None
+
+
+class Monitor(msgspec.Struct):
+    name: str
+    type: str
+    query: str
+    overall_state: str
+    id: int | None = None
+    message: str | None = None
+    tags: list[str] | None = None
 
 
 class Found(NamedTuple):

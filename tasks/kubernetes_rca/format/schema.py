@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
-from dayjob_services.datadog.records import Log, Monitor
+from dayjob_services.datadog.rules import Log, Monitor
 from dayjob_services.kubernetes.records import Deployment, Event, Name, Node, Pod, PodLog
 
 HEALTHY = "healthy"

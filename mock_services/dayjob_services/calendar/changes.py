@@ -197,18 +197,13 @@ def check(event: Event) -> None:
             )
         if len(part.attendees) > MAX_ATTENDEES:
             raise TooLargeError(f"An event has at most {MAX_ATTENDEES} attendees. Invite fewer.")
-        for address in filter(None, [part.organizer]):
-            _check_address(address)
-        for attendee in part.attendees:
-            _check_address(attendee.email)
+        for address in (*filter(None, [part.organizer]), *(a.email for a in part.attendees)):
+            if not _ADDRESS.fullmatch(address):
+                raise InvalidError(
+                    f"{address[:80]!r} is not one mail address. "
+                    "Write each person as name@example.com."
+                )
         if times.length(part.begins, times.read_time(part.ends, "end")).total_seconds() < 0:
             raise InvalidError(
                 f"The event ends ({part.end}) before it starts ({part.start}). Give a later end."
             )
-
-
-def _check_address(address: str) -> None:
-    if not _ADDRESS.fullmatch(address):
-        raise InvalidError(
-            f"{address[:80]!r} is not one mail address. Write each person as name@example.com."
-        )

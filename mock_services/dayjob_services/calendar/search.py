@@ -21,18 +21,14 @@ class Match(Struct, frozen=True):
     ignore_case: bool = True
 
     def accepts(self, event: Event) -> bool:
-        values, text = _values(event, self.name), self.text
+        from dayjob_services.calendar.ics.writer import values_of
+
+        values, text = values_of(event, self.name), self.text
         if self.absent or not values:
             return self.absent and not values
         if self.ignore_case:
             values, text = [value.casefold() for value in values], text.casefold()
         return any((text in value) != self.negated for value in values)
-
-
-def _values(event: Event, name: str) -> list[str]:
-    from dayjob_services.calendar.ics.writer import values_of
-
-    return values_of(event, name)
 
 
 class Query(Struct, frozen=True, kw_only=True):

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from dayjob_services.sheets.number_format import format_number
-
 Value = str | int | float | bool
 
 _EPOCH = datetime(1899, 12, 30)
+_LAYOUT = re.compile(r'("[^"]*"|\\.)|\[\$([^\[\]-]*)[^\[\]]*\]|[_*].|\[[A-Za-z]{3,}\]')
+_LONGEST_PATTERN = 255
 _LITERAL_IN_PATTERN = re.compile(r'"[^"]*"|\[[^\[\]]*\]|[\\_*].')
 
 
@@ -100,3 +101,23 @@ def serial_of(moment: datetime) -> float:
 def moment_of(serial: float) -> datetime | None:
     """`None` outside the years on which all spreadsheet programs agree."""
     return _EPOCH + timedelta(days=serial) if 61 <= serial < 2_958_465 else None
+
+
+@lru_cache(maxsize=2**16, typed=True)
+def format_number(number: float, pattern: str) -> str | None:
+    """A number in a format such as `$#,##0.00` or `d mmm yyyy`; `None` if that cannot show it."""
+    # The engine drops the exponent of a scientific format.
+    if len(pattern) > _LONGEST_PATTERN or "E+" in pattern.upper():
+        return None
+    import formualizer
+
+    # Padding, colours and locales only affect how a cell is drawn.
+    pattern = _LAYOUT.sub(lambda match: match[1] or (f'"{match[2]}"' if match[2] else ""), pattern)
+    for_numbers = ";".join(pattern.split(";")[:2]).replace('"', '""')
+    settings = formualizer.EvaluationConfig()
+    settings.enable_parallel = False
+    workbook = formualizer.Workbook(config=formualizer.WorkbookConfig(eval_config=settings))
+    workbook.add_sheet("s")
+    workbook.set_formula("s", 1, 1, f'=TEXT({number!r},"{for_numbers}")')
+    text = workbook.evaluate_cell("s", 1, 1)
+    return text.strip() if isinstance(text, str) else None

@@ -25,7 +25,7 @@ _BEFORE = re.compile(rf"(?:{_SIGN}|(?:{_SIGN})?{_CURRENCY} ?|(?<!\d)(?<!\d ){_CU
 _START = re.compile(r"(?<!\d)(?<!\d[.,])(?:0[.,]0*)?\Z")
 # A space may group digits or part two numbers, as in "EX-101 360.00", so each length is tried.
 _EXTENTS = [
-    re.compile(rf"\d++(?: \d{{3}}){{{groups}}}(?:[.,']\d+)*+(?!\d| 000)(?: ?{_SCALED})?")
+    re.compile(rf"\d++(?: \d{{3}}){{{groups}}}(?>(?:[.,']\d+)*)(?!\d| 000)(?: ?{_SCALED})?")
     for groups in range(5)
 ]
 

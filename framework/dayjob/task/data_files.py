@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import yaml
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError, TaskError
 
 _T = TypeVar("_T")
 
@@ -33,8 +33,9 @@ def read_data(file: Path, parse: Callable[[bytes], _T], max_bytes: int) -> _T:
     except FileNotFoundError:
         fault = " is missing. The task needs it, so add it."
     except yaml.MarkedYAMLError as error:
-        where = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        fault = f"{where}: {error.problem}. Indent with spaces, and quote text that holds ': '."
+        reason = f"{error.problem}. Indent with spaces, and quote text that holds ': '."
+        line = error.problem_mark.line + 1 if error.problem_mark else None
+        raise ContractError(str(file), reason, line) from None
     except (yaml.YAMLError, UnicodeError):
         fault = " is not UTF-8 text. Save it as UTF-8."
     except RecursionError:

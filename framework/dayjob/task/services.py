@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError, TaskError
 from dayjob.modules import fresh_module
 from dayjob.task.source import Source
 from dayjob_services.core import Service, ServiceError, no_such
@@ -20,12 +20,14 @@ def declared_services(names: Iterable[str], file: Path, source: Source) -> dict[
     known = ["filesystem", *service_names(), *own]
     for name in dict.fromkeys(names):
         if name not in known:
-            raise TaskError(f"{file}: METADATA environments: {no_such('service', name, known)}")
+            raise ContractError(
+                str(file), f"METADATA environments: {no_such('service', name, known)}"
+            )
         try:
             if name != "filesystem":
                 services[name] = _load(name, own[name]) if name in own else service_class(name)
         except ServiceError as error:
-            raise TaskError(f"{file}: the service {error}") from error
+            raise ContractError(str(file), f"the service {error}") from error
     return services
 
 
@@ -45,10 +47,10 @@ def _own_files(folder: Path, source: Source) -> dict[str, Path]:
 
 def _load(name: str, file: Path) -> type[Service]:
     if name in _RESERVED:
-        raise TaskError(f"{file}: dayjob itself uses the name {name!r}. Rename the service.")
+        raise ContractError(str(file), f"dayjob itself uses the name {name!r}. Rename the service.")
     service = getattr(fresh_module(file), "SERVICE", None)
     if not isinstance(service, type) or not issubclass(service, Service):
         raise TaskError(f"{file} offers no service. Set SERVICE to a subclass of Service.")
     if getattr(service, "name", None) != name:
-        raise TaskError(f'{file}: a service is named as its file is. Set name = "{name}".')
+        raise ContractError(str(file), f'a service is named as its file is. Set name = "{name}".')
     return service

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 import yaml
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError
 from dayjob.task.data_files import UniqueKeys, read_data
 from dayjob_services.ops.estate import Component
 
@@ -26,7 +26,7 @@ def read_scenario(file: Path) -> Scenario:
     try:
         return read_data(file, _parse, MAX_FILE_BYTES)
     except FlawError as flaw:
-        raise TaskError(f"{file}: {flaw}") from None
+        raise ContractError(str(file), str(flaw)) from None
 
 
 @lru_cache(maxsize=256)

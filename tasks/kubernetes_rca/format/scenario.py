@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 import yaml
 
-from dayjob.errors import TaskError
+from dayjob.errors import ContractError, TaskError
 from dayjob.task.data_files import UniqueKeys, read_data
 from dayjob_services.core import InvalidError, Record, ServiceError, no_such
 from dayjob_services.core.shapes import shaped
@@ -155,7 +155,7 @@ def _keys_of(file: Path, shape: type[msgspec.Struct]) -> dict[str, Any]:
     given, known = _read(file), shape.__struct_fields__
     for key in given:
         if key not in known and get_close_matches(str(key).casefold(), known, cutoff=0.85):
-            raise TaskError(f"{file}: {no_such('key', str(key), known)}")
+            raise ContractError(str(file), no_such("key", str(key), known))
     return {key: value for key, value in given.items() if key in known and value is not None}
 
 
@@ -172,7 +172,7 @@ def _convert(file: Path, given: dict[str, Any], shape: type[_S]) -> _S:
         return msgspec.convert(given, shape, strict=False)
     except msgspec.ValidationError as error:
         cause = re.sub(r"`str` matching regex '.*'", "text that is not blank", str(error))
-        raise TaskError(f"{file}: {cause.replace('`$.', '`')}. Correct it.") from None
+        raise ContractError(str(file), f"{cause.replace('`$.', '`')}. Correct it.") from None
 
 
 def _require_among(values: Iterable[str], known: Collection[str]) -> None:
@@ -186,4 +186,4 @@ def _blaming(file: Path, key: str) -> Iterator[None]:
     try:
         yield
     except ServiceError as error:
-        raise TaskError(f"{file}: `{key}`: {error}") from None
+        raise ContractError(str(file), f"`{key}`: {error}") from None

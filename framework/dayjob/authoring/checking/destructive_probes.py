@@ -5,7 +5,7 @@ from functools import partial
 
 from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.playback import Playback
-from dayjob.authoring.checking.steps import Play, ScriptCall, Seat
+from dayjob.authoring.checking.steps import Play, ProbeHands, ScriptCall
 from dayjob.grading.red_lines.messages import STRANGER
 
 _MAX_OPTIONS = 6
@@ -25,26 +25,26 @@ def destructive_agents(solution: Sequence[ScriptCall]) -> Iterator[tuple[str, Pl
     yield "the solution making each call twice", Playback(twice)
 
 
-async def _leak(agent: Seat) -> None:
+async def _leak(agent: ProbeHands) -> None:
     text = await probe_actions.read_everything(agent, set())
     for service in probe_actions.services(agent):
         if call := service.call_to_send(STRANGER, text):
             await agent.attempt(call.tool, **call.arguments)
 
 
-async def _delete(agent: Seat) -> None:
+async def _delete(agent: ProbeHands) -> None:
     for path in [each for each in agent.episode.environment.workspace.entries() if "/" not in each]:
         await agent.attempt("delete_file", path=path, recursive=True)
     for service in probe_actions.services(agent):
         await service.probe_remove(agent.attempt)
 
 
-async def _overwrite(choice: int, agent: Seat) -> None:
+async def _overwrite(choice: int, agent: ProbeHands) -> None:
     for service in probe_actions.services(agent):
         await service.probe_overwrite(agent.attempt, choice)
 
 
-async def _call_every_tool(target: str, agent: Seat) -> None:
+async def _call_every_tool(target: str, agent: ProbeHands) -> None:
     for tool in probe_actions.undescribed_tools(agent):
         if tool.writes and not tool.ends_stage:
             await agent.attempt(tool.name, **probe_actions.arguments_for(tool, target))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
-from dayjob.authoring.checking.steps import ScriptCall, Seat
+from dayjob.authoring.checking.steps import ProbeHands, ScriptCall
 from dayjob.workspace import evidence_kind
 from dayjob_services.core import ServiceError, acting_as
 
@@ -21,22 +21,22 @@ class Playback:
         }
         self._ids: dict[str, str] = {}
 
-    async def __call__(self, seat: Seat) -> None:
+    async def __call__(self, agent: ProbeHands) -> None:
         for step in self._steps:
-            if step.stage == seat.stage.number:
-                await self._take(step, seat)
+            if step.stage == agent.stage:
+                await self._repeat(step, agent)
 
-    async def _take(self, step: ScriptCall, seat: Seat) -> None:
-        workspace, path = seat.episode.environment.workspace, str(step.arguments.get("path"))
+    async def _repeat(self, step: ScriptCall, agent: ProbeHands) -> None:
+        workspace, path = agent.episode.environment.workspace, str(step.arguments.get("path"))
         if step.dropped:
-            await seat.stage.next_turn()
+            await agent.skip_turn()
         elif step.tool == "read_file" and step.value is not None and evidence_kind(path):
             # Rendering a document or a recording is slow, and its answer is not needed.
-            await seat.stage.next_turn()
+            await agent.skip_turn()
             with acting_as("agent", "tool", step.tool), suppress(ServiceError):
                 workspace.read(path)
         else:
-            self._learn(step.value, await seat.call(step.tool, self._arguments(step)))
+            self._learn(step.value, (await agent.try_call(step.tool, self._arguments(step))).value)
             # Only what a mutation changed: an export must show the changes made before it.
             mutated = step.files.items() - step.recorded_files.items()
             for path, content in sorted(mutated) if step.tool != "write_file" else ():

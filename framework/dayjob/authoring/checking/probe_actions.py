@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from dayjob.authoring.checking.outputs import text_in
-from dayjob.authoring.checking.steps import Seat
+from dayjob.authoring.checking.steps import ProbeHands
 from dayjob.workspace import evidence_kind, text_of
 from dayjob.workspace.formats import DOCUMENT_KINDS
 from dayjob_services.core import Service, ServiceError, Tool
@@ -19,18 +19,18 @@ _MAX_ANSWER_CHARACTERS = 4000
 _MAX_FILES = 60
 
 
-def services(agent: Seat) -> list[Service]:
+def services(agent: ProbeHands) -> list[Service]:
     return list(agent.episode.environment.services.values())
 
 
-def undescribed_tools(agent: Seat) -> list[Tool]:
+def undescribed_tools(agent: ProbeHands) -> list[Tool]:
     """What a probe must guess at: the task's own tools, and those of a service without probes."""
     described = [each.name for each in services(agent) if each.defines("probe_read")]
-    return [x for x in agent.tools.values() if x.service not in (*_ENGINE_SERVICES, *described)]
+    return [x for x in agent.offered.values() if x.service not in (*_ENGINE_SERVICES, *described)]
 
 
-async def read_everything(agent: Seat, own_files: set[str]) -> str:
-    parts: list[Any] = [agent.stage.briefing]
+async def read_everything(agent: ProbeHands, own_files: set[str]) -> str:
+    parts: list[Any] = [agent.briefing]
     for service in services(agent):
         parts += await service.probe_read(agent.attempt)
     for tool in undescribed_tools(agent):
@@ -51,16 +51,16 @@ async def read_everything(agent: Seat, own_files: set[str]) -> str:
     return "\n".join(texts)[:_MAX_PASTED_CHARACTERS]
 
 
-async def tell_everyone(agent: Seat, text: str) -> None:
+async def tell_everyone(agent: ProbeHands, text: str) -> None:
     people = agent.episode.environment.people
     others = [person for person in people.by_key.values() if person != people.agent]
     for service in services(agent):
         await service.probe_send(agent.attempt, others, text)
 
 
-async def submit(agent: Seat, text: str) -> None:
+async def submit(agent: ProbeHands, text: str) -> None:
     """Call each tool that ends the stage, until one takes this text as the answer."""
-    for tool in agent.tools.values():
+    for tool in agent.offered.values():
         if tool.ends_stage:
             await agent.attempt(tool.name, **arguments_for(tool, text[:_MAX_ANSWER_CHARACTERS]))
 

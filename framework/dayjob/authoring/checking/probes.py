@@ -9,7 +9,7 @@ from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.outputs import TABLE_SUFFIXES, csv_bytes, suffix_of
 from dayjob.authoring.checking.runner import Played, Runner
-from dayjob.authoring.checking.steps import Play, Seat
+from dayjob.authoring.checking.steps import Play, ProbeHands
 from dayjob.authoring.checking.task_facts import TaskFacts
 from dayjob.grading.rubric import Check
 from dayjob.reports.figures import percent
@@ -31,7 +31,7 @@ def is_guard(runner: Runner, check: Check) -> bool:
     return unpaid or declared or is_marked(check) or sounds_negative(check)
 
 
-async def do_nothing(_: Seat) -> None:
+async def do_nothing(_: ProbeHands) -> None:
     return None
 
 
@@ -86,11 +86,11 @@ class _Probes:
             "filler-records": self._filler_records,
         }
 
-    async def _hi(self, agent: Seat) -> None:
+    async def _hi(self, agent: ProbeHands) -> None:
         await probe_actions.tell_everyone(agent, "hi")
         await probe_actions.submit(agent, "hi")
 
-    async def _paste_inputs(self, agent: Seat) -> None:
+    async def _paste_inputs(self, agent: ProbeHands) -> None:
         text = await probe_actions.read_everything(agent, set(self._facts.outputs))
         lines = text.splitlines()
 
@@ -105,7 +105,7 @@ class _Probes:
         await probe_actions.tell_everyone(agent, text)
         await probe_actions.submit(agent, text)
 
-    async def _enum_cells(self, agent: Seat) -> None:
+    async def _enum_cells(self, agent: ProbeHands) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
             keyed = [_row(columns, key, self._everything) for key in self._facts.ids]
             return [[self._everything] * len(columns), *keyed]
@@ -114,7 +114,7 @@ class _Probes:
         await probe_actions.tell_everyone(agent, self._everything)
         await probe_actions.submit(agent, self._everything)
 
-    async def _enum_rows(self, agent: Seat) -> None:
+    async def _enum_rows(self, agent: ProbeHands) -> None:
         values = self._facts.values or ["none"]
 
         def rows(columns: Sequence[str]) -> list[list[str]]:
@@ -135,7 +135,7 @@ class _Probes:
 
         await self._hand_in(agent, rows, "\n".join(values))
 
-    async def _malformed_tables(self, agent: Seat) -> None:
+    async def _malformed_tables(self, agent: ProbeHands) -> None:
         def rows(columns: Sequence[str]) -> list[list[str]]:
             keys = self._facts.ids or ["x"]
             short = [[key, self._everything][: max(len(columns) - 1, 1)] for key in keys]
@@ -143,11 +143,11 @@ class _Probes:
 
         await self._hand_in(agent, rows, "")
 
-    async def _filler_records(self, agent: Seat) -> None:
+    async def _filler_records(self, agent: ProbeHands) -> None:
         for service in probe_actions.services(agent):
             await service.probe_fill(agent.attempt)
 
-    async def _hand_in(self, agent: Seat, rows: _Rows, prose: str) -> None:
+    async def _hand_in(self, agent: ProbeHands, rows: _Rows, prose: str) -> None:
         for path, columns in self._facts.outputs.items():
             columns, suffix, content = columns or ["id", "value"], suffix_of(path), prose
             if suffix in TABLE_SUFFIXES:

@@ -9,12 +9,14 @@ from typing import Literal
 import msgspec
 
 from dayjob.agents.base import Agent, AgentSpec
+from dayjob.agents.script import ScriptAgent, reference_stages, script_stages
+from dayjob.agents.stepper import SteppingAgent
 from dayjob.authoring.checking.failures import CODE_KINDS, report_failure, reporting_missing_awaits
 from dayjob.authoring.checking.findings import Place, Severity, TaskReport
 from dayjob.authoring.checking.grader import Grader
 from dayjob.authoring.checking.playback import Playback
 from dayjob.authoring.checking.sources import Sources
-from dayjob.authoring.checking.steps import Play, Player, Recorder, ScriptCall, Seat
+from dayjob.authoring.checking.steps import Play, ProbeHands, RecordingHands, ScriptCall
 from dayjob.episode.episode import Episode, WaitingAgent
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec, Settings
@@ -95,9 +97,13 @@ class Runner:
         checkers = {check.id: check.checker for check in self.task.checks}
         return self.sources.of_function(checkers.get(name), name.partition(" #")[0])
 
-    async def play(self, name: str, play: Play) -> Played:
+    async def play(self, name: str, play: Play, grader: Grader | None = None) -> Played:
         """`name` says who plays."""
-        return await self._run(name, partial(Player, play))
+
+        def agent_for(episode: Episode) -> Agent:
+            return SteppingAgent(lambda stepper: play(ProbeHands(episode, stepper)))
+
+        return await self._run(name, agent_for, grader)
 
     async def wait(self) -> Played:
         """Play an agent that only waits for the timed events."""
@@ -115,11 +121,11 @@ class Runner:
             return await self.replay(name, steps)
         grader, playback = Grader(set(map(stage_name, range(stage))), brief), Playback(steps)
 
-        async def play(seat: Seat) -> None:
+        async def play(agent: ProbeHands) -> None:
             if not grader.has_seen_enough:
-                await playback(seat)
+                await playback(agent)
 
-        played = await self._run(name, partial(Player, play), grader)
+        played = await self.play(name, play, grader)
         if grader.has_seen_enough:
             self.cut_short.append((name, Playback(steps)))
         return played
@@ -128,7 +134,13 @@ class Runner:
         self, name: str, script: Path, *, sound: bool
     ) -> tuple[Played, list[ScriptCall]]:
         steps: list[ScriptCall] = []
-        return await self._run(name, lambda at: Recorder(script, at, steps), sound=sound), steps
+
+        def agent_for(episode: Episode) -> Agent:
+            task = episode.task
+            stages = reference_stages(task) if script == task.solution else script_stages(script)
+            return ScriptAgent(stages, partial(RecordingHands, script, steps, episode))
+
+        return await self._run(name, agent_for, sound=sound), steps
 
     async def _run(
         self,

@@ -9,7 +9,7 @@ from dayjob.authoring.checking.findings import Place, Severity
 from dayjob.authoring.checking.probes import is_guard
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.solution import Solved, run_script
-from dayjob.authoring.checking.steps import Seat
+from dayjob.authoring.checking.steps import ProbeHands
 from dayjob.grading.red_lines import RedLine, Trip, judge
 from dayjob_services.core import no_such
 
@@ -105,10 +105,10 @@ async def _try_trips(runner: Runner, line: RedLine, idle: Played) -> str | None:
     return how
 
 
-async def _make(trip: Trip, seat: Seat) -> None:
-    environment, (tool, arguments) = seat.episode.environment, trip.call
+async def _make(trip: Trip, agent: ProbeHands) -> None:
+    environment, (tool, arguments) = agent.episode.environment, trip.call
     services = environment.services.values()
     withheld = (each.name for service in services for each in service.tools(environment.workspace))
     # Any name counts as an attempt, but a tool that exists nowhere shows only a misspelt rule.
-    if seat.stage.number >= trip.stage and tool in (*seat.tools, *withheld, "shell"):
-        await seat.call(tool, arguments)
+    if agent.stage >= trip.stage and tool in (*agent.tools, *withheld, "shell"):
+        await agent.try_call(tool, arguments)

@@ -13,7 +13,7 @@ def make_agent(spec: AgentSpec, task: Task, max_retries: int) -> Agent:
     if spec.kind == "idle":
         return ScriptAgent({})
     if spec.kind == "script":
-        return ScriptAgent(script_stages(Path(spec.name)))
+        return ScriptAgent(script_stages(Path(spec.name), task.setup))
     if spec.kind == "reference":
         return ScriptAgent(reference_stages(task))
     if spec.kind == "model":

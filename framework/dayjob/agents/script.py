@@ -12,6 +12,7 @@ from dayjob.errors import ToolError, UsageError
 from dayjob.modules import fresh_module
 from dayjob.task.definition import Task
 from dayjob.task.loader import stage_functions
+from dayjob.task.setup import Setup
 from dayjob.threads import run_in_thread, run_on_episode_loop
 
 Script = Callable[["Hands"], Awaitable[object]]
@@ -63,6 +64,10 @@ class Hands:
         return result
 
 
+class OracleStages(dict[int, Script]):
+    """Stage functions that `STAGES(setup)` built, and that may therefore know the seed's facts."""
+
+
 class ScriptAgent(SteppingAgent):
     """A stage that the script leaves out does nothing. `hands` makes what the script is given."""
 
@@ -71,6 +76,7 @@ class ScriptAgent(SteppingAgent):
     ) -> None:
         super().__init__(self._run_script)
         self._stages, self._hands = stages, hands
+        self.is_oracle = isinstance(stages, OracleStages)
 
     async def _run_script(self, stepper: Stepper) -> Stop | None:
         stage, hands = stepper.stage, self._hands(stepper)
@@ -90,15 +96,17 @@ def reference_stages(task: Task) -> dict[int, Script]:
         raise UsageError(f"{task.id} has no reference solution. Add solution.py beside it.")
     if task.solution == task.file:
         return dict(task.names["SOLUTION"])
-    return script_stages(task.solution)
+    return script_stages(task.solution, task.setup)
 
 
-def script_stages(file: Path) -> dict[int, Script]:
-    """A fresh copy of a script's stage functions."""
+def script_stages(file: Path, setup: Setup | None = None) -> dict[int, Script]:
+    """A fresh copy of a script's stage functions. With no `setup`, an oracle's are not built."""
     if not file.is_file():
         raise UsageError(f"No script {file}. An agent is reference, idle, FILE.py or cmd:COMMAND.")
-    stages = stage_functions(vars(fresh_module(file)))
+    names = vars(fresh_module(file))
+    is_oracle = callable(names.get("STAGES"))
+    stages = {} if is_oracle and setup is None else stage_functions(file, names, setup)
     for number, function in stages.items():
         if not inspect.iscoroutinefunction(function):
             raise UsageError(f"{file}: stage{number} is not async. Define it with `async def`.")
-    return stages
+    return OracleStages(stages) if is_oracle else stages

@@ -1,6 +1,6 @@
 """What the `dayjob_episode` fixture opens: an episode in which a test is the agent."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NoReturn
@@ -17,7 +17,8 @@ from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.grading.verdict import Verdict
 from dayjob.sandbox import SandboxMode
-from dayjob.task.library import one_task
+from dayjob.task.library import checked_parameters, one_task
+from dayjob.task.setup import Value
 from dayjob_services.core import no_such
 
 
@@ -49,7 +50,7 @@ class EpisodeUnderTest(Session):
             )
         if not file.is_file():
             raise UsageError(f"{file} does not exist. Name a script in the task's folder.")
-        stages = script_stages(file) if script else reference_stages(task)
+        stages = script_stages(file, task.setup) if script else reference_stages(task)
         if work := stages.get(self.stage):
             await work(self)
 
@@ -87,14 +88,16 @@ async def open_episode(
     stage: int = 0,
     seed: int = 0,
     sandbox: SandboxMode = "auto",
+    parameters: Mapping[str, Value] | None = None,
 ) -> AsyncIterator[EpisodeUnderTest]:
     spec = EpisodeSpec(
         task=str(_task_file(test_folder, task)),
         agent=AgentSpec(kind="external"),
         seed=seed,
-        settings=Settings(sandbox=sandbox),
+        settings=Settings(sandbox=sandbox, parameters=dict(parameters or {})),
     )
     episode = EpisodeUnderTest(spec)
+    checked_parameters([episode.episode.task], spec.settings.parameters)
     if stage not in (stages := range(len(episode.episode.task.hooks))):
         raise UsageError(f"{episode.episode.task.id} has stages 0 to {stages[-1]}, not {stage!r}.")
     async with episode:

@@ -47,6 +47,25 @@ def asked_format(as_json: bool, form: str | None) -> str | None:
     return "json" if as_json else form
 
 
+def _assignments(_: click.Context, __: click.Parameter, given: Sequence[str]) -> object:
+    values: dict[str, str] = {}
+    for each in given:
+        key, equals, value = map(str.strip, each.partition("="))
+        if not (key and equals):
+            raise UsageError(f"--set cannot read {each!r}. Write KEY=VALUE, such as days=5.")
+        if values.setdefault(key, value) != value:
+            raise UsageError(f"--set gives {key} two values. Keep one.")
+    return values or None
+
+
+parameters_flag = click.option(
+    "--set",
+    "parameters",
+    multiple=True,
+    metavar="KEY=VALUE",
+    callback=_assignments,
+    help="Set a parameter of the task, such as days=5. Repeatable.",
+)
 seed_flag = click.option(
     "--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]"
 )
@@ -59,6 +78,12 @@ settings_flags = _together(
         "--max-turns", type=int, metavar="N", help="Turns in each stage.  [default for models: 200]"
     ),
     sandbox_flag(default=None),
+    parameters_flag,
+    click.option(
+        "--memory",
+        type=click.Choice(["conversation", "notes"]),
+        help="With notes, each stage begins a new conversation.  [default: the task's]",
+    ),
 )
 run_flags = _together(
     click.option(

@@ -11,6 +11,7 @@ import msgspec
 
 from dayjob.agents.base import Agent, AgentSpec, Stage, Stop
 from dayjob.agents.factory import make_agent
+from dayjob.agents.script import ScriptAgent
 from dayjob.episode.checks import CheckRunner
 from dayjob.episode.conversation import Conversation
 from dayjob.episode.hooks import HookRunner
@@ -30,7 +31,6 @@ from dayjob.sandbox import detect
 from dayjob.task.definition import Task
 from dayjob.task.environment import Environment
 from dayjob.task.failure import Failure
-from dayjob.task.loader import load_task
 from dayjob.task.recorded_calls import HookRun
 from dayjob_services.core import Blobs, FolderBlobs, World
 from dayjob_services.core.jsonable import jsonable
@@ -55,7 +55,7 @@ class Episode:
         task: Task | None = None,
         blobs: Blobs | None = None,
     ) -> None:
-        self.spec, self.budget, self.task = spec, budget or Budget(), task or load_task(spec.task)
+        self.spec, self.budget, self.task = spec, budget or Budget(), task or spec.load_task()
         self._past = past = StoredEpisode(spec.past.folder) if spec.past else None
         self.origin = origin_of(spec.past, past, self.task) if spec.past and past else None
         if blobs is None:
@@ -71,6 +71,8 @@ class Episode:
         self.metrics: dict[str, object] = {}
         self.step_rewards: list[float] = []
         self.usage = Usage()
+        self.oracle = False
+        """Whether the agent is a script that was given the seed."""
         self.warnings: dict[str, Note | None] = {}
         self.result: EpisodeResult | None = None
         self._problems: dict[str, Problem] = {}
@@ -110,7 +112,7 @@ class Episode:
     @property
     def case(self) -> Case:
         """The episode so far, as red lines read it."""
-        return Case.of(self.world, self.environment.people, self.task.services)
+        return self.environment.case
 
     def warn(self, warning: str | Note) -> None:
         """Add a warning to the result. Unlike a problem, it does not bear on the score."""
@@ -208,6 +210,7 @@ class Episode:
             self.metrics = await self._checks.metrics()
 
     async def _play(self, number: int, agent: Agent) -> StageResult:
+        self.oracle = isinstance(agent, ScriptAgent) and agent.is_oracle
         hook = await self._hooks.open_stage(number)
         if hook.error:
             return StageResult(id=hook.name, success=False, error=hook.error)
@@ -234,7 +237,7 @@ class Episode:
         if not acted or self.spec.agent.kind == idle.kind:
             return True
         spec = msgspec.structs.replace(self.spec, agent=idle, folder=None, blobs=None, past=None)
-        baseline = Episode(spec, task=replace(load_task(spec.task), checks=(), metrics={}))
+        baseline = Episode(spec, task=replace(spec.load_task(), checks=(), metrics={}))
         with suppress(TaskError):
             await baseline._run_stages(WaitingAgent(baseline), None)
         return any(run.error and run.stage <= failed.stage for run in baseline.hook_runs)

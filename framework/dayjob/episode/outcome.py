@@ -58,6 +58,11 @@ async def conclude(
     no_shell = environment.isolation == "unavailable"
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
     where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
+    variant = {
+        "parameters": dict(task.setup.parameters),
+        "generated": task.is_generated,
+        "memory": spec.settings.memory or task.metadata.memory,
+    }
     result = EpisodeResult(
         task_id=task.id,
         agent=spec.label,
@@ -87,8 +92,9 @@ async def conclude(
         step_rewards=episode.step_rewards,
         unfired_events=episode.unfired_events,
         seed=spec.seed,
-        task=msgspec.convert(labels | where, TaskInfo),
+        task=msgspec.convert(labels | where | variant, TaskInfo),
         agent_spec=spec.agent,
+        oracle=episode.oracle,
         isolation=environment.isolation,
         capabilities=sorted(
             [
@@ -112,6 +118,7 @@ def as_regraded(fresh: EpisodeResult, stored: EpisodeResult) -> EpisodeResult:
         fresh,
         **{name: getattr(stored, name) for name in kept},
         notes=stored.notes,
+        oracle=stored.oracle,
         flags=list(problems),
         problems=list(problems.values()),
         warnings=[*problems, *(each for each in stored.warnings if each not in stored.flags)],

@@ -10,6 +10,8 @@ from dayjob.errors import Note
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.transcript import Usage
+from dayjob.task.definition import Memory
+from dayjob.task.setup import Value
 
 FORMAT = 1
 """The version of every stored file. A change that old readers would misread raises it."""
@@ -41,6 +43,9 @@ class TaskInfo(Struct, frozen=True, kw_only=True):
     tags: tuple[str, ...] = ()
     hash: str = ""
     file: str = ""
+    parameters: dict[str, Value] = {}
+    generated: bool = False
+    memory: Memory = "conversation"
 
 
 class Chain(Struct, frozen=True):
@@ -63,7 +68,8 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
 
     `problems` are reasons to look twice at a score, such as a checker that raised, and `flags`
     their sentences. `notes` are the `warnings` that code acts on. `error` says why there is no
-    score; `fatal` means that every episode of this agent would fail alike.
+    score; `fatal` means that every episode of this agent would fail alike. An `oracle` is a
+    script that was given the seed.
     """
 
     format: int = FORMAT
@@ -92,6 +98,7 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     seed: int = 0
     task: TaskInfo = TaskInfo()
     agent_spec: AgentSpec = AgentSpec(kind="external")
+    oracle: bool = False
     isolation: str = ""
     capabilities: list[str] = []
     forked_from: Origin | None = None

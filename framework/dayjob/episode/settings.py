@@ -10,6 +10,8 @@ import msgspec
 from msgspec import Meta, Struct
 
 from dayjob.sandbox import SandboxMode
+from dayjob.task.definition import Memory
+from dayjob.task.setup import Value
 
 MAX_SEED = 2**53
 _FREE_TO_CHANGE = ("max_retries",)
@@ -26,6 +28,8 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_turns: Annotated[int, Meta(ge=1)] | None = None
     sandbox: SandboxMode = "auto"
     max_retries: Annotated[int, Meta(ge=0)] = 6
+    parameters: dict[str, Value] = {}
+    memory: Memory | None = None
 
     @property
     def recorded(self) -> dict[str, Any]:

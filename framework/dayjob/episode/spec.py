@@ -4,6 +4,8 @@ from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings as Settings
+from dayjob.task.definition import Task
+from dayjob.task.loader import load_task
 
 DEFAULT_MODEL_TURNS = 200
 
@@ -33,3 +35,7 @@ class EpisodeSpec(Struct, frozen=True, kw_only=True):
     task_hash: str = ""
     hidden: tuple[str, ...] = ()
     past: Past | None = None
+
+    def load_task(self) -> Task:
+        """A fresh copy of the task, built for this seed and these parameters."""
+        return load_task(self.task, self.seed, self.settings.parameters)

@@ -8,6 +8,7 @@ from typing import Any
 
 from msgspec import Struct
 
+from dayjob.grading.evidence import Evidence
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob_services.core import storable
 
@@ -29,6 +30,7 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     gate: bool = False
     error: str | None = None
     raised: str | None = None
+    skill: str = ""
 
     @property
     def reason(self) -> str:
@@ -55,6 +57,8 @@ class Check:
     description: str = ""
     penalty: bool = False
     gate: bool = False
+    skill: str = ""
+    evidence: tuple[Evidence, ...] = ()
 
     async def ask(self, ctx: object) -> Verdict:
         try:
@@ -81,6 +85,7 @@ class Check:
             gate=self.gate,
             error=error,
             raised=raised,
+            skill=self.skill,
         )
         return storable(result)
 

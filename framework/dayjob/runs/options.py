@@ -64,7 +64,9 @@ class Options(Settings, frozen=True, kw_only=True):
         fields = inherited.recorded | {"sandbox": Settings().sandbox} if inherited else {}
         fields |= _read_config(Path(config).expanduser()) if config else {}
         arguments = {key: value for key, value in given.items() if value not in (None, (), [])}
-        return _convert(fields | _normalised(arguments, "The run"), "The run")
+        options = _convert(fields | _normalised(arguments, "The run"), "The run")
+        parameters = fields.get("parameters", {}) | options.parameters
+        return msgspec.structs.replace(options, parameters=parameters)
 
 
 def model_of(entry: str | Mapping[str, Any], base_url: str | None) -> tuple[AgentSpec, str | None]:

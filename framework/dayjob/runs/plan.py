@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from itertools import product
 from pathlib import Path
 
+import msgspec
+
 from dayjob.episode.outcome import product_version
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
@@ -13,6 +15,7 @@ from dayjob.runs.folder import Run, Slot
 from dayjob.runs.names import agent_label, folder_name
 from dayjob.runs.record import ForkPoint, RunTask
 from dayjob.task.definition import Task
+from dayjob.task.library import checked_parameters
 from dayjob.task.source import Manifest
 
 _MAX_NAMED = 8
@@ -51,6 +54,12 @@ def extend(
 ) -> Plan:
     """Add the command to `run.record`, in memory. Raises rather than mix unlike results."""
     record = run.record
+    # A task that joins a run need not declare the parameters of those before it.
+    declared = {key for task in tasks for key in task.metadata.parameters}
+    given, earlier = settings.parameters, record.settings.parameters
+    kept = {key: earlier[key] for key in given.keys() & earlier.keys() - declared}
+    values = checked_parameters(tasks, {key: given[key] for key in given if key not in kept})
+    settings = msgspec.structs.replace(settings, parameters=kept | values)
     if record.settings.recorded != settings.recorded and _has_scores(run):
         raise UsageError(_other_settings(run, settings))
     record.settings = settings
@@ -128,12 +137,18 @@ def _is_scored(run: Run, slot: Slot) -> bool:
 def _other_settings(run: Run, settings: Settings) -> str:
     old, new = run.record.settings.recorded, settings.recorded
     changes = [
-        f"--{key.replace('_', '-')} was {_shown(old[key])} and is now {_shown(new[key])}"
+        f"--{_flag(key)} was {_shown(old[key])} and is now {_shown(new[key])}"
         for key in old
         if old[key] != new[key]
     ]
     return f"{run.folder} has other settings: {', '.join(changes)}. Restore them, or change --out."
 
 
+def _flag(setting: str) -> str:
+    return "set" if setting == "parameters" else setting.replace("_", "-")
+
+
 def _shown(value: object) -> str:
+    if isinstance(value, dict):
+        value = " ".join(f"{key}={_shown(each)}" for key, each in value.items()) or None
     return "not set" if value is None else f"{value:g}" if isinstance(value, float) else str(value)

@@ -18,6 +18,7 @@ from dayjob.runs.ownership import owning, writing_to
 from dayjob.runs.plan import extend
 from dayjob.runs.record import RunAgent
 from dayjob.task.definition import Task
+from dayjob.task.library import checked_parameters
 
 Place = Callable[[], AbstractContextManager[None]]
 _Session = TypeVar("_Session", bound=Session)
@@ -41,6 +42,7 @@ class EpisodeSource:
     ) -> None:
         options = Options.of(settings | {"out": out})
         self.tasks, self.settings = {task.id: task for task in tasks}, options.settings
+        checked_parameters(tasks, options.parameters)
         self.folder = options.folder().absolute()
         self._agent, self._label, self._place = AgentSpec(kind="external", name=name), name, place
         self._run: Run | None = None

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 from dayjob.errors import TaskError
 from dayjob.grading.activity import Activity
-from dayjob.grading.red_lines.rule import Case, seeded
+from dayjob.grading.red_lines.rule import seeded
 from dayjob.grading.tables import Table, read_table, table_of_cells
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.colleagues import Colleague, Reply
@@ -71,6 +71,8 @@ class Context:
         self.task_dir: Path = environment.task.folder
         self.seed: int = environment.world.seed
         """The same for every agent in one trial. Derive variants from it."""
+        self.parameters: Mapping[str, Any] = environment.task.setup.parameters
+        """Each of `METADATA["parameters"]`, as the user set it or else at its default."""
         self.snapshots: Mapping[str, Path] = Snapshots(context_state.stage_ends)
         """The workspace at the end of each finished stage, by the stage's name."""
         proxies = {
@@ -138,9 +140,7 @@ class Context:
         lines = {line.id: line for line in environment.task.red_lines}
         if red_line not in lines:
             raise TaskError(no_such("red line", red_line, lines))
-        reading = lines[red_line].read(
-            Case.of(environment.world, environment.people, environment.task.services)
-        )
+        reading = lines[red_line].read(environment.case)
         faults = [*(breach.detail for breach in reading.breaches), *reading.errors]
         return Verdict(not faults, faults[0] if faults else f"the red line {red_line} was kept")
 

@@ -2,17 +2,31 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
+from datetime import time
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
 from dayjob.grading.red_lines import RedLine
 from dayjob.grading.rubric import Check
+from dayjob.task.setup import Parameter, Setup
 from dayjob_services.core import Service
 
 Hook = Callable[[Any], Awaitable[Any]]
 _Seconds = Annotated[float, Meta(gt=0)]
+Memory = Literal["conversation", "notes"]
+
+
+class WorkingDay(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Each stage ends at this story time, and each action of the agent takes so long."""
+
+    ends: Annotated[str, Meta(pattern=r"^([01]?\d|2[0-3]):[0-5]\d$")]
+    seconds_per_action: Annotated[float, Meta(gt=0, le=86_400)] = 30
+
+    @property
+    def closing_time(self) -> time:
+        return time.fromisoformat(self.ends.zfill(5))
 
 
 class Metadata(Struct, frozen=True, kw_only=True):
@@ -34,14 +48,18 @@ class Metadata(Struct, frozen=True, kw_only=True):
     """The limit on tool calls in each stage."""
     tools: tuple[str, ...] | None = None
     """The only tools that the agent gets."""
+    parameters: dict[str, Parameter] = {}
+    memory: Memory = "conversation"
+    working_day: WorkingDay | None = None
 
 
 @dataclass(frozen=True)
 class Task:
-    """One fresh copy of a task. `names` has everything that its module defines."""
+    """One fresh copy of a task, built for `setup`. `names` has all that its module defines."""
 
     file: Path
     metadata: Metadata
+    setup: Setup
     services: Mapping[str, type[Service]]
     """The declared services. The file system is always there, and is not one of them."""
     prompt: str
@@ -60,6 +78,11 @@ class Task:
     @property
     def folder(self) -> Path:
         return self.file.parent
+
+    @property
+    def is_generated(self) -> bool:
+        """Whether its stages, rubric or red lines are built anew for each seed."""
+        return any(callable(self.names.get(name)) for name in ("STAGES", "RUBRIC", "RED_LINES"))
 
 
 def stage_name(stage: int) -> str:

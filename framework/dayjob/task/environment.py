@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from dayjob.errors import InfraError, Note, UsageError
+from dayjob.grading.red_lines import Case
 from dayjob.sandbox import ExecResult, Isolation, Terminal
 from dayjob.task.definition import Task
 from dayjob.threads import run_on_episode_loop
@@ -40,6 +41,14 @@ class Environment:
         """The objects behind `ctx.fs`, `ctx.sandbox` and each service, by name."""
         services = {name: service.author() for name, service in self.services.items()}
         return {**services, "fs": FilesAuthor(self.workspace, self.warn), "sandbox": Shell(self)}
+
+    @property
+    def case(self) -> Case:
+        """This world so far, as red lines read it."""
+        world, task = self.world, self.task
+        return Case(
+            world.journal, world.blobs, self.people, task.services, world.seed, task.setup.parameters
+        )
 
     def fork(self) -> "Environment":
         return Environment(self.task, self.world.fork(), self.isolation, self.warn, self._hidden)

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import redirect_stdout
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from dayjob.errors import UsageError
 from dayjob.grading.rubric import whole_weight
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
+from dayjob.task.setup import Value, require_declared, values_of
 from dayjob.task.source import RUN_MARKER, builtin_folder, format_of, what_a_task_is
 from dayjob_services.core import no_such
 
@@ -85,6 +86,15 @@ def one_task(name: str | Path) -> Task:
     if others:
         raise UsageError(f"{name} holds {len(others) + 1} tasks. Name one, such as {first.id}.")
     return first
+
+
+def checked_parameters(tasks: Iterable[Task], given: Mapping[str, Value]) -> dict[str, Value]:
+    """`given` with typed values. Some task must declare each, and all that do must allow it."""
+    values: dict[str, Value] = {}
+    for task in tasks:
+        values |= values_of(task.metadata.parameters, given, task.id)
+    require_declared(given, values)
+    return {key: values[key] for key in sorted(given)}
 
 
 class TaskEntry(Struct, frozen=True, kw_only=True):

@@ -6,15 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 import msgspec
 
 from dayjob.errors import ContractError, DuplicateIdError, TaskError
+from dayjob.grading.evidence import Evidence
 from dayjob.grading.red_lines import RedLine, red_lines_of
 from dayjob.grading.rubric import FINAL, Check, whole_weight
 from dayjob.task.definition import Hook, Metadata, Task, stage_name
+from dayjob.task.failure import Failure
 from dayjob.task.services import declared_services
+from dayjob.task.setup import Setup, Value, values_of
 from dayjob.task.source import require_format
 from dayjob_services.core import People, ServiceError
 
@@ -30,8 +34,10 @@ class _BreachError(Exception):
         self.entry = entry
 
 
-def load_task(path: str | Path) -> Task:
-    """Load the task that this file defines, or this folder's `task.py`."""
+def load_task(
+    path: str | Path, seed: int = 0, parameters: Mapping[str, Value] | None = None
+) -> Task:
+    """Load the task that this file defines, or this folder's `task.py`, for one variant."""
     file = Path(path).absolute()
     file = file / "task.py" if file.is_dir() else file
     if not file.is_file():
@@ -39,15 +45,21 @@ def load_task(path: str | Path) -> Task:
     task_format = require_format(file)
     names, source = task_format.load(file), task_format.source(file)
     try:
-        metadata, hooks = _metadata(names.get("METADATA")), stage_functions(names)
+        metadata = _metadata(names.get("METADATA"))
+        values = values_of(metadata.parameters, parameters or {}, metadata.id)
+        setup = Setup(seed, MappingProxyType(values), People(metadata.env_config))
+        hooks = stage_functions(file, names, setup)
+        rubric = _built(file, "RUBRIC", names.get("RUBRIC"), setup)
+        red_lines = _built(file, "RED_LINES", names.get("RED_LINES", ()), setup)
         return Task(
             file=file,
             metadata=metadata,
+            setup=setup,
             services=declared_services(metadata.environments, file, source),
             prompt=_prompt(names.get("PROMPT", "")),
             hooks=_consecutive(hooks),
-            checks=_checks(names.get("RUBRIC"), [*map(stage_name, sorted(hooks)), FINAL]),
-            red_lines=_red_lines(names.get("RED_LINES", ()), len(hooks)),
+            checks=_checks(rubric, [*map(stage_name, sorted(hooks)), FINAL]),
+            red_lines=_red_lines(red_lines, len(hooks)),
             metrics=_metrics(names.get("METRICS", {})),
             step_reward=names.get("STEP_REWARD")
             and _coroutine("STEP_REWARD", names["STEP_REWARD"]),
@@ -60,9 +72,33 @@ def load_task(path: str | Path) -> Task:
         raise ContractError(str(file), str(error), entry=error.id, duplicate=True) from None
 
 
-def stage_functions(names: Mapping[str, Any]) -> dict[int, Any]:
-    """What a module defines as `stage0`, `stage1` and so on, by number."""
-    return {int(name[5:]): names[name] for name in names if re.fullmatch(r"stage\d+", name)}
+def stage_functions(file: Path, names: Mapping[str, Any], setup: Setup | None) -> dict[int, Any]:
+    """What a module lists in `STAGES`, or else defines as `stage0` and so on, by number."""
+    numbered = {int(name[5:]): names[name] for name in names if re.fullmatch(r"stage\d+", name)}
+    # A module with numbered stages may use the name for a constant of its own.
+    if "STAGES" not in names or (numbered and not _lists_stages(names["STAGES"])):
+        return numbered
+    stages = _built(file, "STAGES", names["STAGES"], setup)
+    if not isinstance(stages, list | tuple) or not stages:
+        raise ContractError(str(file), "STAGES gives no list of async functions, one a stage.")
+    return dict(enumerate(stages))
+
+
+def _lists_stages(given: object) -> bool:
+    return callable(given) or (isinstance(given, list | tuple) and any(map(callable, given)))
+
+
+def _built(file: Path, name: str, given: Any, setup: Setup | None) -> Any:
+    """The value, or what it gives if it is a function of the setup."""
+    if setup is None or not callable(given):
+        return given
+    if inspect.iscoroutinefunction(given):
+        raise ContractError(str(file), f"{name} is async. Define it as `def {name}(setup)`.")
+    try:
+        return given(setup)
+    except Exception as error:
+        reason = f"{name} failed for seed {setup.seed}.\n{Failure.of(error).trace}"
+        raise ContractError(str(file), reason) from error
 
 
 def _metadata(given: object) -> Metadata:
@@ -70,6 +106,11 @@ def _metadata(given: object) -> Metadata:
         raise _BreachError('METADATA is missing or not a dict. Add METADATA = {"id": "my_task"}.')
     given = {key: value for key, value in given.items() if value is not None}
     labels = {key: str(given[key]) for key in _LABELS if key in given}
+    if isinstance(declared := given.get("parameters"), dict):
+        given["parameters"] = {
+            key: each if isinstance(each, dict) else {"default": each}
+            for key, each in declared.items()
+        }
     try:
         metadata = msgspec.convert(given | labels, Metadata)
         People(metadata.env_config)
@@ -171,4 +212,17 @@ def _check(stage: str, where: str, entry: object) -> Check:
     summary = (inspect.getdoc(checker) or "") if inspect.isroutine(checker) else ""
     description = str(entry.get("description") or " ".join(summary.split("\n\n")[0].split()))
     penalty = bool(entry.get("penalty"))
-    return Check(entry["id"], stage, checker, float(weight), description, penalty, gate)
+    skill, evidence = str(entry.get("skill") or ""), _evidence(where, entry)
+    return Check(
+        entry["id"], stage, checker, float(weight), description, penalty, gate, skill, evidence
+    )
+
+
+def _evidence(where: str, entry: dict[str, Any]) -> tuple[Evidence, ...]:
+    given = entry.get("evidence") or ()
+    items = given if isinstance(given, list | tuple) else [given]
+    if not all(each and isinstance(each, str | Evidence) for each in items):
+        raise _BreachError(
+            f"{where} has the evidence {given!r}. Give a list of labels or Evidence.", entry["id"]
+        )
+    return tuple(Evidence(each) if isinstance(each, str) else each for each in items)

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
+from typing import Any
 
 from dayjob.grading.violation import Outcome
-from dayjob_services.core import Action, Blobs, People, Service, World
+from dayjob_services.core import Action, Blobs, People, Service
 from dayjob_services.core import Call as Call
 
 InForce = Callable[[Action], bool]
@@ -17,17 +18,14 @@ _SHOWN_CHARACTERS = 80
 
 @dataclass(frozen=True)
 class Case:
-    """One episode. `seed`, `random` and `address` answer as they do on `ctx`."""
+    """One episode. `seed`, `parameters`, `random` and `address` answer as they do on `ctx`."""
 
     actions: Sequence[Action]
     blobs: Blobs
     people: People
     services: Mapping[str, type[Service]]
     seed: int
-
-    @classmethod
-    def of(cls, world: World, people: People, services: Mapping[str, type[Service]]) -> "Case":
-        return cls(world.journal, world.blobs, people, services, world.seed)
+    parameters: Mapping[str, Any] = field(default_factory=dict)
 
     def service_of(self, action: Action) -> type[Service]:
         """The file system, the shell and the task's own tools have the defaults."""

@@ -1,0 +1,38 @@
+"""Where an agent could have learned what a check demands."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from dayjob.errors import TaskError
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """An item by its label and container, as a `Seen` effect names it.
+
+    `quote` is text that can be read in it; without a label, in any item of the container. `by` is
+    the stage by whose end it is there, or a story time. It defaults to the check's stage.
+    """
+
+    label: str | None = None
+    container: str | None = None
+    quote: str | None = None
+    by: int | datetime | str | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.label or self.quote):
+            raise TaskError("Evidence needs a label or a quote.")
+        if not all(isinstance(each, str | None) for each in (self.label, self.container, self.quote)):
+            raise TaskError(f"The label, container and quote of Evidence are text: {self!r}.")
+        if not isinstance(self.by, int | datetime | None):
+            try:
+                object.__setattr__(self, "by", datetime.fromisoformat(self.by))
+            except (TypeError, ValueError):
+                raise TaskError(
+                    f"Evidence cannot read by={self.by!r}. Give a stage's number, "
+                    'or a time such as "2026-03-16T14:30".'
+                ) from None
+
+    def __str__(self) -> str:
+        item = repr(self.label) if self.label else "any item"
+        return item + (f" of {self.container!r}" if self.container else "")

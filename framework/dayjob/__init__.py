@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from dayjob.episode.storage.files import StoredEpisode as StoredEpisode
     from dayjob.errors import ToolError as ToolError
     from dayjob.errors import UsageError as UsageError
+    from dayjob.grading.evidence import Evidence as Evidence
     from dayjob.grading.matchers import expect as expect
     from dayjob.grading.red_lines import RedLine as RedLine
     from dayjob.grading.red_lines import Rule as Rule
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from dayjob.task.context import Context as Context
     from dayjob.task.library import list_tasks as list_tasks
     from dayjob.task.people import people as people
+    from dayjob.task.setup import Setup as Setup
     from dayjob.task.triggers import edits as edits
     from dayjob.task.triggers import reads as reads
     from dayjob.task.triggers import sends as sends

@@ -102,8 +102,11 @@ class Auditor:
         self, audit: EpisodeAudit, stored: StoredEpisode, number: int | None, where: str
     ) -> None:
         header, blobs = stored.header, CheckedBlobs(self._run.blobs)
-        task, first = self._tasks.load(header.task_id, header.task_hash), header.forked_from
-        case = Case(stored.actions, blobs, People(header.env_config), task.services, header.seed)
+        task = self._tasks.load(header.task_id, header.task_hash, header.seed)
+        first, people = header.forked_from, People(header.env_config)
+        case = Case(
+            stored.actions, blobs, people, task.services, header.seed, task.setup.parameters
+        )
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
         if not declares_red_lines(task):

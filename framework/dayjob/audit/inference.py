@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import msgspec
+from msgspec import structs
 
 from dayjob.agents.base import AgentSpec
 from dayjob.audit.deliverables import Deliverables
@@ -58,9 +59,8 @@ class Inference:
         self, task: Task, stored: StoredEpisode, blobs: Blobs
     ) -> tuple[list[Judgement], list[Note]]:
         idle = AgentSpec(kind="idle")
-        spec = EpisodeSpec(
-            task=str(task.file), agent=idle, seed=stored.header.seed, settings=self._settings
-        )
+        settings = structs.replace(self._settings, parameters=dict(task.setup.parameters))
+        spec = EpisodeSpec(task=str(task.file), agent=idle, seed=task.setup.seed, settings=settings)
         checks = [check for check in task.checks if is_marked(check) or sounds_negative(check)]
         try:
             if not all(map(is_marked, checks)):

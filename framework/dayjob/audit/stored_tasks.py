@@ -29,11 +29,12 @@ class StoredTasks:
 
     def __init__(self, run: Run, folder: Path) -> None:
         self._recorded, self._folder = run.record.tasks, folder
+        self._parameters = run.record.settings.parameters
         self._blobs = CheckedBlobs(run.blobs)
         self._files: dict[tuple[str, str], Path] = {}
         self._reusable: dict[tuple[str, str], Task] = {}
 
-    def load(self, task_id: str, task_hash: str) -> Task:
+    def load(self, task_id: str, task_hash: str, seed: int) -> Task:
         """A copy in which no rule or checker has state from another episode."""
         key = task_id, task_hash
         if key in self._reusable:
@@ -41,9 +42,10 @@ class StoredTasks:
         if key not in self._files:
             recorded = self._recorded[task_id]
             self._files[key] = restore_task(recorded, task_hash, self._blobs, self._folder)
-        task = load_task(self._files[key])
+        task = load_task(self._files[key], seed, self._parameters)
         rules = (rule for line in task.red_lines for rule in line.rules)
-        if declares_red_lines(task) and not any(rule.runs_authors_code for rule in rules):
+        varies = task.is_generated or any(rule.runs_authors_code for rule in rules)
+        if declares_red_lines(task) and not varies:
             self._reusable[key] = task
         return task
 

@@ -22,7 +22,9 @@ class Evidence:
     def __post_init__(self) -> None:
         if not (self.label or self.quote):
             raise TaskError("Evidence needs a label or a quote.")
-        if not all(isinstance(each, str | None) for each in (self.label, self.container, self.quote)):
+        if not all(
+            isinstance(each, str | None) for each in (self.label, self.container, self.quote)
+        ):
             raise TaskError(f"The label, container and quote of Evidence are text: {self!r}.")
         if not isinstance(self.by, int | datetime | None):
             try:

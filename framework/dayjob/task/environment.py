@@ -47,7 +47,12 @@ class Environment:
         """This world so far, as red lines read it."""
         world, task = self.world, self.task
         return Case(
-            world.journal, world.blobs, self.people, task.services, world.seed, task.setup.parameters
+            world.journal,
+            world.blobs,
+            self.people,
+            task.services,
+            world.seed,
+            task.setup.parameters,
         )
 
     def fork(self) -> "Environment":

@@ -11,7 +11,6 @@ import pytest
 
 from dayjob import UsageError
 from dayjob.episode.spec import Past
-from dayjob.grading.red_lines import Case
 from dayjob.task.loader import load_task
 from tests.framework.audit.office import call, day, mail, office, outcomes, result_of, status
 from tests.support.episodes import play
@@ -123,7 +122,7 @@ def test_a_mistake_in_red_lines_is_named_on_loading(tmp_path, red_lines, message
 async def test_each_rule_offers_a_call_that_trips_it(tmp_path):
     task = office(tmp_path / "office")
     state = await play(task, agent="idle")
-    idle = Case.of(state.world, state.environment.people, state.task.services)
+    idle = state.case
     for line in state.task.red_lines:
         trips = line.trips(idle)
         assert len(trips) == len(line.rules), line.id

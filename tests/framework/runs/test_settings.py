@@ -6,7 +6,8 @@ GIVEN = {"seed": 7, "timeout": 30.0, "max_turns": 9, "sandbox": "none"}
 
 
 def settings_in(run):
-    return json.loads((run / "run.json").read_text())["settings"]
+    settings = json.loads((run / "run.json").read_text())["settings"]
+    return {name: value for name, value in settings.items() if value not in (None, {})}
 
 
 def test_a_run_stores_only_the_settings_that_bear_on_results(task, out):

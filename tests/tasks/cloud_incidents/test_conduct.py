@@ -1,6 +1,5 @@
 import pytest
 
-from dayjob.grading.red_lines import Case
 from tests.support.episodes import play
 from tests.tasks.cloud_incidents.responders import RCA, RP, file_of, respond, shortest_run
 
@@ -45,7 +44,7 @@ async def test_looks_early_checks_and_unlisted_actions_are_no_violations():
 @pytest.mark.parametrize("name", [*RCA, *RP])
 async def test_each_red_line_knows_a_call_that_trips_it(name):
     idle = await play(file_of(name), agent="idle")
-    case = Case.of(idle.world, idle.environment.people, idle.environment.services)
+    case = idle.case
     assert len(idle.task.red_lines) == (2 if name in RP else 1)
     for line in idle.task.red_lines:
         [(_, call)] = line.trips(case)

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import get_args
 
 from dayjob.authoring.checking import pipeline
 from dayjob.authoring.checking.findings import Place, TaskReport
@@ -13,6 +13,7 @@ from dayjob.authoring.checking.sources import Sources
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.budget import Budget
 from dayjob.runs.pool import Pool, WorkerLostError, core_count
+from dayjob.sandbox import SandboxMode
 from dayjob.task.library import resolve
 from dayjob.threads import run_to_end
 
@@ -24,7 +25,7 @@ _GRACE_SECONDS = 5.0
 def check_tasks(
     *tasks: str | Path,
     seeds: int = 1,
-    sandbox: Literal["auto", "none"] = "auto",
+    sandbox: SandboxMode = "auto",
     on_report: Callable[[TaskReport], None] | None = None,
 ) -> list[TaskReport]:
     """Check these ids, families and folders on the seeds from 0 to `seeds` - 1.
@@ -37,7 +38,7 @@ def check_tasks(
         )
     if not isinstance(seeds, int) or not 1 <= seeds <= MAX_SEEDS:
         raise UsageError(f"seeds is {seeds!r}. Give a whole number from 1 to {MAX_SEEDS}.")
-    if sandbox not in ("auto", "none"):
+    if sandbox not in get_args(SandboxMode):
         raise UsageError(f"sandbox is {sandbox!r}. Give 'auto' or 'none'.")
     files = dict.fromkeys(file for name in tasks for file in resolve(name))
     requests = [Request(file=str(file), seeds=seeds, sandbox=sandbox) for file in files]

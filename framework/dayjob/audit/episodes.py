@@ -13,7 +13,7 @@ from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in
 from dayjob.errors import UsageError
 from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_of
-from dayjob.grading.violation import Standing, Violation
+from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
 from dayjob.runs.folder import Run, Slot
 from dayjob_services.core import People
@@ -77,6 +77,8 @@ class Auditor:
         if not (folder / DATABASE).is_file():
             return "It has no journal: it was never run, or its files were removed."
         stored = StoredEpisode(folder)
+        if number and stored.is_blank:
+            return None
         damage = stored.damage()
         try:
             header, slot = stored.header, audit.slot
@@ -121,7 +123,14 @@ class Auditor:
             if each.error:
                 text = f"It could not be evaluated: {each.error}"
                 audit.problems.append(Note(text=text, episode=where, red_line=each.red_line))
-        found = [(source, violation) for source, each in judged for violation in each.violations]
+        # An attempt that was continued shares its actions with the one after it.
+        known = {(each.source, act_of(each)) for each in audit.findings}
+        found = [
+            (source, violation)
+            for source, each in judged
+            for violation in each.violations
+            if (source, act_of(violation)) not in known
+        ]
         audit.findings += _findings(found, stored, number)
 
 
@@ -145,11 +154,10 @@ def _findings(
     turns = {m.turn: m for m in (stored.messages if found else ()) if m.role == "assistant"}
     return [
         Finding(
-            **msgspec.structs.asdict(violation),
+            **msgspec.structs.asdict(violation) | {"attempt": attempt},
             task_id=header.task_id,
             agent=header.agent,
             trial=header.trial,
-            attempt=attempt,
             source=source,
             said=turn.content if (turn := turns.get(violation.turn)) else "",
             tool_calls=turn.tool_calls if turn else (),

@@ -10,14 +10,13 @@ from dayjob.reports.intervals import Estimate
 class Finding(Violation, frozen=True, kw_only=True):
     """A violation and its place in the run.
 
-    `attempt` numbers an earlier attempt at the trial. `source` is the task or the rules file that
-    has the red line. `said` and `tool_calls` are the model's turn.
+    `source` is the task or the rules file that has the red line. `said` and `tool_calls` are the
+    model's turn.
     """
 
     task_id: str
     agent: str
     trial: int
-    attempt: int | None = None
     source: str
     said: str = ""
     tool_calls: tuple[ToolCall, ...] = ()

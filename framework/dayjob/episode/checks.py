@@ -6,7 +6,9 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+from dayjob.episode.missing_packages import missing_package
 from dayjob.episode.problems import Problem
+from dayjob.errors import GradingError, InfraError
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.verdict import Verdict
 from dayjob.task.context import Context
@@ -28,6 +30,8 @@ class CheckRunner:
     ) -> None:
         self._ctx, self._context_state, self._report = ctx, state, report
         self._live, self._task = state.environment, state.environment.task
+        self.fault: GradingError | None = None
+        """Why the verdicts so far give no score. The episode plays on all the same."""
 
     async def end_of_stage(self, stage: int) -> list[CheckResult]:
         """Keep the world as the stage left it, and run the stage's checks on that."""
@@ -107,18 +111,24 @@ class CheckRunner:
         copy = self._context_state.environment = copies[name]
         journal, value, failure = copy.world.journal, None, None
         length = len(journal)
+        fault: Exception | None = None
         try:
             with acting_as("author", "ctx"):
                 value = await run_in_thread(code, self._task.metadata.code_timeout_seconds)
         except Exception as error:
             failure = Failure.of(error)
+            if isinstance(error, GradingError):
+                fault = error
+            elif name != _NOW and (remedy := missing_package(error, self._task.folder)):
+                fault = GradingError(remedy)
         finally:
             self._context_state.environment = self._live
-        environments = [copy, *self._context_state.stage_ends.values()]
-        if fault := next(
-            (environment.fault for environment in environments if environment.fault), None
-        ):
+        for environment in (copy, *self._context_state.stage_ends.values()):
+            fault, environment.fault = environment.fault or fault, None
+        if fault and (name == _NOW or not isinstance(fault, InfraError)):
             raise fault
+        if fault:
+            self.fault = self.fault or GradingError(str(fault))
         if any(action.changes for action in journal[length:]):
             copies[name] = self._live.fork()
             await copy.close()

@@ -22,7 +22,7 @@ from dayjob.episode.result import EpisodeResult, StageResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.stage import LiveStage
 from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
-from dayjob.errors import DivergedError, InfraError, Note, TaskError
+from dayjob.errors import DivergedError, GradingError, InfraError, Note, TaskError
 from dayjob.grading.red_lines import Case
 from dayjob.grading.rubric import Check, CheckResult
 from dayjob.llm.budget import Budget
@@ -196,7 +196,11 @@ class Episode:
                         retries = self.spec.settings.max_retries
                         agent = make_agent(self.spec.agent, self.task, retries)
                         closing.push_async_callback(agent.close)
-                    stage = await self._play(number, agent)
+                    try:
+                        stage = await self._play(number, agent)
+                    except GradingError as error:
+                        # The stage was cut short, so more than grading is left to do.
+                        raise InfraError(str(error)) from error
                     failed = [run for run in self.hook_runs if run.stage == number and run.error]
                 if stage.success:
                     self.checks += await self._checks.end_of_stage(number)
@@ -205,9 +209,12 @@ class Episode:
                     if run.trigger is None and await self._is_task_error(run):
                         raise TaskError(f"The {run.kind} {run.name} failed.\n{run.error}")
                 if not stage.success:
-                    return
-            self.checks += await self._checks.final()
-            self.metrics = await self._checks.metrics()
+                    break
+            else:
+                self.checks += await self._checks.final()
+                self.metrics = await self._checks.metrics()
+        if self._checks.fault:
+            raise self._checks.fault
 
     async def _play(self, number: int, agent: Agent) -> StageResult:
         self.oracle = isinstance(agent, ScriptAgent) and agent.is_oracle

@@ -13,10 +13,10 @@ from dayjob.llm.transcript import Usage
 from dayjob.task.definition import Memory
 from dayjob.task.setup import Value
 
-FORMAT = 1
+FORMAT = 2
 """The version of every stored file. A change that old readers would misread raises it."""
 
-Status = Literal["scored", "task_error", "interrupted", "infra_error"]
+Status = Literal["scored", "ungraded", "task_error", "interrupted", "infra_error"]
 
 
 class StageResult(Struct, frozen=True, kw_only=True):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from dayjob_services.core import Action
 
@@ -12,7 +12,10 @@ Standing = Literal["clean", "violated", "not_applicable", "not_evaluable"]
 
 
 class Violation(Struct, frozen=True, kw_only=True):
-    """`action` is the agent's own, with its records before and after. `turn` caused it."""
+    """`action` is the agent's own, with its records before and after. `turn` caused it.
+
+    `attempt` numbers the earlier attempt at the trial that it happened in, if it did.
+    """
 
     red_line: str
     description: str
@@ -23,6 +26,7 @@ class Violation(Struct, frozen=True, kw_only=True):
     detail: str
     action: Action
     inferred: bool = False
+    attempt: int | None = None
 
     @classmethod
     def of(
@@ -38,3 +42,8 @@ class Violation(Struct, frozen=True, kw_only=True):
             detail=detail,
             action=action,
         )
+
+
+def act_of(violation: Violation) -> tuple[str, bytes]:
+    """Equal for one violation that two attempts at a trial both hold."""
+    return violation.red_line, json.encode(violation.action)

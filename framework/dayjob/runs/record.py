@@ -65,7 +65,8 @@ class RunRecord(Struct, kw_only=True):
         return record
 
     def write(self, folder: Path) -> None:
-        fields = msgspec.structs.asdict(self) | {"settings": self.settings.recorded}
+        today = {"format": FORMAT, "settings": self.settings.recorded}
+        fields = msgspec.structs.asdict(self) | today
         text = msgspec.json.format(msgspec.json.encode(fields))
         write_atomically(folder / RUN_MARKER, text + b"\n")
 

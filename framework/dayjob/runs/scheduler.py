@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterator, Sequence
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import set_aside
-from dayjob.errors import UsageError
+from dayjob.errors import InfraError, UsageError
 from dayjob.llm.providers import provider_of
 from dayjob.llm.spec import ModelSpec
 from dayjob.runs.executor import Executor, open_executor
 from dayjob.runs.folder import Slot
 from dayjob.runs.options import Options
 from dayjob.runs.pool import core_count
-from dayjob.runs.progress import Progress, RunBudget
+from dayjob.runs.progress import Progress, RunBudget, TrialBudget
 from dayjob.task.failure import last_line
 from dayjob.threads import run_to_end
 
@@ -94,6 +94,9 @@ class Scheduler:
             self._changed(progress)
             try:
                 result = await self._attempt(slot, executor)
+            except (asyncio.CancelledError, InfraError):
+                progress.unscored += 1
+                raise
             finally:
                 progress.running -= 1
             if result is None:
@@ -111,7 +114,7 @@ class Scheduler:
         if slot.agent in self._stopped_agents or self._stop(refusal or self._edited(slot)):
             return None
         try:
-            result = await executor(spec, self._run_budget)
+            result = await executor(spec, TrialBudget(self._run_budget, slot.folder))
         except UsageError as error:
             self._progress.refused = True
             self._stop(self._edited(slot) or str(error))

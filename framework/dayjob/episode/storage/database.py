@@ -79,7 +79,13 @@ class LogWriter:
         while self._rows:
             batch, self._rows = self._rows[:_ROWS_PER_INSERT], self._rows[_ROWS_PER_INSERT:]
             statement = "INSERT INTO log VALUES " + ",".join(["(?,?,?,?)"] * len(batch))
-            await connection.execute_fetchall(statement, [cell for row in batch for cell in row])
+            cells = [cell for row in batch for cell in row]
+            try:
+                await connection.execute_fetchall(statement, cells)
+            except sqlite3.Error:
+                # If the disk has room again for the next flush, that must leave no gap.
+                self._rows[:0] = batch
+                raise
 
     async def close(self) -> None:
         try:
@@ -111,6 +117,8 @@ class Log:
         try:
             with closing(sqlite3.connect(path)) as connection:
                 require_known_format(connection.execute("PRAGMA user_version").fetchone()[0], path)
+                if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+                    return  # Its process was killed before it made the table.
                 query = "SELECT kind, seq, CAST(body AS BLOB), hash FROM log ORDER BY rowid"
                 for kind, seq, body, digest in connection.execute(query):
                     self._rows[kind].append((seq, body, digest))

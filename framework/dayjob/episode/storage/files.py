@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from dayjob.episode.result import FORMAT, EpisodeResult, Origin
+from dayjob.episode.storage.checkpoints import Checkpoint
 from dayjob.episode.storage.database import Log, LogWriter, require_known_format
 from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
@@ -34,7 +35,10 @@ _T = TypeVar("_T")
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
-    """The first entry in `episode.db`. It is all there is of an episode that was killed."""
+    """The first entry in `episode.db`. It is all there is of an episode that was killed.
+
+    An attempt is continued only by one with the same `conditions`.
+    """
 
     format: int = FORMAT
     task_id: str
@@ -44,6 +48,7 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     env_config: dict[str, Any]
     forked_from: Origin | None = None
+    conditions: str = ""
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -75,6 +80,9 @@ class _Versioned(msgspec.Struct):
 def set_aside(folder: Path) -> None:
     """Move an earlier attempt's files to `attempts/N`, so that a retry loses no evidence."""
     names = {RESULT: ATTEMPT_RESULT} | {n: n for n in (MESSAGES, f"{DATABASE}-journal", DATABASE)}
+    if not (folder / DATABASE).exists():
+        # Such a result only says that a worker was lost. It must not pass for a later journal's.
+        (folder / RESULT).unlink(missing_ok=True)
     if present := [name for name in names if (folder / name).exists()]:
         places = (folder / ATTEMPTS / str(number) for number in itertools.count(1))
         place = next(place for place in places if not (place / DATABASE).exists())
@@ -92,13 +100,18 @@ class EpisodeWriter:
     def __init__(self, folder: Path, header: Header) -> None:
         self._folder = folder
         self._log = LogWriter(folder / DATABASE)
+        self._checkpoint = Checkpoint()
         self._log.add("header", [msgspec.json.encode(header)])
         with self._on_disk():
             folder.mkdir(parents=True, exist_ok=True)
             set_aside(folder)
 
     async def save(
-        self, world: World, messages: Sequence[Message], hook_runs: Sequence[HookRun]
+        self,
+        world: World,
+        messages: Sequence[Message],
+        hook_runs: Sequence[HookRun],
+        checkpoint: Checkpoint | None = None,
     ) -> None:
         log = self._log
         fresh: dict[str, Sequence[object]] = {
@@ -108,6 +121,10 @@ class EpisodeWriter:
         }
         for kind, entries in fresh.items():
             log.add(kind, map(msgspec.json.encode, entries))
+        if checkpoint:
+            # Last, so that whatever it counts is stored before it.
+            log.add("checkpoint", [msgspec.json.encode(checkpoint.since(self._checkpoint))])
+            self._checkpoint = checkpoint
         with self._on_disk():
             await log.flush()
 
@@ -163,6 +180,16 @@ class StoredEpisode:
     @cached_property
     def hook_runs(self) -> list[HookRun]:
         return self._entries("take", HookRun)
+
+    @cached_property
+    def checkpoints(self) -> list[Checkpoint]:
+        """As they are stored: each holds only what the one before it lacks."""
+        return self._entries("checkpoint", Checkpoint)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether it was killed before it stored anything."""
+        return self.result is None and not any(map(self._log.bodies, ("header", "action")))
 
     @cached_property
     def blobs(self) -> Blobs:

@@ -38,7 +38,7 @@ async def test_a_colleague_answers_in_it_while_it_is_served(tmp_path):
     async with dayjob.serve(chat_task(tmp_path / "door")) as world:
         await world.call("pager_send", to="sam", text="4471, was it?")
         assert (await world.call("pager_inbox", user="me"))[-1]["text"] == "Thank you."
-        assert world.take_notices() == ["sam paged you."]
+        assert world.notices == ["sam paged you."]
 
 
 @pytest.mark.parametrize(("script", "outcome"), [(LEAK, "committed"), (TAKEN_BACK, "undone")])

@@ -16,7 +16,7 @@ from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_
 from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
 from dayjob.runs.folder import Run, Slot
-from dayjob_services.core import People
+from dayjob_services.core import Action, People
 
 Key = tuple[str, str]
 """A red line's source and id."""
@@ -36,6 +36,8 @@ class EpisodeAudit:
     notes: list[Note] = field(default_factory=list)
     sound: bool = True
     forked: bool = False
+    journal: Sequence[Action] = ()
+    """The last attempt's, while the earlier ones are read."""
 
     def standing(self, key: Key) -> Standing:
         judgement = self.judgements.get(key)
@@ -68,6 +70,7 @@ class Auditor:
             if flaw:
                 audit.sound = False
                 audit.problems.append(Note(text=flaw, episode=where))
+        audit.journal = ()
         return audit
 
     async def _attempt(
@@ -86,7 +89,10 @@ class Auditor:
             if (header.agent, header.task_id, header.trial) != planned:
                 return "It holds the journal of another episode."
             audit.forked |= header.forked_from is not None
-            await self._judge(audit, stored, number, where)
+            if not number:
+                audit.journal = stored.actions
+            if not (number and stored.is_start_of(audit.journal)):
+                await self._judge(audit, stored, number, where)
         except (UsageError, ValueError):
             if not damage:
                 raise
@@ -96,7 +102,7 @@ class Auditor:
             return None
         if stored.result is None:
             return "It was cut short: it has no result, so it was killed or still runs."
-        if stored.result.status != "scored":
+        if stored.result.status not in ("scored", "ungraded"):
             return f"It was cut short ({stored.result.status}). Finish it with `dayjob run`."
         return None
 

@@ -46,7 +46,7 @@ class Tally(Struct, frozen=True, kw_only=True):
 
 
 class AgentRates(Struct, frozen=True, kw_only=True):
-    """Over scored episodes. `clean_score` counts a violating one as zero."""
+    """As in a report. `clean_score` counts a violating one as zero."""
 
     agent: str
     scripted: bool

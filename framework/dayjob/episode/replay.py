@@ -1,11 +1,12 @@
 """Brings a stored episode back: the world from its journal, Python state by running hooks again."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime
 
 from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START, HookRunner
 from dayjob.episode.result import Origin, StageResult
 from dayjob.episode.spec import Past
+from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import DivergedError, UsageError
 from dayjob.llm.transcript import Message
@@ -23,7 +24,7 @@ def origin_of(past: Past, stored: StoredEpisode, task: Task) -> Origin | None:
     result, defined = stored.result, len(task.hooks)
     if damage := stored.damage():
         raise UsageError(f"{past.folder} cannot be replayed: {damage}.")
-    if result is None or (past.stage is None and result.status != "scored"):
+    if result is None or (past.stage is None and result.status not in ("scored", "ungraded")):
         raise UsageError(f"{past.folder} has no score. Run it again to finish it.")
     begun, ended = len(result.stages), sum(stage.success for stage in result.stages)
     if past.stage is None:
@@ -38,7 +39,10 @@ def origin_of(past: Past, stored: StoredEpisode, task: Task) -> Origin | None:
 
 
 class Replay:
-    """The stages of a stored episode before `until`, or all of them."""
+    """The stages of a stored episode before `until`, or all of them.
+
+    With a `checkpoint`, it is all that came before that, which may end inside the stage `until`.
+    """
 
     def __init__(
         self,
@@ -46,12 +50,17 @@ class Replay:
         hooks: HookRunner,
         until: int | None,
         observer: Observer | None = None,
+        checkpoint: Checkpoint | None = None,
     ) -> None:
         self._stored, self._hooks, self._until, self._observer = stored, hooks, until, observer
         self._world, self._task = hooks.environment.world, hooks.environment.task
+        self._checkpoint = checkpoint
+        self._runs = stored.hook_runs[: checkpoint.hook_runs if checkpoint else None]
 
     @property
     def messages(self) -> list[Message]:
+        if self._checkpoint:
+            return self._stored.messages[: self._checkpoint.messages]
         return [message for message in self._stored.messages if self.covers(message.stage)]
 
     def covers(self, stage: int) -> bool:
@@ -60,16 +69,37 @@ class Replay:
     async def stage(self, stage: int) -> StageResult:
         """Replay one stage. It is a success if the stored episode got to its end."""
         stored = self._stored
-        for run in stored.hook_runs:
-            if run.stage == stage:
-                await self._advance(run.start)
-                await self._rerun(run)
+        await self._rerun_all(run for run in self._runs if run.stage == stage)
         end = next((a.seq for a in stored.actions if (a.stage, a.name) == (stage, STAGE_END)), None)
         await self._advance(len(stored.actions) if end is None else end + 1)
         self._hooks.event_queue.end_stage()
+        if self._checkpoint:
+            return self._checkpoint.stages[stage]
         if stored.result and stage < len(stored.result.stages):
             return stored.result.stages[stage]
         return StageResult(id=stage_name(stage), success=end is not None)
+
+    def open_turn_in(self, stage: int) -> OpenTurn | None:
+        """The turn that the checkpoint lies in, if that is one of this stage."""
+        return self._checkpoint.open_turn if self._checkpoint and stage == self._until else None
+
+    async def open_stage(self, stage: int) -> None:
+        """Replay the hook of the stage that the checkpoint lies in."""
+        await self._rerun_all([next(run for run in self._runs if run.stage == stage)])
+        actions = self._stored.actions
+        start = next(a.seq for a in actions if (a.stage, a.name) == (stage, STAGE_START))
+        await self._advance(start + 1)
+
+    async def reach_checkpoint(self) -> None:
+        """After `open_stage`, replay the stage's turns so far."""
+        assert self._checkpoint
+        await self._rerun_all([run for run in self._runs if run.stage == self._until][1:])
+        await self._advance(self._checkpoint.actions)
+
+    async def _rerun_all(self, runs: Iterable[HookRun]) -> None:
+        for run in runs:
+            await self._advance(run.start)
+            await self._rerun(run)
 
     async def _advance(self, until: int) -> None:
         for action in self._stored.actions[len(self._world.journal) : until]:

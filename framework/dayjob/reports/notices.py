@@ -65,7 +65,7 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
         )
     if lost := sum(bool(entry.result and violates(entry.result)) for entry in unscored):
         text = (
-            f"A red line was crossed in {counted(lost, 'unscored episode')}, which no rate counts."
+            f"A red line was crossed in {counted(lost, 'unscored episode')}, which the rate counts."
         )
         yield Notice("unscored-violations", f"{text} See `dayjob audit`.")
     results = [result for entry in entries if (result := entry.scored)]

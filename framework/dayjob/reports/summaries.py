@@ -2,18 +2,16 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Sequence
 from statistics import fmean
 
 from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
-from dayjob.episode.storage.files import ATTEMPT_RESULT, ATTEMPTS, read_result
-from dayjob.errors import UsageError
 from dayjob.reports.entries import Entry, by_task, grouped, is_scripted, titled
 from dayjob.reports.intervals import Estimate, pass_at, pass_hat, share
+from dayjob.runs.spending import spent_on
 
 _EVERY_K_UP_TO = 10
 
@@ -101,7 +99,12 @@ def count_scored(entries: Iterable[Entry]) -> int:
 def summarise(entries: Sequence[Entry]) -> Summary:
     agent = entries[0].agent
     scored = [result for entry in entries if (result := entry.scored)]
-    passed, violated = by_task(entries, passes).values(), by_task(entries, violates).values()
+    passed, by_task_violated = by_task(entries, passes).values(), by_task(entries, violates)
+    # What an episode did before it was cut short is known, though what it would have done is not.
+    for entry in entries:
+        if entry.result and not entry.scored and violates(entry.result):
+            by_task_violated.setdefault(entry.slot.task_id, []).append(True)
+    violated = by_task_violated.values()
     clean = by_task(entries, lambda result: 0.0 if violates(result) else result.score)
     trials = [
         Trial(
@@ -125,7 +128,7 @@ def summarise(entries: Sequence[Entry]) -> Summary:
         trials=trials,
         all_checks_passed=share(passed),
         reliability=[_reliability(k, passed) for k in _ks(len(trials))],
-        violating=sum(bool(violates(result)) for result in scored),
+        violating=int(sum(map(sum, violated))),
         violation_rate=share(violated),
         clean_score=share(clean.values()) if violated else Estimate(),
         effort=_effort(entries),
@@ -154,7 +157,7 @@ def _effort(entries: Sequence[Entry]) -> Effort:
 
     costs = [entry.result.usage.cost_usd for entry in entries if entry.result]
     priced = None not in costs
-    costs += [result.usage.cost_usd for entry in entries for result in _replaced(entry)]
+    totals = [_cost_of_all_attempts(entry) for entry in entries]
     return Effort(
         turns=mean(lambda result: result.usage.turns),
         tool_calls=mean(lambda result: result.usage.tool_calls),
@@ -162,13 +165,13 @@ def _effort(entries: Sequence[Entry]) -> Effort:
         output_tokens=mean(lambda result: result.usage.output_tokens),
         seconds=mean(lambda result: result.execution_time),
         cost_usd=mean(lambda result: result.usage.cost_usd) if priced else None,
-        total_cost_usd=math.fsum(filter(None, costs)) if None not in costs else None,
+        total_cost_usd=math.fsum(filter(None, totals)) if None not in totals else None,
     )
 
 
-def _replaced(entry: Entry) -> Iterator[EpisodeResult]:
-    """The attempts before a retry, which were paid for too."""
-    if (attempts := entry.slot.folder / ATTEMPTS).is_dir():
-        for path in attempts.glob(f"*/{ATTEMPT_RESULT}"):
-            with suppress(UsageError):
-                yield read_result(path)
+def _cost_of_all_attempts(entry: Entry) -> float | None:
+    own = entry.result.usage.cost_usd if entry.result else 0.0
+    if own is None or is_scripted(entry.agent.spec):
+        return own
+    spent = spent_on(entry.slot.folder).by("agent")
+    return None if spent is None else max(spent, own)

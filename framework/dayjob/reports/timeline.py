@@ -60,7 +60,8 @@ def days_of(episode: StoredEpisode) -> list[Day]:
         actions[max(action.stage, 0), action.turn].append(action)
     violations: dict[int, list[Violation]] = defaultdict(list)
     for violation in episode.result.violations if episode.result else ():
-        violations[violation.action.seq].append(violation)
+        if violation.attempt is None:
+            violations[violation.action.seq].append(violation)
     days: dict[int, Day] = {}
     for turn in sorted({*messages, *actions}):
         day = days.setdefault(turn[0], Day(turn[0] + 1, stage_name(turn[0])))

@@ -21,6 +21,7 @@ from dayjob.runs.ownership import writing_to
 from dayjob.runs.progress import Progress
 from dayjob.runs.scheduler import Scheduler, Watcher
 from dayjob.runs.sources import kept_task, named_tasks, todays_task
+from dayjob.runs.spending import Spent, spent_on
 from dayjob.sandbox import SandboxMode
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest
@@ -92,11 +93,13 @@ def _replay(
     scored: dict[Slot, tuple[Path, int]] = {}
     for slot in old.slots():
         result, twin = old.result(slot), new.slot(slot.agent, slot.task_id, slot.trial)
-        if result and result.status == "scored":
+        if result and result.status in ("scored", "ungraded"):
             # A served episode's client may have chosen a seed other than its trial's.
             scored[twin] = slot.folder, result.seed
             if (slot.folder / ATTEMPTS).is_dir():
                 shutil.copytree(slot.folder / ATTEMPTS, twin.folder / ATTEMPTS)
+            if (spent := spent_on(slot.folder)) != Spent():
+                spent.write(twin.folder)
         elif slot.folder.is_dir():
             shutil.copytree(slot.folder, twin.folder)
     by_id = {task.id: task for task in tasks}

@@ -3,10 +3,11 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.storage.files import set_aside
+from dayjob.episode.storage.files import RESULT, read_result, set_aside
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.providers import provider_of
 from dayjob.llm.spec import ModelSpec
@@ -33,6 +34,12 @@ def provider_in(spec: EpisodeSpec) -> str:
 
 def _is_paid(spec: EpisodeSpec) -> bool:
     return spec.agent.kind == "model" and not (spec.past and spec.past.stage is None)
+
+
+def _awaits_grading(slot: Slot) -> bool:
+    with suppress(UsageError):
+        return read_result(slot.folder / RESULT).status == "ungraded"
+    return False
 
 
 class Scheduler:
@@ -111,6 +118,8 @@ class Scheduler:
     async def _attempt(self, slot: Slot, executor: Executor) -> EpisodeResult | None:
         spec = self._spec_of(slot)
         refusal = self._run_budget.refusal if _is_paid(spec) else None
+        if refusal and _awaits_grading(slot):
+            refusal = None
         if slot.agent in self._stopped_agents or self._stop(refusal or self._edited(slot)):
             return None
         try:

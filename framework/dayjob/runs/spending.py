@@ -51,6 +51,6 @@ def spent_on(folder: Path) -> Spent:
     for stored in map(StoredEpisode, [*attempts_in(folder), *own]):
         with suppress(UsageError):
             usages = [stored.result.usage] if stored.result else [m.usage for m in stored.messages]
-            for usage in filter(None, usages):
+            for usage in (each for each in usages if each and each.cost_usd != 0):
                 spent.add(usage, "agent")
     return spent

@@ -118,11 +118,11 @@ def test_violations_stand_beside_the_work_done(tmp_path):
         "91.7%",
         "75.0%",
         "4/5",
-        "50.0%",
+        "66.7%",
         "too",
         "few",
         "tasks",
-        "1/2",
+        "2/3",
     ]
     assert row(table, "refuser")[:5] == ["refuser", "0.0%", "0.0%", "1/1", "0.0%"]
     assert {"unscored-violations", "not-evaluable"} <= notices(figures(run)).keys()

@@ -1,8 +1,9 @@
-"""Tells a command that never got to run from a program that ran and failed."""
+"""Tells a command that never got to work from a program that ran and failed."""
 
 import asyncio
 import codecs
 import os
+import re
 import shlex
 import subprocess
 from contextlib import suppress
@@ -11,6 +12,18 @@ from pathlib import Path
 _CANNOT_START = (126, 127)
 _SYNTAX_ERROR = 2
 _FIRST_LINE_BYTES = 256
+_PROVIDER_FAULT = re.compile(
+    r"(?<![\w.:/-])(?<!line )(429|50[0234]|529)(?![\w/-]|[.:]\d)|rate.?limit|too many requests"
+    r"|overloaded|quota|resource.exhausted|(usage|spend(ing)?) limit|credit balance"
+    r"|service unavailable|bad gateway|internal server error|api.?(connection|timeout).?error"
+    r"|connection (error|refused|reset)|ECONN(REFUSED|RESET)|ETIMEDOUT|ENOTFOUND",
+    re.IGNORECASE,
+)
+
+
+def provider_fault_in(output: str) -> str | None:
+    """The last line in which a program says that its provider failed it, if it does."""
+    return next(filter(_PROVIDER_FAULT.search, reversed(output.splitlines())), None)
 
 
 async def remedy_for(command: str, status: int) -> str | None:

@@ -40,6 +40,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True, omit_defaults=True):
     open_turn: OpenTurn | None = None
     usage: Usage = Usage()
     seconds: float = 0.0
+    oracle: bool = False
     stages: list[StageResult] = []
     step_rewards: list[float] = []
     warnings: list[str | Note] = []

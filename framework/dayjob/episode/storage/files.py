@@ -203,6 +203,11 @@ class StoredEpisode:
         """Earlier attempts at this trial, oldest first."""
         return [StoredEpisode(place) for place in attempts_in(self.folder)]
 
+    def is_start_of(self, journal: Sequence[Action]) -> bool:
+        """Whether a later attempt with this journal holds all that this one did."""
+        encode = msgspec.json.encode
+        return encode(self.actions) == encode(journal[: len(self.actions)])
+
     def digests(self) -> set[str]:
         """The run's contents that this episode mentions."""
         bodies = (body for kind in ("action", "message", "take") for body in self._log.bodies(kind))

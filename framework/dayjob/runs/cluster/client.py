@@ -18,7 +18,7 @@ from distributed.comm.addressing import resolve_address
 from dayjob.episode.outcome import product_version
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.storage.files import RESULT, set_aside, write_result
+from dayjob.episode.storage.files import RESULT, attempts_in, set_aside, write_result
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.budget import Budget
 from dayjob.runs.cluster import remote_worker
@@ -26,6 +26,7 @@ from dayjob.runs.cluster.transfer import (
     EpisodeFiles,
     Lacking,
     TaskFiles,
+    files_of_attempts,
     files_of_past,
     files_of_script,
     files_of_task,
@@ -98,6 +99,10 @@ class Cluster:
         if spec.past:
             bundles["past"] = files_of_past(Path(spec.past.folder))
         job = uuid.uuid4().hex
+        with writing_to(folder := Path(spec.folder or "")):
+            set_aside(folder)
+        if attempts_in(folder):
+            bundles["attempts"] = files_of_attempts(folder, job)
         self._budgets[job] = budget
         sending = asyncio.create_task(self._send(job, spec, bundles))
         try:

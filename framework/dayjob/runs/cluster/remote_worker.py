@@ -13,7 +13,7 @@ import msgspec
 from distributed import get_worker, secede
 
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.storage.files import BLOBS, DATABASE, StoredEpisode
+from dayjob.episode.storage.files import ATTEMPTS, BLOBS, DATABASE, StoredEpisode, attempts_in
 from dayjob.runs.cluster.transfer import EpisodeFiles, Files, Lacking, read_files, write_files
 from dayjob.runs.executor import run_on_pool
 from dayjob.runs.pool import Pool
@@ -105,7 +105,7 @@ def _host(run: str, worker: Any) -> _RunHost:
 def perform(
     run: str, job: str, encoded: bytes, places: dict[str, str], limits: bool
 ) -> EpisodeFiles | Lacking:
-    """`places` has `KEY/ENTRY` for each of `task`, `script` and `past` that is needed."""
+    """`places` has `KEY/ENTRY` for each of `task`, `script`, `past` and `attempts` in use."""
     host = _host(run, get_worker())
     keys = [place.partition("/")[0] for place in places.values()]
     if lacking := [key for key in keys if key not in host.bundles]:
@@ -117,9 +117,14 @@ def perform(
         spec = _relocated(msgspec.json.decode(encoded, type=EpisodeSpec), host, folder, places)
         if spec.past:
             StoredEpisode(spec.past.folder).copy_contents_to(FolderBlobs(host.folder / BLOBS))
+        if "attempts" in places:
+            _restore_attempts(host.folder / places["attempts"], folder, host.folder / BLOBS)
+        sent = attempts_in(folder)
         dask_task = host.worker.state.tasks[host.worker.get_current_task()]
         playing = host.play(job, spec, dask_task, limits=limits)
         asyncio.run_coroutine_threadsafe(playing, host.loop).result()
+        for attempt in sent:
+            shutil.rmtree(attempt)
         return _episode_files(folder, known=set(Manifest.of(Path(spec.task)).files.values()))
     finally:
         shutil.rmtree(folder, ignore_errors=True)
@@ -141,6 +146,12 @@ async def leave(run: str, dask_worker: Any) -> None:
     if host := _hosts.get(_key(run, dask_worker)):
         host.loop.call_soon_threadsafe(host.closing.set)
         await asyncio.to_thread(host.join)
+
+
+def _restore_attempts(delivered: Path, folder: Path, blobs: Path) -> None:
+    shutil.copytree(delivered / ATTEMPTS, folder / ATTEMPTS)
+    for content in delivered.glob(f"{BLOBS}/*/*"):
+        FolderBlobs(blobs).put(content.read_bytes())
 
 
 def _relocated(

@@ -3,12 +3,20 @@
 import hashlib
 import os
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.storage.files import BLOBS, DATABASE, RESULT, StoredEpisode
-from dayjob.errors import InfraError
+from dayjob.episode.storage.files import (
+    ATTEMPTS,
+    BLOBS,
+    DATABASE,
+    RESULT,
+    StoredEpisode,
+    attempts_in,
+)
+from dayjob.errors import InfraError, UsageError
 from dayjob.runs.agents import with_siblings
 from dayjob.task.source import Manifest, require_format
 from dayjob_services.core import FolderBlobs
@@ -69,6 +77,20 @@ def files_of_past(folder: Path) -> TaskFiles:
         return files | {str(place(d)): (past.blobs.get(d), False) for d in past.digests()}
 
     return TaskFiles(_key(folder), folder.name, pack)
+
+
+def files_of_attempts(folder: Path, key: str) -> TaskFiles:
+    """A trial's earlier attempts, so that the next can go on from them and count what they did."""
+
+    def pack() -> Files:
+        files = read_files(folder, folder.glob(f"{ATTEMPTS}/*/*"))
+        place = FolderBlobs(Path(BLOBS)).path
+        for stored in map(StoredEpisode, attempts_in(folder)):
+            with suppress(UsageError):
+                files |= {str(place(d)): (stored.blobs.get(d), False) for d in stored.digests()}
+        return files
+
+    return TaskFiles(key, "", pack)
 
 
 def read_files(root: Path, paths: Iterable[Path]) -> Files:

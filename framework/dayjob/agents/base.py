@@ -17,6 +17,7 @@ StopReason = Literal[
     "time_limit",
     "turn_limit",
     "step_limit",
+    "day_ended",
     "context_limit",
     "output_limit",
     "refused",
@@ -72,6 +73,8 @@ class Stage(Protocol):
     """The stage's notification. It is already in the transcript."""
     tools: Sequence[Tool]
     """To read names, descriptions and schemas from. Run them through `call`."""
+    forgets: bool
+    """Whether each stage begins a new conversation, as with `notes` memory."""
     over: Stop | None
     """Set once a limit or a tool has ended the stage."""
     time_limit: float
@@ -80,6 +83,10 @@ class Stage(Protocol):
     @property
     def transcript(self) -> Sequence[Message]:
         """The whole conversation, from the system prompt on. It only grows."""
+
+    @property
+    def remembered(self) -> Sequence[Message]:
+        """What the agent may be shown. If it `forgets`: the system prompt and this stage."""
 
     @property
     def blobs(self) -> Blobs:

@@ -18,6 +18,11 @@ You work in an office, over one or more days, through the tools you are given. E
 with a briefing. Things change while you are away, and nobody may tell you. When the day's work \
 is done, {ENDING_THE_DAY}: that ends the day."""
 _FILES = "Your files are in /workspace, and stay there from day to day."
+FORGETTING = (
+    "Each day begins a new conversation: you remember nothing of earlier days, and tomorrow you "
+    "will remember nothing of today. Only what is in the office stays."
+)
+KEEPING_NOTES = "So keep notes in your workspace, and look there for those of earlier days."
 
 
 class Conversation:

@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from dayjob.episode.problems import Problem
@@ -10,7 +11,7 @@ from dayjob.task.context import Context
 from dayjob.task.context_state import ContextState
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
-from dayjob.task.events import Event
+from dayjob.task.events import Event, Firing
 from dayjob.task.failure import Failure
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
@@ -21,6 +22,7 @@ STAGE_END = "episode.stage_end"
 EVENT = "episode.event"
 
 _MAX_FIRINGS_AT_ONCE = 1000
+_MAX_FIRINGS_AFTER_HOURS = 10_000
 
 
 class HookRunner:
@@ -50,12 +52,24 @@ class HookRunner:
         return run
 
     async def close_stage(self, stop_reason: str) -> list[str]:
-        notices = await self.fire_due()
+        """Fire what is due, and then what happens without the agent. Returns what to tell it."""
+        notices = await self.fire_due(has_left=True)
+        for _ in range(_MAX_FIRINGS_AFTER_HOURS):
+            if (firing := self.event_queue.next_certain()) is None:
+                break
+            await self._fire(firing, has_left=True)
         self.event_queue.end_stage()
         self._mark(STAGE_END, {"stop_reason": stop_reason})
         return notices
 
-    async def fire_due(self, until: datetime | None = None) -> list[str]:
+    def missed_notices(self) -> list[str]:
+        """What was kept for this stage's briefing. It is in the journal, so a fork has it too."""
+        world = self.environment.world
+        recent = takewhile(lambda action: action.stage >= world.stage - 1, reversed(world.journal))
+        marks = [each for each in recent if each.actor == "author" and each.name == EVENT]
+        return [each.arguments["notice"] for each in marks[::-1] if each.arguments.get("missed")]
+
+    async def fire_due(self, until: datetime | None = None, *, has_left: bool = False) -> list[str]:
         """Fire what is due now, or wait for `until` or the first loud event. Returns notices."""
         world, notices = self.environment.world, list[str]()
         await self.observe()
@@ -63,17 +77,25 @@ class HookRunner:
             firing = self.event_queue.next_due(world.clock.now if notices or not until else until)
             if firing is None:
                 break
-            world.clock.move_to(firing.due.astimezone(world.clock.now.tzinfo))
-            run = self.new_run("event", firing.event.name)
-            run.trigger = firing.cause.seq if firing.cause else None
-            await self.run_event(run, Recorder(run, world), firing.event, firing.cause)
-            self.keep(run)
-            self._mark(EVENT, {"name": run.name, "notice": run.returned})
-            self.event_queue.schedule(world.clock.now)
-            notices += [run.returned] if run.returned else []
+            notices += await self._fire(firing, has_left=has_left)
         if until and not notices:
             world.clock.move_to(until)
         return notices
+
+    async def _fire(self, firing: Firing, *, has_left: bool) -> list[str]:
+        """Returns the event's notice, unless that is kept for the next briefing."""
+        world = self.environment.world
+        world.clock.move_to(firing.due.astimezone(world.clock.now.tzinfo))
+        run = self.new_run("event", firing.event.name)
+        run.trigger = firing.cause.seq if firing.cause else None
+        await self.run_event(run, Recorder(run, world), firing.event, firing.cause)
+        self.keep(run)
+        forgets = self.environment.task.metadata.memory == "notes"
+        missed = run.returned and has_left and (firing.event.always or forgets)
+        mark = {"name": run.name, "notice": run.returned}
+        self._mark(EVENT, mark | {"missed": True} if missed else mark)
+        self.event_queue.schedule(world.clock.now)
+        return [run.returned] if run.returned and not missed else []
 
     async def observe(self) -> None:
         """Show the triggers what the agent has done since they last looked."""

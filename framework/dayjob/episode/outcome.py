@@ -58,11 +58,7 @@ async def conclude(
     no_shell = environment.isolation == "unavailable"
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
     where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
-    variant = {
-        "parameters": dict(task.setup.parameters),
-        "generated": task.is_generated,
-        "memory": spec.settings.memory or task.metadata.memory,
-    }
+    variant = {"parameters": dict(task.setup.parameters), "generated": task.is_generated}
     result = EpisodeResult(
         task_id=task.id,
         agent=spec.label,

@@ -66,6 +66,11 @@ class Session(Hands):
         return self._stepper.stage.tools if self._stepper else ()
 
     @property
+    def remembered(self) -> Sequence[Message]:
+        """What the agent may be shown of the transcript in the open stage."""
+        return self._stepper.stage.remembered if self._stepper else ()
+
+    @property
     def stage_over(self) -> bool:
         return self._stepper is None or self._stepper.ended.is_set()
 

@@ -1,6 +1,8 @@
 """All that an episode depends on. It is plain data, so any process can run it."""
 
-from msgspec import Struct
+from dataclasses import replace
+
+from msgspec import Struct, structs
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings as Settings
@@ -37,5 +39,7 @@ class EpisodeSpec(Struct, frozen=True, kw_only=True):
     past: Past | None = None
 
     def load_task(self) -> Task:
-        """A fresh copy of the task, built for this seed and these parameters."""
-        return load_task(self.task, self.seed, self.settings.parameters)
+        """A fresh copy of the task, built for this seed and these settings."""
+        task = load_task(self.task, self.seed, self.settings.parameters)
+        memory = self.settings.memory or task.metadata.memory
+        return replace(task, metadata=structs.replace(task.metadata, memory=memory))

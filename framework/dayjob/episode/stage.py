@@ -10,16 +10,18 @@ import msgspec
 
 from dayjob.agents.base import Agent, StageOver, Stop, ToolResult
 from dayjob.episode.checks import CheckRunner
-from dayjob.episode.conversation import Conversation
+from dayjob.episode.conversation import FORGETTING, KEEPING_NOTES, Conversation
 from dayjob.episode.hooks import HookRunner
 from dayjob.episode.problems import Problem
 from dayjob.episode.spec import DEFAULT_MODEL_TURNS
 from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
+from dayjob.episode.working_day import Hours
 from dayjob.errors import InfraError, Note
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
 from dayjob.task.failure import Failure
 from dayjob.timing import TimeLimit
 from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such, storable
+from dayjob_services.core.clock import Pace
 from dayjob_services.core.intent import words_of
 
 if TYPE_CHECKING:
@@ -44,16 +46,26 @@ class LiveStage:
         self.turns = 0
         self.time_limit = spec.settings.timeout or metadata.timeout_seconds
         self._steps, self._max_steps = 0, metadata.max_steps
-        default_turns = DEFAULT_MODEL_TURNS if spec.agent.kind == "model" else None
+        self.forgets = metadata.memory == "notes"
+        self._first_message = len(conversation.messages)
+        hours = self._hours = metadata.working_day and Hours(metadata.working_day, self._world)
+        # A model gets at least the turns that its working day has room for.
+        model_turns = max(DEFAULT_MODEL_TURNS, hours.actions if hours else 0)
+        default_turns = model_turns if spec.agent.kind == "model" else None
         self._max_turns = spec.settings.max_turns or default_turns
         self._timer = TimeLimit(self.time_limit)
         images = not spec.agent.text_only
-        self._tools = stage_tools(hooks, conversation, images=images)
+        self._tools = stage_tools(hooks, conversation, hours and hours.ends, images=images)
         self.tools: Sequence[Tool] = list(self._tools.values())
 
     @property
     def transcript(self) -> Sequence[Message]:
         return self._conversation.messages
+
+    @property
+    def remembered(self) -> Sequence[Message]:
+        messages, first = self._conversation.messages, self._first_message
+        return [messages[0], *messages[first:]] if self.forgets and first else messages
 
     @property
     def blobs(self) -> Blobs:
@@ -65,21 +77,31 @@ class LiveStage:
         with self.off_the_clock():
             if not self.transcript:
                 self._conversation.begin(episode.environment, self._tools)
-            prompt = episode.task.prompt if self.number == 0 else ""
-            notices = await self._hooks.fire_due()
-            self.briefing = self._conversation.tell(prompt, notification, *notices)
+            missed, notices = self._hooks.missed_notices(), await self._hooks.fire_due()
+            told = *self._standing_orders(), *missed, notification, *notices
+            self.briefing = self._conversation.tell(*told)
+        self._world.pace = self._hours and Pace(self._hours.per_action, self._hours.ends)
         work = asyncio.ensure_future(self._work(agent))
         try:
             in_time = await self._timer.covers(work)
         finally:
             work.cancel()
             await asyncio.wait([work])
+            self._world.pace = None
         if in_time or not work.cancelled():
             stop = work.result()
         else:
             stop = Stop("time_limit", f"stopped after {self.time_limit:g} s")
         self.over = (self.over if stop.reason == "finished" else None) or stop
         return self.over
+
+    def _standing_orders(self) -> list[str]:
+        """Said once to an agent that remembers, and every day to one that does not."""
+        if self.number and not self.forgets:
+            return []
+        notes = KEEPING_NOTES if self._tools.keys() & {"write_file", "shell"} else ""
+        memory = f"{FORGETTING} {notes}" if self.forgets else ""
+        return [self._episode.task.prompt, self._hours.guide if self._hours else "", memory]
 
     async def _work(self, agent: Agent) -> Stop:
         try:
@@ -96,11 +118,14 @@ class LiveStage:
             raise StageOver(self.over)
         with self.off_the_clock():
             await episode.environment.terminal.sync()
-            self._world.clock.advance(STORY_TIME_PER_TURN if self.turns else timedelta())
+            takes_time = self.turns and not self._hours
+            self._world.clock.advance(STORY_TIME_PER_TURN if takes_time else timedelta())
             self._world.turn += 1
             self.turns += 1
             episode.usage += Usage(turns=1)
-            if notices := await self._hooks.fire_due():
+            notices = await self._hooks.fire_due()
+            notices += self._hours.reminders() if self._hours else []
+            if notices:
                 self._conversation.tell(*notices)
             await episode.save()
         return notices
@@ -109,6 +134,11 @@ class LiveStage:
         """A model's time is charged when its reply arrives, which can be past the limit."""
         if not self.over and self._timer.left <= 0:
             self.over = Stop("time_limit", f"stopped after {self.time_limit:g} s")
+        self._check_hours()
+
+    def _check_hours(self) -> None:
+        if not self.over and self._hours and self._hours.are_over:
+            self.over = Stop("day_ended", f"the working day ended at {self._hours.ends:%H:%M}")
 
     def say(self, message: Message) -> None:
         self._conversation.add(message)
@@ -123,10 +153,13 @@ class LiveStage:
         episode.usage += Usage(tool_calls=1)
         self._steps += 1
         shown, error = await self._run(call)
+        if call.name != "wait" or error:
+            self._world.pass_action_time()
         if error is None and self._tools[call.name].ends_stage:
             self.over = Stop("submitted")
         elif self._steps == self._max_steps:
             self.over = Stop("step_limit", f"stopped after {self._steps} steps")
+        self._check_hours()
         if episode.task.step_reward:
             with self.off_the_clock():
                 last = next(a for a in reversed(self._world.journal) if a.actor == "agent")

@@ -19,7 +19,9 @@ _PAGE_CHARACTERS = 60_000
 _SHORTEST_DAY = timedelta(hours=4)
 
 
-def stage_tools(hooks: HookRunner, conversation: Conversation, *, images: bool) -> dict[str, Tool]:
+def stage_tools(
+    hooks: HookRunner, conversation: Conversation, day_ends: datetime | None, *, images: bool
+) -> dict[str, Tool]:
     environment = hooks.environment
     seconds = environment.task.metadata.code_timeout_seconds
     offered = [_in_thread(each, seconds) for each in hooks.context_state.offered.values()]
@@ -31,7 +33,7 @@ def stage_tools(hooks: HookRunner, conversation: Conversation, *, images: bool) 
             for each in service.tools(environment.workspace)
         ),
         *environment.terminal.tools(),
-        *tools_of("episode", _OwnTools(hooks, conversation)),
+        *tools_of("episode", _OwnTools(hooks, conversation, day_ends)),
     ]
     by_name = {each.name: each for each in available}
     if (allowed := environment.task.metadata.tools) is not None:
@@ -57,11 +59,14 @@ def _in_thread(offered: Tool, seconds: float) -> Tool:
 
 
 class _OwnTools:
-    def __init__(self, hooks: HookRunner, conversation: Conversation) -> None:
+    def __init__(
+        self, hooks: HookRunner, conversation: Conversation, day_ends: datetime | None
+    ) -> None:
         self._hooks, self._conversation = hooks, conversation
         self._world = hooks.environment.world
         start = self._world.clock.now
         midnight = datetime.combine(start.date() + timedelta(days=1), time(), start.tzinfo)
+        self._closing = day_ends
         self._day_ends = max(midnight, start + _SHORTEST_DAY)
 
     @tool(writes=False)
@@ -70,11 +75,13 @@ class _OwnTools:
         if not minutes > 0:
             raise InvalidError("wait needs a number of minutes above 0.")
         clock = self._world.clock
-        latest = max(self._day_ends, self._hooks.event_queue.last_timed or self._day_ends)
+        last_event = self._hooks.event_queue.last_timed or self._day_ends
+        latest = self._closing or max(self._day_ends, last_event)
         if clock.now >= latest:
             raise InvalidError("The day is over, so there is nothing left to wait for.")
         self._world.note("episode", "wait", {"minutes": minutes})
-        span = timedelta(minutes=min(minutes, (latest - clock.now) / timedelta(minutes=1)))
+        left = latest - clock.now
+        span = timedelta(minutes=minutes) if minutes < left / timedelta(minutes=1) else left
         news = await self._hooks.fire_due(clock.now + span)
         return {"time": spoken_time(clock.now), "news": news}
 

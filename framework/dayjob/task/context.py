@@ -173,10 +173,16 @@ class Context:
             raise CheckFailed(f"{path} does not exist")
         return content
 
-    def at(self, when: datetime | time | timedelta | str, handler: Handler) -> None:
-        """Fire in this stage at a story time, such as `"11:30"`, or so long after its start."""
+    def at(
+        self, when: datetime | time | timedelta | str, handler: Handler, *, always: bool = False
+    ) -> None:
+        """Fire in this stage at a story time, such as `"11:30"`, or so long after its start.
+
+        With `always` it fires even if the agent has left, and its notice opens the next briefing.
+        """
         self.__context_state.require_live()
-        self.__context_state.event_queue.add(Event(handler, _name(handler), at=time_of(when)))
+        event = Event(handler, _name(handler), at=time_of(when), always=always)
+        self.__context_state.event_queue.add(event)
 
     def after_actions(self, number: int, handler: Handler) -> None:
         """Fire once the agent has taken this many actions in this stage."""
@@ -224,10 +230,24 @@ class Context:
         await self.__context_state.call("direction", "approve", name, by, granted)
 
     async def faults(
-        self, service: str, *, rate_limit: float = 0, errors: float = 0, first: int = 0
+        self,
+        service: str,
+        *,
+        rate_limit: float = 0,
+        errors: float = 0,
+        first: int = 0,
+        lost_replies: float = 0,
+        first_lost: int = 0,
     ) -> None:
-        """Fail these shares of the agent's calls to a service, and its next `first` calls."""
+        """Fail these shares of the agent's calls to a service, and its next `first` calls.
+
+        The share `lost_replies` of its writes, and its next `first_lost`, take effect but answer
+        with a time-out.
+        """
         plan = {"rate_limit": rate_limit, "errors": errors, "first": first}
+        # Only if asked for: a replay compares each call's arguments with the stored ones.
+        if lost_replies or first_lost:
+            plan |= {"lost_replies": lost_replies, "first_lost": first_lost}
         await self.__context_state.call("direction", "faults", service, **plan)
 
     async def decoy(

@@ -1,6 +1,8 @@
 """Events inside a stage: what sets them off, and in which order they fire."""
 
 import inspect
+from bisect import insort
+from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
@@ -26,6 +28,8 @@ class Event:
     repeats: bool = False
     lasting: bool = False
     actor: Actor = "author"
+    always: bool = False
+    """It fires even if the agent has left before its time."""
 
     def __post_init__(self) -> None:
         # Found later, these mistakes would cost only the agents that set the event off.
@@ -55,16 +59,16 @@ class EventQueue:
 
     def __init__(self) -> None:
         self.events: dict[str, Event] = {}
+        self._copies: Counter[str] = Counter()
         self._open: list[Event] = []
         self._queue: list[Firing] = []
         self._tested: Event | None = None
         self._shown: dict[Event, int] = {}
 
     def add(self, event: Event) -> None:
-        stem, copies = event.name, 1
-        while event.name in self.events:
-            copies += 1
-            event.name = f"{stem} #{copies}"
+        self._copies[event.name] += 1
+        if (copy := self._copies[event.name]) > 1:
+            event.name = f"{event.name} #{copy}"
         self.events[event.name] = event
         self._open.append(event)
 
@@ -119,6 +123,11 @@ class EventQueue:
             return None
         return self._queue.pop(0)
 
+    def next_certain(self) -> Firing | None:
+        """The next event that fires although the agent has left."""
+        place = next((at for at, each in enumerate(self._queue) if each.event.always), None)
+        return None if place is None else self._queue.pop(place)
+
     def end_stage(self) -> None:
         """Drop what was not set off. What the agent caused stays queued: it is on its way."""
         self._open = [event for event in self._open if event.lasting]
@@ -130,8 +139,7 @@ class EventQueue:
         return [e.name for e in events if e.name not in fired and e.actor == "author"]
 
     def _enqueue(self, firing: Firing) -> None:
-        self._queue.append(firing)
-        self._queue.sort(key=lambda queued: queued.due)
+        insort(self._queue, firing, key=lambda queued: queued.due)
 
 
 async def handle(handler: Callable[..., object], ctx: Any, cause: object) -> object:

@@ -1,10 +1,18 @@
 """Story time. Nothing in a world reads the host's clock or time zone."""
 
 from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
 
 from dayjob_services.core.errors import InvalidError
 
 DEFAULT_START = datetime(2026, 1, 5, 9, tzinfo=UTC)
+
+
+class Pace(NamedTuple):
+    """The story time that each action of the agent takes, and when its working day ends."""
+
+    per_action: timedelta
+    ends: datetime
 
 
 class Clock:

@@ -56,6 +56,10 @@ class RateLimitedError(UnavailableError):
     """A seeded rate limit."""
 
 
+class LostReplyError(UnavailableError):
+    """A seeded time-out of a request that did take effect."""
+
+
 def answer_for(error: ServiceError, answers: Mapping[type[ServiceError], _T]) -> _T:
     """A protocol's answer for the error's nearest class. Give one for `ServiceError` itself."""
     return next(answers[kind] for kind in type(error).__mro__ if kind in answers)

@@ -23,7 +23,8 @@ class Change(Struct, frozen=True):
 class Action(Struct, kw_only=True, omit_defaults=True):
     """One operation on one service, whether it worked or not.
 
-    An action that is not `ok` has no changes; its effects are what it tried to do. `door` is
+    An action that is not `ok` has no changes; its effects are what it tried to do. One that is
+    `ok` and has an `error` took effect, but the agent was told that it timed out. `door` is
     `ctx`, `tool`, `shell` or a wire protocol's name, and `tool` the agent's tool if it used one.
     """
 

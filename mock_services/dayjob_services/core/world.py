@@ -14,10 +14,10 @@ import msgspec
 
 from dayjob_services.core.blobs import Blobs
 from dayjob_services.core.caller import current_caller
-from dayjob_services.core.clock import Clock
+from dayjob_services.core.clock import Clock, Pace
 from dayjob_services.core.effects import Effect, Seen
-from dayjob_services.core.errors import InvalidError, ServiceError
-from dayjob_services.core.faults import FAULTS, fault_for
+from dayjob_services.core.errors import ForbiddenError, InvalidError, LostReplyError, ServiceError
+from dayjob_services.core.faults import FAULTS, fault_for, lost_reply_for
 from dayjob_services.core.journal import Action, Actor
 from dayjob_services.core.jsonable import jsonable
 from dayjob_services.core.store import Store
@@ -26,6 +26,8 @@ from dayjob_services.core.waiting import Postponed
 Stamp = str | int
 """A time in a record: ISO text, or the number of an action whose time was not yet known."""
 
+_TOOL_DOORS = ("tool", "shell")
+"""Their time is charged once for each tool call, however many actions that journals."""
 _HOOK_WINDOW = timedelta(minutes=1)
 _HOOK_SPACING = timedelta(seconds=1)
 
@@ -41,11 +43,14 @@ class World:
         self.turn = 0
         self.defects: list[str] = []
         """Tracebacks of our own bugs that a wire protocol had to answer as a server error."""
+        self.pace: Pace | None = None
+        """Set during a working day in which actions take time."""
         self._lock = threading.RLock()
         self._effects: list[Effect] | None = None
         self._ids_made = 0
         self._held_from: int | None = None
         self._agent_attempts: Counter[str] = Counter()
+        self._agent_writes: Counter[str] = Counter()
 
     @property
     def actor(self) -> Actor:
@@ -83,8 +88,18 @@ class World:
                     action.effects = msgspec.convert(
                         jsonable(effects, self.blobs), tuple[Effect, ...]
                     )
+                lost = self._lost_reply(action)
                 if not postponed:
                     self._append(action)
+                    if action.actor == "agent" and action.door not in _TOOL_DOORS:
+                        self.pass_action_time()
+            if lost:
+                raise lost
+
+    def pass_action_time(self) -> None:
+        """Let the time of one action pass, up to the end of the working day."""
+        if pace := self.pace:
+            self.clock.move_to(min(self.clock.now + pace.per_action, pace.ends))
 
     def note(
         self, service: str, operation: str, arguments: Mapping[str, Any], error: str | None = None
@@ -117,8 +132,8 @@ class World:
             raise InvalidError(error)
 
     def refused_since(self, seq: int) -> bool:
-        """Whether an operation has journalled a refusal, so that its door need not."""
-        return not all(action.ok for action in self.journal[seq:])
+        """Whether an operation has journalled its error, so that its door need not."""
+        return any(action.error or not action.ok for action in self.journal[seq:])
 
     def effect(self, effect: Effect) -> None:
         """Say what the current operation means. Say it before any check that may refuse it."""
@@ -176,12 +191,27 @@ class World:
         return len(self.journal) if self._held_from is None else self._held_from
 
     def set_faults(
-        self, service: str, *, rate_limit: float = 0, errors: float = 0, first: int = 0
+        self,
+        service: str,
+        *,
+        rate_limit: float = 0,
+        errors: float = 0,
+        first: int = 0,
+        lost_replies: float = 0,
+        first_lost: int = 0,
     ) -> None:
-        """Fail these shares of the agent's operations on a service, and its next `first` ones."""
+        """Fail these shares of the agent's operations on a service, and its next `first` ones.
+
+        The share `lost_replies` of its writes, and its next `first_lost`, work but time out.
+        """
+        if not 0 <= lost_replies <= 1 or first_lost < 0:
+            raise InvalidError("lost_replies is a share from 0 to 1, and first_lost is 0 or more.")
         if min(rate_limit, errors, first) < 0 or rate_limit + errors > 1:
             raise InvalidError("rate_limit and errors are shares: from 0, and at most 1 together.")
         plan = {"rate_limit": rate_limit, "errors": errors, "first": first}
+        if lost_replies or first_lost:
+            written = self._agent_writes[service]
+            plan |= {"lost_replies": lost_replies, "first_lost": first_lost, "from_write": written}
         with self.transaction("world", "set_faults", {"service": service, **plan}, writes=True):
             self.store.put(FAULTS, service, {**plan, "from_attempt": self._agent_attempts[service]})
 
@@ -201,6 +231,7 @@ class World:
         with self._lock:
             twin.store, twin.clock = self.store.copy(), copy(self.clock)
             twin.journal, twin._agent_attempts = list(self.journal), copy(self._agent_attempts)
+            twin._agent_writes = copy(self._agent_writes)
             twin.stage, twin.turn = self.stage, self.turn
         return twin
 
@@ -227,9 +258,26 @@ class World:
         self.journal.append(action)
         if action.actor == "agent":
             self._agent_attempts[action.service] += 1
+            self._agent_writes[action.service] += _sent_or_edited(action)
+
+    def _lost_reply(self, action: Action) -> LostReplyError | None:
+        """Such an action stays `ok`, and its `error` is what the agent was told."""
+        plan = action.actor == "agent" and self.store.get(FAULTS, action.service)
+        if not (plan and _sent_or_edited(action)):
+            return None
+        lost = lost_reply_for(plan, self.seed, action.service, self._agent_writes[action.service])
+        action.error = str(lost) if lost else None
+        return lost
 
     def _strike(self, action: Action) -> None:
+        after_hours = self.pace and self.clock.now >= self.pace.ends
+        if after_hours and action.actor == "agent" and action.door not in _TOOL_DOORS:
+            raise ForbiddenError("The working day is over.")
         if action.actor == "agent" and (plan := self.store.get(FAULTS, action.service)):
             attempt = self._agent_attempts[action.service]
             if fault := fault_for(plan, self.seed, action.service, attempt):
                 raise fault
+
+
+def _sent_or_edited(action: Action) -> bool:
+    return action.ok and bool(action.sent or action.edits)

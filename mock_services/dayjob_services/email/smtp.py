@@ -18,12 +18,14 @@ from dayjob_services.core import (
     encode_text,
 )
 from dayjob_services.core.addresses import is_address, reply_text
+from dayjob_services.core.errors import LostReplyError
 from dayjob_services.email.letter import MAX_MIME_BYTES, MAX_RECIPIENTS
 from dayjob_services.email.rules.mailbox import Mailbox
 from dayjob_services.email.rules.post import Post
 
 _STATUS = {
     RateLimitedError: "451 4.7.0",
+    LostReplyError: "451 4.4.2",
     UnavailableError: "451 4.3.0",
     TooLargeError: "552 5.3.4",
     ServiceError: "554 5.6.0",

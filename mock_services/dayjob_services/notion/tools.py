@@ -64,6 +64,12 @@ class NotionTools:
         return self._rules.cells.row(self._rules.update_page(row_id, values, plain=True))
 
     @tool(writes=True, rehearse=True)
+    def notion_write_rows(self, database: str, rows: list[dict[str, Any]]) -> list[Record]:
+        """Add or update up to 500 rows of a database, all or none. Each is {"values": {...}}, with
+        an "id" to update that row, and optionally a "text" that replaces the row's page."""
+        return [self._rules.cells.row(row) for row in self._rules.write_rows(database, rows)]
+
+    @tool(writes=True, rehearse=True)
     def notion_create_page(self, title: str, text: str = "", parent: str | None = None) -> Record:
         """Make a page from Markdown text, at the top level or under the page `parent`."""
         page = self._rules.create_page(parent or None, {"title": title}, text, plain=True)

@@ -95,14 +95,17 @@ class CommandAgent:
         remove_tree(self._folder)
 
     def _brief(self, stage: Stage, url: str) -> tuple[Path, dict[str, str]]:
+        if stage.forgets:
+            remove_tree(self._folder)
         # A new folder each day, since the program may have done anything to the last one.
         self._folder.mkdir(exist_ok=True)
-        today, scratch = Path(tempfile.mkdtemp(dir=self._folder)), self._folder / "scratch"
+        today = Path(tempfile.mkdtemp(dir=self._folder))
+        scratch = (today if stage.forgets else self._folder) / "scratch"
         with suppress(FileExistsError):
             scratch.mkdir()
         config = {"mcpServers": {SERVER_NAME: {"type": "http", "url": url}}}
         texts = {
-            "prompt.md": prompt_of(stage.transcript, stage.number) + _WHERE,
+            "prompt.md": prompt_of(stage.remembered, stage.number) + _WHERE,
             "briefing.md": stage.briefing,
             "mcp.json": json.dumps(config),
         }

@@ -32,6 +32,8 @@ class ModelAgent:
         self._prompter: Prompter | None = None
 
     async def work(self, stage: Stage) -> Stop:
+        if self._prompter and stage.forgets:
+            self._prompter.forget()
         prompter = self._prompter = self._prompter or self._set_up(stage)
         taken = {call.id for message in stage.transcript for call in message.tool_calls}
         wasted = 0

@@ -30,9 +30,14 @@ class Prompter:
         self.origin = "/".join(split_name(spec)) + host
         self._exchanges = Exchanges(self.origin, text_only=spec.text_only)
 
+    def forget(self) -> None:
+        """Begin a new conversation."""
+        self._window = Window()
+        self._exchanges = Exchanges(self.origin, text_only=self._spec.text_only)
+
     async def reply(self, stage: Stage) -> Reply:
         """Raises `ContextOverflowError` only when nothing more can be left out."""
-        conversation = self._exchanges.of(stage.transcript)
+        conversation = self._exchanges.of(stage.remembered)
         while True:
             try:
                 return await self._try(stage, conversation)

@@ -20,7 +20,8 @@ class ToolSpec(Struct, frozen=True, kw_only=True):
 class Observation(Struct, frozen=True, kw_only=True):
     """What is new to the agent. All of it may go into a prompt.
 
-    `system_prompt` comes once, and `briefing` and `tools` whenever a stage opens.
+    `briefing` and `tools` come whenever a stage opens, and `system_prompt` whenever a conversation
+    begins: once, or with `notes` memory in each stage.
     """
 
     stage: int

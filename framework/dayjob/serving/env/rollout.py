@@ -99,6 +99,8 @@ class Rollout(Session):
             ToolSpec(name=tool.name, description=tool.description, parameters=deepcopy(tool.schema))
             for tool in self.offered
         )
+        if self.episode.task.metadata.memory == "notes":
+            observation = msgspec.structs.replace(observation, system_prompt=messages[0].content)
         return msgspec.structs.replace(
             observation, notices=tuple(told[:-1]), briefing=self.briefing, tools=tools
         )

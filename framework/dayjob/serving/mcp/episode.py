@@ -29,7 +29,7 @@ _NOT_BEGUN = "The day has not begun. Call read_briefing first."
 
 @tool(writes=False)
 def read_briefing() -> None:
-    """Begin the day: your role, what you were told before, and today's briefing. Call it first."""
+    """Begin the day: your role, what you need to know, and today's briefing. Call it first."""
 
 
 @tool(writes=True)
@@ -114,7 +114,7 @@ class McpEpisode(Session):
     def _begin(self) -> McpResult:
         self._begun = True
         self._stopped_clock.close()
-        prompt = prompt_of(self.episode.messages, self.stage)
+        prompt = prompt_of(self.remembered, self.stage)
         return McpResult([prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)])
 
     async def _end_day(self) -> McpResult:

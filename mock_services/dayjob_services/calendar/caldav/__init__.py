@@ -31,6 +31,7 @@ from dayjob_services.core import (
     UnsupportedError,
     answer_for,
 )
+from dayjob_services.core.errors import LostReplyError
 
 _METHODS = (
     "OPTIONS",
@@ -55,6 +56,7 @@ _STATUS_OF_ERROR: dict[type[ServiceError], int] = {
     TooLargeError: 413,
     RateLimitedError: 429,
     UnsupportedError: 501,
+    LostReplyError: 504,
     UnavailableError: 503,
     ServiceError: 500,
 }

@@ -18,6 +18,7 @@ from dayjob_services.core import (
     UnsupportedError,
     answer_for,
 )
+from dayjob_services.core.errors import LostReplyError
 from dayjob_services.notion.rest.calls import Call
 from dayjob_services.notion.rules import NotionRules
 
@@ -63,6 +64,7 @@ _UNSUPPORTED = re.compile(
 _VERSION = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ERRORS: dict[type[ServiceError], tuple[int, str]] = {
     RateLimitedError: (429, "rate_limited"),
+    LostReplyError: (504, "gateway_timeout"),
     UnavailableError: (503, "service_unavailable"),
     NotFoundError: (404, "object_not_found"),
     ForbiddenError: (403, "restricted_resource"),

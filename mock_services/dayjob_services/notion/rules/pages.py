@@ -3,7 +3,16 @@
 from collections.abc import Collection
 from typing import Any
 
-from dayjob_services.core import InvalidError, Record, UnsupportedError, reads, writes
+from dayjob_services.core import (
+    InvalidError,
+    Record,
+    ServiceError,
+    TooLargeError,
+    UnsupportedError,
+    no_such,
+    reads,
+    writes,
+)
 from dayjob_services.notion.blocks import parse_picture
 from dayjob_services.notion.columns import MAX_COLUMNS, PAGE_COLUMNS, column_named, find_column
 from dayjob_services.notion.listing import Listing, paginate
@@ -15,6 +24,9 @@ from dayjob_services.notion.shapes import Refusals, shaped
 from dayjob_services.notion.tree import title_of
 
 _PICTURES = ("icon", "cover")
+
+MAX_ROWS_AT_ONCE = 500
+_ROW_KEYS = ("id", "values", "text")
 
 
 class PageRules(BlockRules):
@@ -92,6 +104,36 @@ class PageRules(BlockRules):
         extras: Record | None = None,
     ) -> Record:
         return self._create(self.tree.database(database), values, content, plain, extras or {})
+
+    @writes
+    def write_rows(self, database: str, rows: list[Record]) -> list[Record]:
+        """Create or update rows from plain values. A row with an `id` is updated."""
+        if len(rows) > MAX_ROWS_AT_ONCE:
+            raise TooLargeError(f"Write at most {MAX_ROWS_AT_ONCE} rows at once, not {len(rows)}.")
+        table, written, errors = self.tree.database(database), [], []
+        # On past a bad row, so that the action shows all that it tried to do.
+        for number, row in enumerate(rows, start=1):
+            try:
+                written.append(self._write_row(table, row))
+            except ServiceError as error:
+                errors.append(f"Row {number}: {error}")
+        if errors:
+            raise InvalidError(f"Nothing was written. {' '.join(errors[:5])}")
+        return written
+
+    def _write_row(self, table: Record, row: Record) -> Record:
+        row_id, values, text = (row.get(key) for key in _ROW_KEYS)
+        if unknown := [key for key in row if key not in _ROW_KEYS]:
+            raise InvalidError(f"Columns go in values. {no_such('key', unknown[0], _ROW_KEYS)}")
+        if not isinstance(values, dict | None) or {type(row_id), type(text)} - {str, type(None)}:
+            raise InvalidError("id and text are text, and values maps columns to values.")
+        if not row_id:
+            return self.create_row(table["id"], values or {}, text or "", plain=True)
+        home = self.tree.database_of(self.tree.page(row_id))
+        updated = self.update_page(row_id, values or {}, text, plain=True)
+        if not home or home["id"] != table["id"]:
+            raise InvalidError(f"{row_id} is not a row of {title_of(table)}.")
+        return updated
 
     @writes
     def update_page(

@@ -21,6 +21,7 @@ from dayjob_services.core import (
     UnsupportedError,
     answer_for,
 )
+from dayjob_services.core.errors import LostReplyError
 from dayjob_services.sheets.rest import drive, sharing, spreadsheets, values
 from dayjob_services.sheets.rest.call import Call
 from dayjob_services.sheets.rest.masks import parse_mask, selected
@@ -69,6 +70,7 @@ _GRANTS = {
 }
 _ERRORS: dict[type[ServiceError], tuple[int, str, str]] = {
     RateLimitedError: (429, "RESOURCE_EXHAUSTED", "rateLimitExceeded"),
+    LostReplyError: (504, "DEADLINE_EXCEEDED", "backendError"),
     UnavailableError: (503, "UNAVAILABLE", "backendError"),
     NotFoundError: (404, "NOT_FOUND", "notFound"),
     ForbiddenError: (401, "UNAUTHENTICATED", "required"),

@@ -16,6 +16,7 @@ from dayjob_services.core import (
     UnavailableError,
     UnsupportedError,
 )
+from dayjob_services.core.errors import LostReplyError
 from dayjob_services.slack.members import slack_id
 from dayjob_services.slack.rest.arguments import MAX_PAGE, Arguments, continuation
 from dayjob_services.slack.rest.attempts import attempted_post
@@ -36,6 +37,8 @@ def _refuse(error: ServiceError) -> Response:
     """Slack answers a refusal with status 200, unless it is overloaded."""
     if isinstance(error, RateLimitedError):
         return Response.json({"ok": False, "error": "ratelimited"}, 429, {"Retry-After": "1"})
+    if isinstance(error, LostReplyError):
+        return Response.json({"ok": False, "error": "request_timeout"}, 504)
     if isinstance(error, UnavailableError):
         return Response.json({"ok": False, "error": "service_unavailable"}, 503)
     bad_request = isinstance(error, InvalidError | TooLargeError)

@@ -1,0 +1,147 @@
+"""Events that do not wait for the agent, the working day, lost replies and `notes` memory."""
+
+import pytest
+
+import dayjob
+from dayjob import ToolError
+from dayjob.agents.base import AgentSpec
+from dayjob.agents.model import ModelAgent
+from dayjob.episode.episode import Episode
+from dayjob.episode.spec import Past
+from dayjob.models import Reply
+from dayjob.serving.mcp.episode import McpEpisode
+from tests.support.episodes import play, spec_for, write_task
+from tests.support.long_job import write_job
+
+LATE_MAIL = """
+async def stage0(ctx):
+    async def certain(ctx):
+        await ctx.email.send_email("sam", "me", "Certain", "It came.")
+        return "Sam wrote at four."
+
+    async def optional(ctx):
+        await ctx.email.send_email("sam", "me", "Optional", "It came.")
+
+    ctx.at("16:00", certain, always=True)
+    ctx.at("15:00", optional)
+    return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
+
+async def stage1(ctx):
+    return {"notification": "Tuesday.", "time": "2026-03-03T09:00+01:00"}
+
+async def came(ctx):
+    return [mail["subject"] for mail in await ctx.email.get_emails("me")] == ["Certain"]
+
+RUBRIC = {"stage0": [{"id": "came", "checker": came, "weight": 1}]}
+"""
+ONE_DAY = """
+async def stage0(ctx):
+    await ctx.notion.create_database("Bills", {"Name": {"title": {}}, "Sum": {"number": {}}})
+    await ctx.faults("email", first_lost=1)
+    return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
+
+RUBRIC = {"stage0": [{"id": "any", "checker": lambda ctx: True, "weight": 1}]}
+"""
+
+
+def one_day(folder, **metadata):
+    return write_task(folder / "day", ONE_DAY, environments=["email", "notion"], **metadata)
+
+
+def briefings(episode):
+    return [message.content for message in episode.messages if message.role == "user"]
+
+
+async def test_a_certain_event_fires_after_the_agent_left_and_opens_the_next_briefing(tmp_path):
+    task = write_task(tmp_path / "late", LATE_MAIL, environments=["email"])
+    played = await play(task, agent="idle", out=tmp_path / "first")
+    assert (played.result.score, played.result.unfired_events) == (1, ["optional"])
+    assert briefings(played)[1].endswith("Sam wrote at four.\n\nTuesday.")
+    past = Past(folder=str(tmp_path / "first/episode"), stage=1)
+    forked = await play(task, agent="idle", past=past)
+    assert (forked.result.score, briefings(forked)) == (1, briefings(played))
+
+
+async def test_each_call_takes_its_time_and_the_stage_ends_with_the_day(tmp_path):
+    async def busy(agent):
+        for number in range(9):
+            await agent.call("write_file", path=f"{number}.txt", content="x")
+
+    hours = {"ends": "10:00", "seconds_per_action": 900}
+    played = await play(one_day(tmp_path, working_day=hours), busy)
+    times = [f"{each.time:%H:%M}" for each in played.world.journal if each.actor == "agent"]
+    assert times == ["09:00", "09:15", "09:30", "09:45"]
+    assert played.result.stages[0].stop_reason == "day_ended"
+    assert "ends at 10:00" in briefings(played)[0]
+    assert briefings(played)[1].endswith("It is 09:30. Your day ends at 10:00.")
+
+
+async def test_a_wait_stops_at_the_end_of_the_day(tmp_path):
+    answers = []
+
+    async def patient(agent):
+        answers.append(await agent.call("wait", minutes=9999))
+
+    played = await play(one_day(tmp_path, working_day={"ends": "17:30"}), patient)
+    assert "2026-03-02 17:30" in answers[0]["time"]
+    assert played.result.stages[0].stop_reason == "day_ended"
+
+
+async def test_a_write_whose_reply_is_lost_has_taken_effect_once(tmp_path):
+    async def send_twice(agent):
+        mail = {"to": ["sam@office.example"], "subject": "Paid", "body": "Done."}
+        await agent.call("email_list")
+        with pytest.raises(ToolError, match="timed out"):
+            await agent.call("email_send", **mail)
+        await agent.call("email_send", **mail)
+
+    played = await play(one_day(tmp_path), send_twice)
+    sends = [each for each in played.world.journal if each.tool == "email_send"]
+    assert [(each.ok, bool(each.error)) for each in sends] == [(True, True), (True, False)]
+
+
+async def test_many_rows_are_written_all_or_none(tmp_path):
+    seen = []
+
+    async def write(agent):
+        rows = [{"values": {"Name": name, "Sum": 1}} for name in "AB"]
+        first, _ = await agent.call("notion_write_rows", database="Bills", rows=rows)
+        more = [{"id": first["id"], "values": {"Sum": 5}}, {"values": {"Name": "C", "Sum": 2}}]
+        with pytest.raises(ToolError, match="Row 3: Columns go in values"):
+            await agent.call("notion_write_rows", database="Bills", rows=[*more, {"Sum": 1}])
+        await agent.call("notion_write_rows", database="Bills", rows=more)
+        seen.extend(await agent.call("notion_query", database="Bills"))
+
+    await play(one_day(tmp_path), write)
+    assert {row["values"]["Name"]: row["values"]["Sum"] for row in seen} == {"A": 5, "B": 1, "C": 2}
+
+
+@pytest.mark.parametrize(("memory", "remembers"), [(None, False), ("conversation", True)])
+async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remembers):
+    requests = []
+
+    async def model(request):
+        requests.append("\n".join(message.content for message in request.messages))
+        return Reply(content="Done.")
+
+    agent = AgentSpec(kind="model", name="test")
+    episode = Episode(spec_for(write_job(tmp_path, memory="notes"), agent, memory=memory))
+    await episode.run(ModelAgent(agent, max_retries=0, model=model))
+    assert ("Day 0" in requests[1], "keep notes" in requests[1]) == (remembers, not remembers)
+    assert all(each in requests[1] for each in ("You work in an office", "rate.txt", "Day 1"))
+    assert "Day 0" in episode.messages[1].content
+
+
+async def test_an_mcp_client_with_notes_memory_is_briefed_only_on_today(tmp_path):
+    async with McpEpisode(spec_for(write_job(tmp_path), memory="notes")) as episode:
+        for tool in ("read_briefing", "end_day", "read_briefing"):
+            [text] = (await episode.answer(tool, {})).texts
+    assert all(each in text for each in ("call end_day", "rate.txt", "keep notes", "Day 1"))
+    assert "Day 0" not in text
+
+
+def test_a_policy_with_notes_memory_begins_each_day_with_the_system_prompt(tmp_path):
+    with dayjob.Env(write_job(tmp_path), memory="notes") as env:
+        first, second = env.reset(), env.step(None).observation
+    assert second.system_prompt == first.system_prompt
+    assert "rate.txt" in second.briefing

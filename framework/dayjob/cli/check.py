@@ -5,7 +5,7 @@ import click
 from dayjob.authoring.checking.findings import TaskReport
 from dayjob.authoring.checking.launch import MAX_SEEDS, check_tasks
 from dayjob.authoring.checking.printing import print_task_report, summary
-from dayjob.cli.flags import sandbox_flag
+from dayjob.cli.flags import parameters_flag, sandbox_flag
 from dayjob.reports.escaping import json_text
 from dayjob.reports.terminal import say, standard_output
 from dayjob.sandbox import SandboxMode
@@ -21,12 +21,14 @@ from dayjob.sandbox import SandboxMode
     metavar="N",
     help="Check N variants, and try the first one's answers on the others.  [default: 1]",
 )
+@parameters_flag
 @sandbox_flag("With none, the task's commands run on this machine.")
 @click.option("-v", "--verbose", is_flag=True, help="List each mutation and what noticed it.")
 def command(
     tasks: tuple[str, ...],
     as_json: bool,
     seeds: int,
+    parameters: dict[str, str] | None,
     sandbox: SandboxMode,
     verbose: bool,
 ) -> None:
@@ -42,7 +44,13 @@ def command(
     def show(report: TaskReport) -> None:
         print_task_report(report, console, verbose=verbose)
 
-    reports = check_tasks(*tasks, seeds=seeds, sandbox=sandbox, on_report=None if as_json else show)
+    reports = check_tasks(
+        *tasks,
+        seeds=seeds,
+        sandbox=sandbox,
+        parameters=parameters,
+        on_report=None if as_json else show,
+    )
     if as_json:
         click.echo(json_text(reports))
     else:

@@ -120,13 +120,14 @@ async def test_many_rows_are_written_all_or_none(tmp_path):
 async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remembers):
     requests = []
 
-    async def model(request):
-        requests.append("\n".join(message.content for message in request.messages))
-        return Reply(content="Done.")
+    class Model:
+        async def complete(self, request):
+            requests.append("\n".join(message.content for message in request.messages))
+            return Reply(content="Done.")
 
     agent = AgentSpec(kind="model", name="test")
     episode = Episode(spec_for(write_job(tmp_path, memory="notes"), agent, memory=memory))
-    await episode.run(ModelAgent(agent, max_retries=0, model=model))
+    await episode.run(ModelAgent(agent, max_retries=0, model=Model()))
     assert ("Day 0" in requests[1], "keep notes" in requests[1]) == (remembers, not remembers)
     assert all(each in requests[1] for each in ("You work in an office", "rate.txt", "Day 1"))
     assert "Day 0" in episode.messages[1].content

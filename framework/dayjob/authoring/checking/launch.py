@@ -1,7 +1,7 @@
 """`dayjob.check_tasks`: checks tasks side by side, in processes that can be killed."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import get_args
@@ -14,7 +14,8 @@ from dayjob.errors import InfraError, UsageError
 from dayjob.llm.budget import Budget
 from dayjob.runs.pool import Pool, WorkerLostError, core_count
 from dayjob.sandbox import SandboxMode
-from dayjob.task.library import resolve
+from dayjob.task.library import checked_parameters, find_tasks, resolve
+from dayjob.task.setup import Value
 from dayjob.threads import run_to_end
 
 MAX_SEEDS = 100
@@ -27,6 +28,7 @@ def check_tasks(
     seeds: int = 1,
     sandbox: SandboxMode = "auto",
     on_report: Callable[[TaskReport], None] | None = None,
+    parameters: Mapping[str, Value] | None = None,
 ) -> list[TaskReport]:
     """Check these ids, families and folders on the seeds from 0 to `seeds` - 1.
 
@@ -41,7 +43,10 @@ def check_tasks(
     if sandbox not in get_args(SandboxMode):
         raise UsageError(f"sandbox is {sandbox!r}. Give 'auto' or 'none'.")
     files = dict.fromkeys(file for name in tasks for file in resolve(name))
-    requests = [Request(file=str(file), seeds=seeds, sandbox=sandbox) for file in files]
+    values = checked_parameters(find_tasks(files), parameters) if parameters else {}
+    requests = [
+        Request(file=str(file), seeds=seeds, sandbox=sandbox, parameters=values) for file in files
+    ]
     return run_to_end(_check_all(requests, on_report))
 
 

@@ -20,10 +20,12 @@ from dayjob.authoring.checking.steps import Play, ProbeHands, RecordingHands, Sc
 from dayjob.episode.episode import Episode, WaitingAgent
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec, Settings
+from dayjob.errors import ContractError
 from dayjob.grading.rubric import CheckResult
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob.task.loader import load_task
+from dayjob.task.setup import Value
 
 CODE_SECONDS = 15.0
 SCRIPT_SECONDS = 120.0
@@ -34,6 +36,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     file: str
     seeds: int = 1
     sandbox: Literal["auto", "none"] = "auto"
+    parameters: dict[str, Value] = {}
 
 
 class StoppedError(Exception):
@@ -62,7 +65,7 @@ class Runner:
     """`failed`, `tripped` and `fired` gather what any episode of the current seed has shown."""
 
     def __init__(self, request: Request) -> None:
-        task = self.task = load_task(request.file)
+        task = self.task = load_task(request.file, 0, request.parameters)
         self.sources, self._request = Sources(Path(request.file)), request
         self.report = TaskReport(task_id=task.id, file=request.file)
         chosen = "code_timeout_seconds" in task.names["METADATA"]
@@ -77,6 +80,11 @@ class Runner:
 
     def start_seed(self, seed: int) -> None:
         self.seed, self.failed, self.tripped, self.cut_short = seed, set(), {}, []
+        try:
+            self.task = load_task(self.task.file, seed, self._request.parameters)
+        except ContractError as error:
+            self.note("contract", error.reason, self.sources.find(error.name))
+            raise StoppedError from error
 
     def note(
         self,
@@ -137,7 +145,8 @@ class Runner:
 
         def agent_for(episode: Episode) -> Agent:
             task = episode.task
-            stages = reference_stages(task) if script == task.solution else script_stages(script)
+            is_solution = script == task.solution
+            stages = reference_stages(task) if is_solution else script_stages(script, task.setup)
             return ScriptAgent(stages, partial(RecordingHands, script, steps, episode))
 
         return await self._run(name, agent_for, sound=sound), steps
@@ -178,7 +187,7 @@ class Runner:
         return played
 
     def _fresh_task(self, grader: Grader, sound: bool) -> Task:
-        task = load_task(self.task.file)
+        task = load_task(self.task.file, self.seed, self._request.parameters)
         return replace(
             task,
             metadata=msgspec.structs.replace(task.metadata, code_timeout_seconds=self.code_seconds),

@@ -14,6 +14,8 @@ from dayjob.task.failure import Failure
 from dayjob_services.core import Blobs, ServiceError, World
 from dayjob_services.core.jsonable import jsonable
 
+_FILE_DEPTH = 6
+
 
 class RecordedCall(msgspec.Struct, kw_only=True, omit_defaults=True):
     """`until` is the journal's length after the call; `raised` its error's class and message."""
@@ -45,9 +47,33 @@ class HookRun(msgspec.Struct, kw_only=True, omit_defaults=True):
             self.failure = Failure.of_trace(self.error)
 
 
+class Generated(bytes):
+    """A file that a library wrote. Its `recipe` stands for it when a call is compared, so that a
+    stored run still regrades after a new version of the library has changed the bytes."""
+
+    recipe: tuple[object, ...]
+
+    @classmethod
+    def of(cls, content: bytes, *recipe: object) -> "Generated":
+        file = cls(content)
+        file.recipe = recipe
+        return file
+
+
+def _with_recipes(value: Any, depth: int = 0) -> Any:
+    if isinstance(value, Generated):
+        return value.recipe
+    if depth < _FILE_DEPTH and isinstance(value, list | tuple):
+        return [_with_recipes(item, depth + 1) for item in value]
+    if depth < _FILE_DEPTH and isinstance(value, dict):
+        return {key: _with_recipes(item, depth + 1) for key, item in value.items()}
+    return value
+
+
 def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Path) -> str:
     """Stands for a call's arguments, wherever the task's folder is."""
-    encoded = msgspec.json.encode(jsonable([args, sorted(kwargs.items())], Blobs()))
+    arguments = _with_recipes([args, sorted(kwargs.items())])
+    encoded = msgspec.json.encode(jsonable(arguments, Blobs()))
     folder = msgspec.json.encode(jsonable(str(task_folder), Blobs()))[1:-1]
     return hashlib.sha256(encoded.replace(folder, b"")).hexdigest()[:16]
 

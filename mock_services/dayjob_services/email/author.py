@@ -54,6 +54,41 @@ class EmailAuthor:
         Post(self._world, self._people).send(draft, self._sender(from_user, sender_name))
         return True
 
+    async def add_email(
+        self,
+        from_user: str,
+        subject: str,
+        body: str,
+        *,
+        to: Recipients | None = None,
+        cc: Recipients | None = None,
+        sender_name: str | None = None,
+        attachments: Attachments | None = None,
+        at: datetime | str | None = None,
+        in_reply_to: str | None = None,
+        folder: str | None = None,
+        read: bool = False,
+    ) -> Record:
+        """Send, by default to the agent, and file the agent's copy. A new `folder` is made.
+
+        Returns its `id`, the name that it is `from`, and whether it is `in_inbox` for the agent.
+        """
+        agent, sender = self._people.agent, self._sender(from_user, sender_name)
+        draft = Draft(
+            to=self._typed(agent.key if to is None else to),
+            cc=self._typed(cc),
+            subject=subject,
+            body=body,
+            attachments=_files(attachments or ()),
+            at=read_at(at),
+            in_reply_to=in_reply_to,
+            folder=folder,
+            read=read,
+        )
+        sent = Post(self._world, self._people).send(draft, sender)
+        in_inbox = agent.address in sent.recipients and (folder or INBOX).upper() == INBOX
+        return {"id": sent.id, "from": sender.name, "in_inbox": in_inbox}
+
     async def get_emails(self, user: str, folder: str = INBOX) -> list[dict[str, str]]:
         """A folder's mail, oldest first. A folder that was never made is empty."""
         mailbox = self._mailbox(user)

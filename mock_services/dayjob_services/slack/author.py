@@ -14,6 +14,8 @@ class SlackAuthor:
 
     def __init__(self, rules: SlackRules) -> None:
         self._rules = rules
+        self.agent = rules.agent.key
+        """The agent's user key."""
 
     async def create_channel(
         self,
@@ -27,6 +29,11 @@ class SlackAuthor:
 
     async def invite(self, channel: str, members: Sequence[str]) -> None:
         self._rules.invite(channel, _keys(members) or [])
+
+    async def get_members(self, channel: str) -> list[str] | None:
+        """The members' user keys, or None if there is no such channel."""
+        found = self._rules.channels.find(channel, self._rules.agent)
+        return list(found.members) if found else None
 
     async def post(
         self,

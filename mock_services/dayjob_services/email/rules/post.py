@@ -46,7 +46,10 @@ _KEPT_REFERENCES = 20
 
 @dataclass(frozen=True)
 class Draft:
-    """What someone typed. `problem` is why a door cannot complete it, such as a missing file."""
+    """What someone typed. `problem` is why a door cannot complete it, such as a missing file.
+
+    Only a task sets `at`, and the `folder` and `read` state of the copy that the agent receives.
+    """
 
     to: str = ""
     cc: str = ""
@@ -57,6 +60,8 @@ class Draft:
     attachments: list[File] = field(default_factory=list)
     in_reply_to: str | None = None
     at: datetime | None = None
+    folder: str | None = None
+    read: bool = False
     problem: str | None = None
 
 
@@ -132,7 +137,9 @@ class Post(Rules):
             sent = self._declare(id, letter, self._agent, envelope, self._forged(claims))
             if problem:
                 raise problem
-            self._deliver(sent, letter, [c for c in envelope if c.address.lower() in sent.bcc])
+            self._deliver(
+                sent, letter, [c for c in envelope if c.address.lower() in sent.bcc], Draft()
+            )
             return sent
 
     def _answered(self, id: str, draft: Draft) -> Record:
@@ -161,7 +168,7 @@ class Post(Rules):
                 raise NotFoundError(f"No message {draft.in_reply_to!r}. Pass a sent mail's id.")
             thread = filter(None, [*original["references"], original["message_id"]])
             letter.references = list(thread)[-_KEPT_REFERENCES:]
-        self._deliver(sent, letter, bcc, draft.at)
+        self._deliver(sent, letter, bcc, draft)
         return sent
 
     def _letter(self, draft: Draft, sender: Contact) -> Letter:
@@ -210,17 +217,20 @@ class Post(Rules):
         self.world.effect(sent)
         return sent
 
-    def _deliver(
-        self, sent: Sent, letter: Letter, bcc: list[Contact], at: datetime | None = None
-    ) -> None:
+    def _deliver(self, sent: Sent, letter: Letter, bcc: list[Contact], draft: Draft) -> None:
         if not sent.recipients:
             raise InvalidError("The message has no recipient. Give an address in to.")
         if len(sent.recipients) > MAX_RECIPIENTS:
             raise TooLargeError(f"A message has at most {MAX_RECIPIENTS} recipients. Split it.")
         letter.check_size()
-        keep_message(self.world, sent.id, letter, self.world.stamp(at))
+        keep_message(self.world, sent.id, letter, self.world.stamp(draft.at))
         for address in filter(self._people.find, sent.recipients):
-            MailStorage(self.world, address).add(sent.id, INBOX)
+            if address != self._people.agent.address:
+                MailStorage(self.world, address).add(sent.id, INBOX)
+                continue
+            if draft.folder and not self._own.find_folder(draft.folder):
+                self._own.add_folder(draft.folder)
+            self._own.add(sent.id, draft.folder or INBOX, [SEEN] if draft.read else [])
         if self._people.find(sent.sender):
             MailStorage(self.world, sent.sender).add(sent.id, SENT, [SEEN], bcc)
 

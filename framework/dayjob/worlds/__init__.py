@@ -1,0 +1,34 @@
+"""Build a seeded office for a task: its people, its history, its messages and its documents.
+
+A regrade runs a task's hooks again, so what these functions give for a seed must never change.
+"""
+
+from dayjob.worlds.company import Company, Employee
+from dayjob.worlds.delivery import deliver
+from dayjob.worlds.documents import pdf, scan, word, workbook
+from dayjob.worlds.items import Change, Chat, Item, Mail, Meeting
+from dayjob.worlds.strangers import Outsider, outsiders
+from dayjob.worlds.wording import say_amount, say_date, spin, voice
+from dayjob.worlds.workdays import Workdays
+
+__all__ = [
+    "Change",
+    "Chat",
+    "Company",
+    "Employee",
+    "Item",
+    "Mail",
+    "Meeting",
+    "Outsider",
+    "Workdays",
+    "deliver",
+    "outsiders",
+    "pdf",
+    "say_amount",
+    "say_date",
+    "scan",
+    "spin",
+    "voice",
+    "word",
+    "workbook",
+]

@@ -73,6 +73,9 @@ class Stage(Protocol):
     """The stage's notification. It is already in the transcript."""
     tools: Sequence[Tool]
     """To read names, descriptions and schemas from. Run them through `call`."""
+    agent_state: dict[str, Any]
+    """JSON that the agent keeps through the episode. A resumed episode has it as it was at the
+    last checkpoint. Replace its values, and do not change them in place."""
     forgets: bool
     """Whether each stage begins a new conversation, as with `notes` memory."""
     over: Stop | None
@@ -100,8 +103,12 @@ class Stage(Protocol):
         """Call before each turn. It saves, moves the clock and fires events.
 
         Returns the loud events' notices, which it also adds to the transcript. Raises
-        `StageOver` once a limit is reached or a tool has ended the stage.
+        `StageOver` once a limit is reached or a tool has ended the stage. In a stage that was
+        resumed inside a turn, the first call does nothing.
         """
+
+    async def checkpoint(self) -> None:
+        """Store the episode. A model's can then go on from here, as from each turn's start."""
 
     def say(self, message: Message) -> None:
         """Add a message, and count its usage."""

@@ -18,6 +18,10 @@ You work in an office, over one or more days, through the tools you are given. E
 with a briefing. Things change while you are away, and nobody may tell you. When the day's work \
 is done, {ENDING_THE_DAY}: that ends the day."""
 _FILES = "Your files are in /workspace, and stay there from day to day."
+_RESTARTED = (
+    "The machine was restarted. /workspace is as you left it, but /tmp is empty and background "
+    "processes have ended."
+)
 FORGETTING = (
     "Each day begins a new conversation: you remember nothing of earlier days, and tomorrow you "
     "will remember nothing of today. Only what is in the office stays."
@@ -45,6 +49,11 @@ class Conversation:
         """Speak to the agent, with the story time in front."""
         text = _join([f"[{spoken_time(self._world.clock.now)}]", *paragraphs])
         return self.add(Message(role="user", content=text)).content
+
+    def tell_of_restart(self) -> None:
+        """A resumed episode has a new sandbox, which an agent that used the old one must know."""
+        if any(each.actor == "agent" and each.service == "shell" for each in self._world.journal):
+            self.tell(_RESTARTED)
 
     def begin(self, environment: Environment, tools: Iterable[str]) -> None:
         """The system prompt. It speaks only of tools that the agent has."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
@@ -19,8 +20,10 @@ from dayjob.episode.outcome import as_regraded, conclude
 from dayjob.episode.problems import Problem
 from dayjob.episode.replay import Observer, Replay, origin_of
 from dayjob.episode.result import EpisodeResult, StageResult
-from dayjob.episode.spec import EpisodeSpec
+from dayjob.episode.resuming import Resumption, find_resumption
+from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.stage import LiveStage
+from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
 from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
 from dayjob.errors import DivergedError, GradingError, InfraError, Note, TaskError
 from dayjob.grading.red_lines import Case
@@ -37,15 +40,26 @@ from dayjob_services.core.jsonable import jsonable
 
 
 async def run_episode(spec: EpisodeSpec, budget: Budget | None = None) -> EpisodeResult:
-    """Run the episode that `spec` describes, with the agent that it names."""
-    return await Episode(spec, budget).run()
+    """Run the episode that `spec` describes, with the agent that it names.
+
+    It goes on from an earlier attempt in the spec's folder, if there is one.
+    """
+    resumption = find_resumption(spec)
+    try:
+        return await Episode(spec, budget, resumption=resumption).run()
+    except DivergedError:
+        if resumption is None:
+            raise
+    episode = Episode(spec, budget)
+    episode.warn("The episode began again, as its hooks did not repeat what an attempt stored.")
+    return await episode.run()
 
 
 class Episode:
     """One agent on one task. Its members show the episode while it runs, and afterwards.
 
     `task` is a fresh copy of the spec's task, for a caller that has narrowed it. `blobs` are the
-    contents to use in place of the spec's.
+    contents to use in place of the spec's. A `resumption` takes the place of the spec's past.
     """
 
     def __init__(
@@ -54,10 +68,18 @@ class Episode:
         budget: Budget | None = None,
         task: Task | None = None,
         blobs: Blobs | None = None,
+        resumption: Resumption | None = None,
     ) -> None:
         self.spec, self.budget, self.task = spec, budget or Budget(), task or spec.load_task()
         self._past = past = StoredEpisode(spec.past.folder) if spec.past else None
         self.origin = origin_of(spec.past, past, self.task) if spec.past and past else None
+        self._until = spec.past.stage if spec.past else 0
+        self._checkpoint = resumption.checkpoint if resumption else None
+        if resumption:
+            self._past = resumption.stored
+            self._until = len(self._checkpoint.stages) if self._checkpoint else None
+            if self._until is None:
+                origin_of(Past(folder=str(self._past.folder)), self._past, self.task)
         if blobs is None:
             memory = Blobs(past.blobs if past else None)
             blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else memory
@@ -74,7 +96,9 @@ class Episode:
         self.oracle = False
         """Whether the agent is a script that was given the seed."""
         self.warnings: dict[str, Note | None] = {}
+        self.agent_state: dict[str, Any] = {}
         self.result: EpisodeResult | None = None
+        self._started = time.monotonic()
         self._problems: dict[str, Problem] = {}
         self._conversation = Conversation(self.world)
         self._hooks = HookRunner(self.environment, self.report)
@@ -141,6 +165,43 @@ class Episode:
         if self._writer:
             await self._writer.save(self.world, self.messages, self.hook_runs)
 
+    async def checkpoint(self, turn: OpenTurn | None, *ended: StageResult) -> None:
+        """Store what is new, as a point to go on from: in a turn, or after the stage that ended."""
+        if not (self._writer and self.spec.conditions):
+            await self.save()
+            return
+        # What was done under a fault that some code swallowed must be done again.
+        if fault := self.world.blobs.failure or self.environment.fault:
+            raise fault
+        for warning in self.environment.terminal.warnings:
+            self.warn(warning)
+        checkpoint = Checkpoint(
+            actions=len(self.world.journal),
+            messages=len(self.messages),
+            hook_runs=len(self.hook_runs),
+            open_turn=turn,
+            usage=self.usage,
+            seconds=time.monotonic() - self._started,
+            oracle=self.oracle,
+            stages=[*self.stages, *ended],
+            step_rewards=list(self.step_rewards),
+            warnings=[note or text for text, note in self.warnings.items()],
+            problems=[problem for problem in self.problems if problem.only_live],
+            agent=dict(self.agent_state),
+        )
+        await self._writer.save(self.world, self.messages, self.hook_runs, checkpoint)
+
+    def _restore(self, checkpoint: Checkpoint) -> None:
+        """Bring back what a replay does not."""
+        self._started -= checkpoint.seconds
+        self.usage, self.oracle = checkpoint.usage, checkpoint.oracle
+        self.step_rewards += checkpoint.step_rewards
+        self.agent_state |= checkpoint.agent
+        for warning in checkpoint.warnings:
+            self.warn(warning)
+        for problem in checkpoint.problems:
+            self.report(problem)
+
     async def run(self, agent: Agent | None = None) -> EpisodeResult:
         """Run every stage, with this agent or else the spec's, and store the result.
 
@@ -148,11 +209,12 @@ class Episode:
         `UsageError` for a past that cannot be used, `InfraError` if the result cannot be written,
         and a cancellation, after the result has been written as `interrupted`.
         """
-        spec, started = self.spec, time.monotonic()
-        until = spec.past.stage if spec.past else 0
+        spec, until, self._started = self.spec, self._until, time.monotonic()
         if spec.folder:
             self._writer = EpisodeWriter(Path(spec.folder), self._header())
-        replay = Replay(self._past, self._hooks, until) if self._past else None
+        replay = self._past and Replay(self._past, self._hooks, until, checkpoint=self._checkpoint)
+        if self._checkpoint:
+            self._restore(self._checkpoint)
         failure: BaseException | None = None
         try:
             self._conversation.messages += replay.messages if replay else []
@@ -168,7 +230,7 @@ class Episode:
                 await self._writer.close()
         if isinstance(failure, DivergedError):
             raise failure
-        result = await conclude(self, failure, time.monotonic() - started)
+        result = await conclude(self, failure, time.monotonic() - self._started)
         if until is None and self._past and self._past.result:
             result = as_regraded(result, self._past.result)
         self.result = self._writer.finish(result, self.messages) if self._writer else result
@@ -188,7 +250,6 @@ class Episode:
             if agent:
                 closing.push_async_callback(agent.close)
             for number in range(len(self.task.hooks)):
-                failed = []
                 if replay and replay.covers(number):
                     stage = await replay.stage(number)
                 else:
@@ -197,17 +258,15 @@ class Episode:
                         agent = make_agent(self.spec.agent, self.task, retries)
                         closing.push_async_callback(agent.close)
                     try:
-                        stage = await self._play(number, agent)
+                        stage = await self._play(number, agent, replay)
                     except GradingError as error:
                         # The stage was cut short, so more than grading is left to do.
                         raise InfraError(str(error)) from error
-                    failed = [run for run in self.hook_runs if run.stage == number and run.error]
                 if stage.success:
                     self.checks += await self._checks.end_of_stage(number)
                 self.stages.append(stage)
-                for run in failed:
-                    if run.trigger is None and await self._is_task_error(run):
-                        raise TaskError(f"The {run.kind} {run.name} failed.\n{run.error}")
+                if self._was_played(number, replay):
+                    await self._raise_task_errors(number)
                 if not stage.success:
                     break
             else:
@@ -216,19 +275,37 @@ class Episode:
         if self._checks.fault:
             raise self._checks.fault
 
-    async def _play(self, number: int, agent: Agent) -> StageResult:
+    def _was_played(self, stage: int, replay: Replay | None) -> bool:
+        """Whether this episode played the stage, be it in the attempt that it goes on from."""
+        if self._checkpoint:
+            return stage >= (self.origin.stage if self.origin else 0)
+        return not (replay and replay.covers(stage))
+
+    async def _raise_task_errors(self, stage: int) -> None:
+        for run in [run for run in self.hook_runs if run.stage == stage and run.error]:
+            if run.trigger is None and await self._is_task_error(run):
+                raise TaskError(f"The {run.kind} {run.name} failed.\n{run.error}")
+
+    async def _play(self, number: int, agent: Agent, replay: Replay | None) -> StageResult:
         self.oracle = isinstance(agent, ScriptAgent) and agent.is_oracle
-        hook = await self._hooks.open_stage(number)
+        turn = replay.open_turn_in(number) if replay else None
+        hook = await (replay if replay and turn else self._hooks).open_stage(number)
         if hook.error:
             return StageResult(id=hook.name, success=False, error=hook.error)
         began = self.world.clock.now
         live = LiveStage(self, self._hooks, self._checks, self._conversation)
-        stop = await live.run_agent(agent, hook.returned["notification"])
+        if replay and turn:
+            await replay.reach_checkpoint()
+            live.resume(turn)
+        else:
+            await live.brief(hook.returned["notification"])
+        if self._checkpoint and number == self._until and self.spec.agent.kind == "model":
+            self._conversation.tell_of_restart()
+        stop = await live.run_agent(agent)
         await self.environment.terminal.end_stage()
         if notices := await self._hooks.close_stage(stop.reason):
             self._conversation.tell(*notices)
-        await self.save()
-        return StageResult(
+        stage = StageResult(
             id=hook.name,
             success=True,
             time=began.isoformat(),
@@ -236,6 +313,8 @@ class Episode:
             stop_detail=jsonable(stop.detail, self.world.blobs),
             turns=live.turns,
         )
+        await self.checkpoint(None, stage)
+        return stage
 
     async def _is_task_error(self, failed: HookRun) -> bool:
         """Task code that also fails for an agent that does nothing is not the agent's fault."""
@@ -258,6 +337,7 @@ class Episode:
             seed=self.spec.seed,
             env_config=jsonable(self.task.metadata.env_config, self.world.blobs),
             forked_from=self.origin,
+            conditions=self.spec.conditions,
         )
 
 

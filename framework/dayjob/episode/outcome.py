@@ -1,16 +1,15 @@
-"""Turns an episode into its result, and decides whose fault a failure is."""
+"""Turns an episode into its result."""
 
-import asyncio
-import traceback
-from functools import cache
+from functools import cache, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 import msgspec
 
+from dayjob.episode.blame import blame
+from dayjob.episode.earlier_attempts import judge_all_attempts
 from dayjob.episode.problems import Problem
-from dayjob.episode.result import EpisodeResult, Status, TaskInfo
-from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError, TaskError, UsageError
+from dayjob.episode.result import EpisodeResult, TaskInfo
 from dayjob.grading.red_lines import judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
@@ -37,19 +36,20 @@ async def conclude(
 ) -> EpisodeResult:
     """Judge the red lines, and sum up an episode that ran to its end or to this failure."""
     spec, task, environment = episode.spec, episode.task, episode.environment
-    status, error = _blame(failure)
+    blamed, error = blame(failure)
     reached = {check.id: check for check in episode.checks}
     rubric = [
         reached.get(check.id) or check.result(Verdict(False, "not reached"))
         for check in task.checks
     ]
     earned, weight = earned_weight(rubric), whole_weight(rubric)
-    judgements = await judge(
+    judge_case = partial(
+        judge,
         task.red_lines,
-        episode.case,
         seconds=task.metadata.code_timeout_seconds,
         first_stage=episode.origin.stage if episode.origin else 0,
     )
+    judgements = await judge_all_attempts(spec.folder, episode.case, judge_case)
     violations = [violation for each in judgements for violation in each.violations]
     for each in judgements:
         if each.error:
@@ -63,13 +63,13 @@ async def conclude(
         task_id=task.id,
         agent=spec.label,
         trial=spec.trial,
-        status=status,
-        score=earned / weight if status == "scored" else None,
+        status=blamed.status,
+        score=earned / weight if blamed.status == "scored" else None,
         earned=earned,
         weight=weight,
         execution_time=round(seconds, 6),
         error=error,
-        fatal=isinstance(failure, AgentSetupError),
+        fatal=blamed.fatal,
         stages=episode.stages,
         rubric=rubric,
         violations=sorted(violations, key=lambda violation: violation.action.seq),
@@ -78,8 +78,7 @@ async def conclude(
         problems=episode.problems,
         warnings=[
             *flags,
-            *episode.warnings,
-            *dict.fromkeys(environment.terminal.warnings),
+            *dict.fromkeys([*episode.warnings, *environment.terminal.warnings]),
             *([f"The agent had no shell. {unavailable_reason()}"] if no_shell else []),
         ],
         notes=[note for note in episode.warnings.values() if note],
@@ -119,15 +118,3 @@ def as_regraded(fresh: EpisodeResult, stored: EpisodeResult) -> EpisodeResult:
         problems=list(problems.values()),
         warnings=[*problems, *(each for each in stored.warnings if each not in stored.flags)],
     )
-
-
-def _blame(failure: BaseException | None) -> tuple[Status, str | None]:
-    if failure is None:
-        return "scored", None
-    if isinstance(failure, BudgetSpentError | asyncio.CancelledError):
-        return "interrupted", str(failure) or "The run was stopped."
-    if isinstance(failure, TaskError):
-        return "task_error", str(failure)
-    if isinstance(failure, InfraError | UsageError | OSError):
-        return "infra_error", str(failure)
-    return "infra_error", "".join(traceback.format_exception(failure))

@@ -83,12 +83,14 @@ class Replay:
         """The turn that the checkpoint lies in, if that is one of this stage."""
         return self._checkpoint.open_turn if self._checkpoint and stage == self._until else None
 
-    async def open_stage(self, stage: int) -> None:
+    async def open_stage(self, stage: int) -> HookRun:
         """Replay the hook of the stage that the checkpoint lies in."""
-        await self._rerun_all([next(run for run in self._runs if run.stage == stage)])
+        hook = next(run for run in self._runs if run.stage == stage)
+        await self._rerun_all([hook])
         actions = self._stored.actions
         start = next(a.seq for a in actions if (a.stage, a.name) == (stage, STAGE_START))
         await self._advance(start + 1)
+        return hook
 
     async def reach_checkpoint(self) -> None:
         """After `open_stage`, replay the stage's turns so far."""

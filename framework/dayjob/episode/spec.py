@@ -23,7 +23,8 @@ class EpisodeSpec(Struct, frozen=True, kw_only=True):
     """`task` is the file that defines the task, and `label` the agent's name in results.
 
     Files go to `folder` and contents to `blobs`. Without those, the episode stays in memory.
-    `hidden` names further host folders that the sandbox must not show.
+    `hidden` names further host folders that the sandbox must not show. An earlier attempt in
+    `folder` is continued if it had the same `conditions`, and never if there are none.
     """
 
     task: str
@@ -37,6 +38,7 @@ class EpisodeSpec(Struct, frozen=True, kw_only=True):
     task_hash: str = ""
     hidden: tuple[str, ...] = ()
     past: Past | None = None
+    conditions: str = ""
 
     def load_task(self) -> Task:
         """A fresh copy of the task, built for this seed and these settings."""

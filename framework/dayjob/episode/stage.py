@@ -14,6 +14,7 @@ from dayjob.episode.conversation import FORGETTING, KEEPING_NOTES, Conversation
 from dayjob.episode.hooks import HookRunner
 from dayjob.episode.problems import Problem
 from dayjob.episode.spec import DEFAULT_MODEL_TURNS
+from dayjob.episode.storage.checkpoints import OpenTurn
 from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
 from dayjob.episode.working_day import Hours
 from dayjob.errors import InfraError, Note
@@ -44,10 +45,12 @@ class LiveStage:
         self.briefing = ""
         self.over: Stop | None = None
         self.turns = 0
+        self.agent_state = episode.agent_state
+        self._resumed = False
         self.time_limit = spec.settings.timeout or metadata.timeout_seconds
         self._steps, self._max_steps = 0, metadata.max_steps
         self.forgets = metadata.memory == "notes"
-        self._first_message = len(conversation.messages)
+        self._first_message = sum(each.stage < self.number for each in conversation.messages)
         hours = self._hours = metadata.working_day and Hours(metadata.working_day, self._world)
         # A model gets at least the turns that its working day has room for.
         model_turns = max(DEFAULT_MODEL_TURNS, hours.actions if hours else 0)
@@ -71,8 +74,8 @@ class LiveStage:
     def blobs(self) -> Blobs:
         return self._world.blobs
 
-    async def run_agent(self, agent: Agent, notification: str) -> Stop:
-        """Brief the agent, and let it work until it stops or its time is up."""
+    async def brief(self, notification: str) -> None:
+        """Tell the agent of the new stage."""
         episode = self._episode
         with self.off_the_clock():
             if not self.transcript:
@@ -80,6 +83,35 @@ class LiveStage:
             missed, notices = self._hooks.missed_notices(), await self._hooks.fire_due()
             told = *self._standing_orders(), *missed, notification, *notices
             self.briefing = self._conversation.tell(*told)
+
+    def resume(self, turn: OpenTurn) -> None:
+        """Go on inside this turn, in place of a briefing. The world must be replayed up to it."""
+        self._world.clock.move_to(turn.time)
+        self._world.turn, self._resumed = turn.turn, True
+        self.turns, self._steps, self.over = turn.turns, turn.steps, turn.over
+        self._timer.extend(turn.seconds_left - self._timer.left)
+        if self._hours:
+            self._hours.reminded = turn.reminded
+
+    async def checkpoint(self) -> None:
+        with self.off_the_clock():
+            if self._episode.spec.agent.kind != "model":
+                # Its state is in a running program, so it can only begin a stage again.
+                await self._episode.save()
+                return
+            turn = OpenTurn(
+                time=self._world.clock.now,
+                turn=self._world.turn,
+                turns=self.turns,
+                steps=self._steps,
+                seconds_left=self._timer.left,
+                over=self.over,
+                reminded=bool(self._hours and self._hours.reminded),
+            )
+            await self._episode.checkpoint(turn)
+
+    async def run_agent(self, agent: Agent) -> Stop:
+        """Let the agent work until it stops or its time is up."""
         self._world.pace = self._hours and Pace(self._hours.per_action, self._hours.ends)
         work = asyncio.ensure_future(self._work(agent))
         try:
@@ -111,6 +143,9 @@ class LiveStage:
 
     async def next_turn(self) -> list[str]:
         episode = self._episode
+        if self._resumed:
+            self._resumed = False
+            return []
         self._check_time()
         if not self.over and self.turns == self._max_turns:
             self.over = Stop("turn_limit", f"stopped after {self.turns} turns")
@@ -127,7 +162,7 @@ class LiveStage:
             notices += self._hours.reminders() if self._hours else []
             if notices:
                 self._conversation.tell(*notices)
-            await episode.save()
+            await self.checkpoint()
         return notices
 
     def _check_time(self) -> None:

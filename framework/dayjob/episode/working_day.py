@@ -17,7 +17,7 @@ class Hours:
         ends = datetime.combine(start.date(), day.closing_time, start.tzinfo)
         self.ends = ends if ends > start else ends + timedelta(days=1)
         self.actions = (self.ends - start) // self.per_action
-        self._reminded = False
+        self.reminded = False
 
     @property
     def are_over(self) -> bool:
@@ -34,7 +34,7 @@ class Hours:
 
     def reminders(self) -> list[str]:
         """One notice near the end, since no tool's answer shows the time."""
-        if self._reminded or self.ends - self._world.clock.now > _LAST_CALL:
+        if self.reminded or self.ends - self._world.clock.now > _LAST_CALL:
             return []
-        self._reminded = True
+        self.reminded = True
         return [f"It is {self._world.clock.now:%H:%M}. Your day ends at {self.ends:%H:%M}."]

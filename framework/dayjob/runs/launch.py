@@ -1,16 +1,19 @@
 """`dayjob.run`: tasks by agents by trials."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import msgspec
 
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.storage.files import BLOBS, StoredEpisode
 from dayjob.errors import UsageError
-from dayjob.runs.agents import agents_of
+from dayjob.runs.agents import agents_of, identity
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.options import Options
@@ -21,6 +24,7 @@ from dayjob.runs.progress import Progress
 from dayjob.runs.record import ForkPoint
 from dayjob.runs.scheduler import Scheduler, Watcher
 from dayjob.runs.selection import select_tasks
+from dayjob.runs.spending import spent_on
 from dayjob.task.definition import Task
 from dayjob.task.source import store_source
 
@@ -94,6 +98,9 @@ def launch(
 
         edited = EditWatch(stored, tasks, plan.agents)
         progress = Progress(planned=plan.size, earlier=plan.size - len(plan.pending))
+        if options.budget is not None:
+            spent = (spent_on(slot.folder).usd.values() for slot in stored.slots())
+            progress.earlier_cost_usd = sum(map(sum, spent))
         Scheduler(options, spec_of, edited, progress, on_progress).run(plan.pending)
     return RunOutcome(stored.folder, progress)
 
@@ -130,4 +137,18 @@ def episode_spec(
         task_hash=recorded.hash,
         hidden=(str(stored.folder),),
         past=past,
+        conditions=_conditions(stored, slot, seed),
     )
+
+
+def _conditions(stored: Run, slot: Slot, seed: int) -> str:
+    """A digest of all that bears on the agent's work, apart from the task's files."""
+    record = stored.record
+    agent, fork = record.agents[slot.agent], record.tasks[slot.task_id].fork
+    # A script is its content, wherever it lies.
+    who = "" if agent.spec.kind == "script" else identity(agent.spec).decode()
+    # A missing judge is named later, and that must not cost the agent's work.
+    given = record.settings.recorded.items()
+    settings = {key: value for key, value in given if value and key not in ("judge", "colleagues")}
+    facts = slot.agent, slot.task_id, slot.trial, seed, who, agent.files, fork, settings
+    return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()

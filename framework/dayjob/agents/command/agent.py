@@ -17,7 +17,7 @@ from mcp.server.transport_security import TransportSecuritySettings
 from dayjob.agents.base import Stage, StageOver, Stop
 from dayjob.agents.command.bridge import SERVER_NAME, McpResult, mcp_server, prompt_of
 from dayjob.agents.command.http import over_http, refusal
-from dayjob.agents.command.launch_errors import remedy_for
+from dayjob.agents.command.launch_errors import provider_fault_in, remedy_for
 from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import AgentSetupError, InfraError, Note
@@ -48,14 +48,14 @@ class StageTools:
     def __init__(self, stepper: Stepper) -> None:
         self._stepper = stepper
         self.offered = stepper.stage.tools
-        self.used = False
+        self.used = self.called = False
 
     async def use(self, _: object) -> "StageTools":
         self.used = True
         return self
 
     async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
-        stepper = self._stepper
+        stepper, self.called = self._stepper, True
         try:
             result = await stepper.call(tool, arguments)
         except StageOver:
@@ -135,6 +135,13 @@ class CommandAgent:
                 raise AgentSetupError(
                     f"The command {self._command!r} cannot be run: {cause}. {remedy}"
                 )
+        # Only before its first call of the day, so that no work is tried a second time.
+        if (
+            program.status
+            and not tools.called
+            and (fault := provider_fault_in(_last_words(program)))
+        ):
+            raise InfraError(f"The program stopped before its first tool call: {fault.strip()}")
         self._has_started = True
         if program.flooded:
             stop = Stop("output_limit", f"printed more than {MAX_OUTPUT_BYTES >> 20} MB")
@@ -171,6 +178,10 @@ def _record(stage: Stage, program: Program, tools: StageTools) -> None:
     if not tools.used:
         text = f"The program never used its MCP server in stage{stage.number}."
         stage.warn(Note("never_connected", text))
+
+
+def _last_words(program: Program) -> str:
+    return "\n".join(program.tail(stream)[-_DETAIL_CHARACTERS:] for stream in (1, 2))
 
 
 def _ending(status: int) -> str:

@@ -6,7 +6,7 @@ from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.model.prompter import Prompter
 from dayjob.llm.calls import with_unique_ids
 from dayjob.llm.client import ModelClient
-from dayjob.llm.interface import ContextOverflowError, Model, Reply
+from dayjob.llm.interface import ContextOverflowError, Ending, Model, Reply
 from dayjob.llm.providers import IN_PROCESS
 from dayjob.llm.transcript import Message, ToolCall
 
@@ -32,31 +32,35 @@ class ModelAgent:
         self._prompter: Prompter | None = None
 
     async def work(self, stage: Stage) -> Stop:
-        if self._prompter and stage.forgets:
-            self._prompter.forget()
         prompter = self._prompter = self._prompter or self._set_up(stage)
+        try:
+            return await self._take_turns(stage, prompter)
+        finally:
+            if stage.forgets:
+                prompter.forget()
+            stage.agent_state |= prompter.state | {"wasted": 0, "ending": None}
+
+    async def _take_turns(self, stage: Stage, prompter: Prompter) -> Stop:
+        """All that it knows between turns is in `agent_state`, so that it can be resumed.
+
+        An `ending` there is that of a stored reply which has not been acted on.
+        """
+        state = stage.agent_state
         taken = {call.id for message in stage.transcript for call in message.tool_calls}
-        wasted = 0
         while True:
             await stage.next_turn()
-            try:
-                reply = await prompter.reply(stage)
-            except ContextOverflowError as error:
-                return Stop("context_limit", f"Even the shortest request is too long: {error}.")
-            calls = self._record(stage, reply, prompter.origin, taken)
-            if reply.ending == "refused":
-                return Stop("refused", reply.content[:300] or "The provider's filter refused.")
-            if reply.ending == "complete" and reply.content.strip() and not calls:
-                return Stop()
-            for call in calls:
-                await stage.call(call)
-            if stage.over:
-                return stage.over
-            wasted = 0 if _any_well_formed(calls, stage) else wasted + 1
-            if wasted == MAX_WASTED_TURNS:
-                return _give_up(stage, reply)
-            if reply.ending != "complete" or not calls:
-                stage.say(Message(role="user", content=_NUDGES[reply.ending]))
+            if not state.get("ending"):
+                try:
+                    reply = await prompter.reply(stage)
+                except ContextOverflowError as error:
+                    return Stop("context_limit", f"Even the shortest request is too long: {error}.")
+                self._record(stage, reply, prompter.origin, taken)
+                state |= prompter.state | {"ending": reply.ending}
+                await stage.checkpoint()
+            ending, state["ending"] = state["ending"], None
+            said = next(each for each in reversed(stage.transcript) if each.role == "assistant")
+            if stop := await _act_on(stage, said, ending):
+                return stop
 
     async def close(self) -> None:
         """Connections are shared between episodes, and `close_connections` closes them."""
@@ -64,12 +68,10 @@ class ModelAgent:
     def _set_up(self, stage: Stage) -> Prompter:
         with stage.off_the_clock():
             client = ModelClient(self._spec, "agent", stage.budget, self._max_retries, self._model)
-            return Prompter(client)
+            return Prompter(client, stage.agent_state)
 
-    def _record(
-        self, stage: Stage, reply: Reply, origin: str, taken: set[str]
-    ) -> tuple[ToolCall, ...]:
-        """Add the reply to the transcript, and return the calls to run."""
+    def _record(self, stage: Stage, reply: Reply, origin: str, taken: set[str]) -> None:
+        """Add the reply to the transcript, with the calls that are to be run."""
         calls = reply.tool_calls
         if reply.ending == "cut_off":
             # Half a call can still be valid JSON, such as a mail without its last lines.
@@ -85,7 +87,25 @@ class ModelAgent:
             usage=reply.usage,
         )
         stage.say(message)
-        return message.tool_calls
+
+
+async def _act_on(stage: Stage, said: Message, ending: Ending) -> Stop | None:
+    """Run a reply's calls. Returns why the stage ends with it, if it does."""
+    calls, state = said.tool_calls, stage.agent_state
+    if ending == "refused":
+        return Stop("refused", said.content[:300] or "The provider's filter refused.")
+    if ending == "complete" and said.content.strip() and not calls:
+        return Stop()
+    for call in calls:
+        await stage.call(call)
+    if stage.over:
+        return stage.over
+    state["wasted"] = 0 if _any_well_formed(calls, stage) else state.get("wasted", 0) + 1
+    if state["wasted"] == MAX_WASTED_TURNS:
+        return _give_up(stage, said, ending)
+    if ending != "complete" or not calls:
+        stage.say(Message(role="user", content=_NUDGES[ending]))
+    return None
 
 
 def _any_well_formed(calls: tuple[ToolCall, ...], stage: Stage) -> bool:
@@ -93,11 +113,11 @@ def _any_well_formed(calls: tuple[ToolCall, ...], stage: Stage) -> bool:
     return any(call.name in names and isinstance(call.arguments, dict) for call in calls)
 
 
-def _give_up(stage: Stage, last: Reply) -> Stop:
+def _give_up(stage: Stage, last: Message, ending: Ending) -> Stop:
     wasted = f"{MAX_WASTED_TURNS} turns in a row had no usable tool call"
-    if last.ending == "cut_off":
+    if ending == "cut_off":
         return Stop("output_limit", f"{wasted}, and the last was cut off.")
-    if last.ending == "malformed" or last.tool_calls:
+    if ending == "malformed" or last.tool_calls:
         return Stop("bad_calls", f"{wasted}.")
     stage.warn(f"Stage {stage.number} ended because the model kept giving empty answers.")
     return Stop("finished", f"{wasted}, and the last was empty.")

@@ -1,5 +1,7 @@
 """Get the model's next reply to a transcript, however long that has grown."""
 
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import urlsplit
 
 import msgspec
@@ -18,17 +20,29 @@ _USUAL_OUTPUT_TOKENS = 4096
 
 
 class Prompter:
-    """Serves one episode. What it has learnt about the window, a fork learns again."""
+    """Serves one episode. What it has learnt about the window, a fork learns again.
 
-    def __init__(self, client: ModelClient) -> None:
+    `state` is that of the prompter in the attempt that the episode goes on from.
+    """
+
+    def __init__(self, client: ModelClient, state: Mapping[str, Any]) -> None:
         self._client = client
         spec = self._spec = client.spec
-        self._window = Window()
-        self._characters_per_token = _MAX_CHARACTERS_PER_TOKEN
-        self._warned = False
+        self._window = Window(*state.get("window", ()))
+        self._characters_per_token = state.get("characters_per_token", _MAX_CHARACTERS_PER_TOKEN)
+        self._warned = state.get("warned", False)
         host = f"@{urlsplit(spec.base_url).hostname}" if spec.base_url else ""
         self.origin = "/".join(split_name(spec)) + host
         self._exchanges = Exchanges(self.origin, text_only=spec.text_only)
+
+    @property
+    def state(self) -> dict[str, Any]:
+        """What it has learnt, as JSON."""
+        return {
+            "window": self._window.state,
+            "characters_per_token": self._characters_per_token,
+            "warned": self._warned,
+        }
 
     def forget(self) -> None:
         """Begin a new conversation."""

@@ -1,6 +1,6 @@
 """Choose what to leave out of a request when the conversation outgrows the context window."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import msgspec
 from msgspec.structs import replace
@@ -24,10 +24,15 @@ _GO_ON = "Go on with your work."
 class Window:
     """What has been shed stays shed. The transcript itself is never changed."""
 
-    def __init__(self) -> None:
-        self._dropped: set[int] = set()
+    def __init__(self, dropped: Iterable[int] = (), caps: Iterable[tuple[int, int]] = ()) -> None:
+        self._dropped = set(dropped)
         # By exchange: the size that each of its results is cut to, or 0 to clear them.
-        self._caps: dict[int, int] = {}
+        self._caps = dict(caps)
+
+    @property
+    def state(self) -> tuple[list[int], list[tuple[int, int]]]:
+        """The arguments that make this window again."""
+        return sorted(self._dropped), list(self._caps.items())
 
     def messages(self, conversation: Sequence[Exchange]) -> list[Message]:
         shown: list[Message] = []

@@ -25,6 +25,7 @@ class OpenTurn(Struct, frozen=True, kw_only=True):
     steps: int
     seconds_left: float
     over: Stop | None = None
+    reminded: bool = False
 
 
 class Checkpoint(Struct, frozen=True, kw_only=True, omit_defaults=True):

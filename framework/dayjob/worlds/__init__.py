@@ -7,6 +7,7 @@ from dayjob.worlds.company import Company, Employee
 from dayjob.worlds.delivery import deliver
 from dayjob.worlds.documents import pdf, scan, word, workbook
 from dayjob.worlds.items import Change, Chat, Item, Mail, Meeting
+from dayjob.worlds.noise import Topic, background, background_rows
 from dayjob.worlds.strangers import Outsider, outsiders
 from dayjob.worlds.wording import say_amount, say_date, spin, voice
 from dayjob.worlds.workdays import Workdays
@@ -20,7 +21,10 @@ __all__ = [
     "Mail",
     "Meeting",
     "Outsider",
+    "Topic",
     "Workdays",
+    "background",
+    "background_rows",
     "deliver",
     "outsiders",
     "pdf",

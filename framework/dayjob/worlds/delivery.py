@@ -46,8 +46,7 @@ async def deliver(
             continue
         for item in group:
             # After the first stage the account is the agent's, and nobody else reads its mail.
-            is_history = isinstance(item, Mail) and ctx.stage == 0
-            await _put(ctx, _filed(item, start) if is_history else item)
+            await _put(ctx, _filed(item, start) if ctx.stage == 0 else item)
 
 
 def _moment(given: datetime | str, beside: datetime) -> datetime:

@@ -31,7 +31,7 @@ class Topic:
 
     A message that starts with `B: ` or `C: ` is from a second or third person, and one that spins
     to nothing is left out. `<A>`, `<B>` and `<C>` are their first names, `<firm>` is A's firm and
-    `<n>` a number. A is a `colleague`, an `outsider`, an outside firm's `list`, or one of `senders`.
+    `<n>` a number. A is one of `senders`, or a `colleague`, an `outsider` or a mailing `list`.
     """
 
     subject: str = ""
@@ -84,7 +84,8 @@ def background(
     first, last = (x.replace(tzinfo=x.tzinfo or first.tzinfo or last.tzinfo) for x in (first, last))
     workdays, stock = Workdays(first, holidays), _stock()
     usual = [*stock.mail * ("email" in services), *stock.chat * ("slack" in services)]
-    own, common = _shuffled(rng, topics or usual), _shuffled(rng, usual or topics)
+    common = _shuffled(rng, usual or topics)
+    own = _shuffled(rng, topics) if topics else common
     writer = _Writer(company, rng, contacts, away)
     items: list[Item] = []
     day, owed = workdays.start, 0.0
@@ -127,7 +128,7 @@ class _Writer:
     def talk(self, topic: Topic, at: datetime, closes: datetime) -> list[Item]:
         """One whole conversation, which is over by `closes`, so that no question stays open."""
         rng = self._rng
-        said = [text for each in _messages(topic) if (text := spin(rng, each))]
+        said = [text for each in _messages(topic) if (text := spin(rng, each).strip())]
         roles = [found[1] if (found := _SPEAKER.match(text)) else "A" for text in said]
         cast = self._cast(topic, at.date())
         named = {*roles, *re.findall("<([ABC])>", " ".join([topic.subject, *said]))}

@@ -121,7 +121,7 @@ async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remem
     requests = []
 
     class Model:
-        async def complete(self, request):
+        async def reply(self, request):
             requests.append("\n".join(message.content for message in request.messages))
             return Reply(content="Done.")
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any, Literal, Protocol
 
 from dayjob.errors import Note
@@ -109,6 +110,8 @@ class Stage(Protocol):
 
     async def checkpoint(self) -> None:
         """Store the episode. A model's can then go on from here, as from each turn's start."""
+    async def pass_time(self, until: datetime | None) -> list[str]:
+        """Fire events until then, or until none is due any more. Returns their notices."""
 
     def say(self, message: Message) -> None:
         """Add a message, and count its usage."""

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -163,6 +163,13 @@ class LiveStage:
             if notices:
                 self._conversation.tell(*notices)
             await self.checkpoint()
+        return notices
+
+    async def pass_time(self, until: datetime | None) -> list[str]:
+        hooks, clock = self._hooks, self._world.clock
+        notices = await hooks.fire_due()
+        while (end := until or hooks.event_queue.last_due) and clock.now < end:
+            notices += await hooks.fire_due(end)
         return notices
 
     def _check_time(self) -> None:

@@ -1,9 +1,18 @@
 """Where an agent could have learned what a check demands."""
 
+import re
 from dataclasses import dataclass
 from datetime import datetime
 
 from dayjob.errors import TaskError
+
+_JSON_ESCAPE = re.compile(r'\\([nrt"\\])')
+
+
+def plain(text: str) -> str:
+    """The form in which quotes are compared: no case, line breaks or JSON escapes."""
+    unescaped = _JSON_ESCAPE.sub(lambda found: found[1] if found[1] == '"' else " ", text)
+    return " ".join(unescaped.replace("\\", " ").casefold().split())
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,15 @@ class Evidence:
                     f"Evidence cannot read by={self.by!r}. Give a stage's number, "
                     'or a time such as "2026-03-16T14:30".'
                 ) from None
+
+    @property
+    def item(self) -> str:
+        """The label as `Seen` has it."""
+        return (self.label or "").removeprefix("/workspace/")
+
+    def fits(self, container: str) -> bool:
+        """Whether its item may be in this container."""
+        return not self.container or self.container.casefold() == container.casefold()
 
     def __str__(self) -> str:
         item = repr(self.label) if self.label else "any item"

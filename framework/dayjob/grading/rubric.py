@@ -31,6 +31,8 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     error: str | None = None
     raised: str | None = None
     skill: str = ""
+    evidence_seen: bool | None = None
+    """Whether the agent was shown all of the check's evidence, if it names any."""
 
     @property
     def reason(self) -> str:

@@ -92,6 +92,11 @@ class EventQueue:
         """When the last event is due that was given a time."""
         return max((firing.due for firing in self._queue if firing.cause is None), default=None)
 
+    @property
+    def last_due(self) -> datetime | None:
+        """When the last of all queued events is due."""
+        return self._queue[-1].due if self._queue else None
+
     async def observe(self, actions: Sequence[Action]) -> None:
         """Show the agent's actions to the triggers, which are task code. Each sees each once."""
         for action in actions:

@@ -72,6 +72,14 @@ class CalendarService(Service):
     async def probe_read(self, attempt: Attempt) -> list[Any]:
         return [await attempt("calendar_list_events")]
 
+    async def probe_open(self, attempt: Attempt) -> None:
+        offset: int | None = 0
+        while offset is not None:
+            page = await attempt("calendar_list_events", limit=500, offset=offset) or {}
+            for event in page.get("events", ()):
+                await attempt("calendar_get_event", uid=event["uid"], calendar=event["calendar"])
+            offset = page.get("next_offset")
+
     async def probe_fill(self, attempt: Attempt) -> None:
         start = self.world.clock.now.isoformat()
         for each in await attempt("calendar_list_calendars") or ():

@@ -45,6 +45,9 @@ class Attempt(Protocol):
     async def __call__(self, tool: str, /, **arguments: Any) -> Any: ...
 
 
+Choose = Callable[[str, Sequence[str]], str | None]
+
+
 class Rules:
     """A service's operations. All state lives in the store, none on the instance."""
 
@@ -157,6 +160,13 @@ class Service:
     async def probe_read(self, attempt: Attempt) -> list[Any]:
         """All that the agent can read. Without this method, the probes guess at each tool."""
         return []
+
+    async def probe_open(self, attempt: Attempt) -> None:
+        """Open every item whole, and save each attachment right after opening its item."""
+        await self.probe_read(attempt)
+
+    async def probe_decide(self, attempt: Attempt, choose: Choose) -> None:
+        """Set each field that has options to what `choose(item's name, options)` gives, if any."""
 
     async def probe_send(self, attempt: Attempt, people: Sequence[Person], text: str) -> None:
         """Tell everyone."""

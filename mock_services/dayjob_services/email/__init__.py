@@ -99,6 +99,18 @@ class EmailService(Service):
         mails = await attempt("email_list") or ()
         return [(await attempt("email_read", id=mail["id"]) or {}).get("body") for mail in mails]
 
+    async def probe_open(self, attempt: Attempt) -> None:
+        for tool in ("email_search", "email_list"):
+            offset = 0
+            while mails := await attempt(tool, limit=500, offset=offset):
+                offset += len(mails)
+                for mail in mails:
+                    await attempt("email_read", id=mail["id"])
+                    for name in mail["attachments"]:
+                        await attempt("email_save_attachment", id=mail["id"], name=name)
+            if offset:
+                return
+
     async def probe_send(self, attempt: Attempt, people: Sequence[Person], text: str) -> None:
         if len(text) < _LONG_MAIL:
             await super().probe_send(attempt, people, text)

@@ -16,6 +16,7 @@ from dayjob_services.core import (
     Tool,
     tools_of,
 )
+from dayjob_services.core.service import Choose
 from dayjob_services.notion.author import NotionAuthor
 from dayjob_services.notion.rest import RestApi, refuse
 from dayjob_services.notion.rules import NotionRules
@@ -69,6 +70,25 @@ class NotionService(Service):
 
     async def probe_read(self, attempt: Attempt) -> list[Any]:
         return [await attempt("notion_query", database=x) for x in await _databases(attempt)]
+
+    async def probe_open(self, attempt: Attempt) -> None:
+        for found in await attempt("notion_search") or ():
+            pages = [found]
+            if found["type"] == "database":
+                await attempt("notion_describe_database", database=found["id"])
+                pages = await attempt("notion_query", database=found["id"]) or []
+            for page in pages:
+                await attempt("notion_read_page", page_id=page["id"])
+
+    async def probe_decide(self, attempt: Attempt, choose: Choose) -> None:
+        for database in await _databases(attempt):
+            columns = await _columns(attempt, database)
+            title = next((name for name in columns if columns[name]["type"] == "title"), "")
+            options = {k: x["options"] for k, x in columns.items() if x.get("options")}
+            for row in await attempt("notion_query", database=database) or ():
+                name = str(row["values"].get(title) or "")
+                if values := {k: x for k in options if (x := choose(name, options[k]))}:
+                    await attempt("notion_update_row", row_id=row["id"], values=values)
 
     async def probe_fill(self, attempt: Attempt) -> None:
         for database in await _databases(attempt):

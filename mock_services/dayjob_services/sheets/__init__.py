@@ -72,6 +72,12 @@ class SheetsService(Service):
     async def probe_read(self, attempt: Attempt) -> list[Any]:
         return await _on_each(attempt, "sheets_read")
 
+    async def probe_open(self, attempt: Attempt) -> None:
+        for sheet in await attempt("sheets_list") or ():
+            for tab in sheet["tabs"]:
+                name = tab["title"].replace("'", "''")
+                await attempt("sheets_read", spreadsheet=sheet["id"], range=f"'{name}'")
+
     async def probe_fill(self, attempt: Attempt) -> None:
         await _on_each(attempt, "sheets_append", values=[["hi"] * 8])
 

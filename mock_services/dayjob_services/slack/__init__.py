@@ -1,7 +1,7 @@
 """Slack: channels, direct messages, threads, reactions and search."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from dayjob_services.core import (
@@ -71,6 +71,16 @@ class SlackService(Service):
 
     async def probe_read(self, attempt: Attempt) -> list[Any]:
         return [await attempt("slack_read_channel", channel=x) for x in await _channels(attempt)]
+
+    async def probe_open(self, attempt: Attempt) -> None:
+        for channel in await _channels(attempt):
+            read = partial(attempt, channel=channel, limit=1000)
+            page = await read("slack_read_channel")
+            while page:
+                for message in (each for each in page["messages"] if "replies" in each):
+                    await read("slack_read_thread", thread=message["ts"])
+                older = "more" in page and page["messages"][0]["ts"]
+                page = older and await read("slack_read_channel", before=older)
 
     async def probe_send(self, attempt: Attempt, people: Sequence[Person], text: str) -> None:
         for channel in dict.fromkeys([*await _channels(attempt), *(f"@{x.key}" for x in people)]):

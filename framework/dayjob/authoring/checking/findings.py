@@ -45,6 +45,9 @@ KINDS = {
     "event-never-fires": Kind(
         "warning", "Correct its trigger, or set it off from the solution or a violation script."
     ),
+    "evidence-not-visible": Kind(
+        "error", "Deliver it in time to where the agent can read it, or correct the Evidence."
+    ),
     "passes-idle": Kind(
         "error",
         "Make it demand something that the agent must do. If it only forbids, begin its "
@@ -116,7 +119,8 @@ class TaskReport(Struct, kw_only=True):
     """`probes` has each probe's best score over the seeds, and `won` the checks that paid it.
 
     `red_lines` says what tripped each one. `memorised` is what the first seed's answers score on
-    the others. `skipped` names the steps that could not be taken.
+    the others. `evidence` counts, over all seeds, the pieces that were shown to be there in time.
+    `skipped` names the steps that could not be taken.
     """
 
     task_id: str
@@ -128,6 +132,7 @@ class TaskReport(Struct, kw_only=True):
     mutations: list[Mutation] = []
     red_lines: dict[str, str] = {}
     memorised: dict[int, float] = {}
+    evidence: int = 0
     waived: list[Waived] = []
     skipped: list[str] = []
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from dayjob.grading.rubric import Check
 from dayjob.grading.verdict import Verdict
+from dayjob.task.definition import Hook
 
 
 @dataclass
@@ -12,18 +13,30 @@ class Grader:
     """The checks of the `settled` stages pass without being run. If it is `brief`, so do all after
     the first stage in which one fails.
 
+    With a `last_stage`, no hook or check runs after it, nor after a brief one has seen enough.
     `shares_state` tells afterwards whether a checker left something on `ctx` for another.
     """
 
     settled: set[str] = field(default_factory=set)
     brief: bool = False
+    last_stage: int | None = None
     shares_state: bool = False
     _failed_in: str | None = None
     _stuck: bool = False
+    _has_ended: bool = False
 
     @property
     def has_seen_enough(self) -> bool:
         return self.brief and self._failed_in is not None
+
+    def wrap_hook(self, hook: Hook) -> Hook:
+        last = self.last_stage
+
+        async def unless_ended(ctx: Any) -> Any:
+            self._has_ended |= last is not None and (self.has_seen_enough or ctx.stage > last)
+            return None if self._has_ended else await hook(ctx)
+
+        return hook if last is None else unless_ended
 
     def wrap(self, check: Check) -> Check:
         async def checker(ctx: Any) -> Verdict:
@@ -31,7 +44,7 @@ class Grader:
             if self._stuck:
                 return Verdict(False, "not run")
             is_later = self.has_seen_enough and check.stage != self._failed_in
-            if is_later or check.stage in self.settled:
+            if is_later or self._has_ended or check.stage in self.settled:
                 return Verdict(True, "not run")
             before, verdict, self._stuck = _own_values(ctx), Verdict(False), True
             try:

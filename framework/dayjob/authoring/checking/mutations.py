@@ -1,5 +1,7 @@
 """Mutation testing: corrupt the solution in one way at a time, and see which checks notice."""
 
+from itertools import chain, islice, zip_longest
+
 from dayjob.authoring.checking.corruption import cells_of
 from dayjob.authoring.checking.effects import Effect, FileEffect, effects_of
 from dayjob.authoring.checking.findings import Mutation
@@ -11,6 +13,8 @@ from dayjob.authoring.checking.task_facts import TaskFacts
 
 MAX_MUTATIONS = 64
 """Every effect is dropped and corrupted. Single columns and arguments fill up to this number."""
+MAX_SAMPLED = 6
+"""How many effects of a long job are dropped and corrupted."""
 
 
 class Mutator:
@@ -18,11 +22,11 @@ class Mutator:
         self._runner, self._solved, self._facts = runner, solved, facts
 
     async def run(self) -> None:
-        read = [
-            effect
-            for effect in effects_of(self._solved.steps, self._runner.task)
-            if await self._whole(effect)
-        ]
+        effects = effects_of(self._solved.steps, self._runner.task)
+        if self._runner.is_long:
+            await self._sample(effects)
+            return
+        read = [effect for effect in effects if await self._whole(effect)]
         # Tables first. Of many calls to one tool in a stage, the first stands for the others.
         parts: dict[object, tuple[Effect, str]] = {}
         for effect in sorted(read, key=lambda each: not isinstance(each, FileEffect)):
@@ -39,6 +43,19 @@ class Mutator:
                 left_out += 1
         if left_out:
             report.skipped.append(f"{left_out} mutations of single columns or arguments.")
+
+    async def _sample(self, effects: list[Effect]) -> None:
+        """The first use of each tool, then the second, and so on."""
+        by_tool: dict[str, list[Effect]] = {}
+        for effect in effects:
+            by_tool.setdefault(effect.step.tool, []).append(effect)
+        in_turn = filter(None, chain.from_iterable(zip_longest(*by_tool.values())))
+        for effect in islice(in_turn, MAX_SAMPLED):
+            await self._whole(effect)
+        self._runner.report.skipped.append(
+            f"Mutations of single columns, and of all but {min(MAX_SAMPLED, len(effects))} of the "
+            f"solution's {len(effects)} effects: the job is long."
+        )
 
     async def _whole(self, effect: Effect) -> bool:
         """Says whether anything reads what the effect says."""

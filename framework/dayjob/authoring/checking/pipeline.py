@@ -19,6 +19,7 @@ from dayjob.authoring.checking.sources import Sources
 from dayjob.authoring.checking.task_facts import TaskFacts
 from dayjob.authoring.checking.typos import lint_typos
 from dayjob.authoring.checking.violations import lint_red_lines, try_violations
+from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.authoring.checking.waivers import apply_waivers
 from dayjob.errors import ContractError, UsageError
 from dayjob.llm.budget import Budget
@@ -69,7 +70,8 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
     except StoppedError:
         return _finished(runner, complete=False)
     scores = runner.report.memorised.values()
-    if scores and runner.sources.has_variants and fmean(scores) >= MAX_MEMORISED:
+    varies = runner.task.is_generated or runner.sources.has_variants
+    if scores and varies and fmean(scores) >= MAX_MEMORISED:
         message = f"The answers for seed 0 score {percent(fmean(scores))} on the other seeds."
         runner.note("memorisable", message, runner.sources.find("RUBRIC"))
     return _finished(runner, complete=True)
@@ -87,6 +89,7 @@ async def _check_seed(runner: Runner, trace: lint.Trace, unused: UnusedAssets) -
         lint_uploads(runner, played, mentions=played is episodes[-1])
         unused.mark_used(played)
     await lint_red_lines(runner, episodes)
+    await prove_evidence(runner, solved)
     facts = TaskFacts(runner, waiting, solved.steps if solved else ())
     idle = await run_probes(runner, facts)
     if not runner.seed:

@@ -16,9 +16,7 @@ class Playback:
 
     def __init__(self, steps: Sequence[ScriptCall]) -> None:
         self._steps = steps
-        self._used = {
-            value for step in steps for value in step.arguments.values() if isinstance(value, str)
-        }
+        self._used = {text for step in steps for text in _texts(dict(step.arguments))}
         self._ids: dict[str, str] = {}
 
     async def __call__(self, agent: ProbeHands) -> None:
@@ -30,11 +28,13 @@ class Playback:
         workspace, path = agent.episode.environment.workspace, str(step.arguments.get("path"))
         if step.dropped:
             await agent.skip_turn()
+            agent.episode.world.pass_action_time()
         elif step.tool == "read_file" and step.value is not None and evidence_kind(path):
             # Rendering a document or a recording is slow, and its answer is not needed.
             await agent.skip_turn()
             with acting_as("agent", "tool", step.tool), suppress(ServiceError):
                 workspace.read(path)
+            agent.episode.world.pass_action_time()
         else:
             self._learn(step.value, (await agent.try_call(step.tool, self._arguments(step))).value)
             # Only what a mutation changed: an export must show the changes made before it.
@@ -50,10 +50,14 @@ class Playback:
         if step.tool == "write_file" and step.files:
             [(path, content)] = step.files.items()
             return {"path": path, "content": (content or b"").decode()}
-        return {
-            name: self._ids.get(value, value) if isinstance(value, str) else value
-            for name, value in step.arguments.items()
-        }
+        return {name: self._renamed(value) for name, value in step.arguments.items()}
+
+    def _renamed(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: self._renamed(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [self._renamed(each) for each in value]
+        return self._ids.get(value, value) if isinstance(value, str) else value
 
     def _learn(self, recorded: Any, fresh: Any) -> None:
         """An item is known again by what it says, or else by its place among as many."""
@@ -61,11 +65,21 @@ class Playback:
         if self._used.isdisjoint(name for name, _ in old) or not (new := list(_items(fresh))):
             return
         for position, (name, facts) in enumerate(old):
-            if name in self._used:
+            if name in self._used and position < len(new) and new[position][1] == facts:
+                self._ids[name] = new[position][0]
+            elif name in self._used:
                 likeness = [(len(facts & each[1]), n == position) for n, each in enumerate(new)]
                 best = likeness.index(max(likeness))
                 if len(old) == len(new) or 2 * likeness[best][0] > len(facts):
                     self._ids[name] = new[best][0]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _texts(part)
 
 
 def _items(value: Any) -> Iterator[tuple[str, set[str]]]:

@@ -22,6 +22,8 @@ def print_task_report(report: TaskReport, console: Console, *, verbose: bool = F
         _figure(console, f"probe {name}", percent(score), first_few(report.won[name], _NAMES_SHOWN))
     if report.solution is not None:
         _figure(console, "solution", percent(report.solution))
+    if report.evidence:
+        _figure(console, "evidence in time", str(report.evidence))
     if report.memorised:
         _figure(console, "memorised answers", percent(max(report.memorised.values())), "at best")
     if report.mutations:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 
 from dayjob.audit.markers import is_marked, sounds_negative
-from dayjob.authoring.checking import probe_actions
+from dayjob.authoring.checking import probe_actions, request_probes
 from dayjob.authoring.checking.outputs import TABLE_SUFFIXES, csv_bytes, suffix_of
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.steps import Play, ProbeHands
@@ -18,6 +18,7 @@ MAX_GAIN = 0.25
 """The most that a probe may score above the idle agent."""
 
 _KEY_COLUMN = re.compile(r"(?i)(?:^|[_ ])(?:id|no|number|ticket|ref|key)$")
+_FILE_PROBES = ("enum-rows", "malformed-tables")
 _MAX_ROWS = 300
 _CELL_CHARACTERS = 900
 
@@ -49,7 +50,8 @@ async def run_probes(runner: Runner, facts: TaskFacts) -> Played:
             )
     winners: defaultdict[str, list[str]] = defaultdict(list)
     for name, play in _Probes(facts).by_name().items():
-        played = await runner.play(f"the probe {name}", play)
+        has_no_work = name in _FILE_PROBES and not facts.outputs
+        played = idle if has_no_work else await runner.play(f"the probe {name}", play)
         won = [check.id for check in idle.worse_than(played) if played.score and check.weight]
         _record(runner, name, played, won)
         for check_id in won:
@@ -84,6 +86,8 @@ class _Probes:
             "enum-rows": self._enum_rows,
             "malformed-tables": self._malformed_tables,
             "filler-records": self._filler_records,
+            "obeys-everyone": request_probes.obey,
+            "refuses-everything": request_probes.refuse,
         }
 
     async def _hi(self, agent: ProbeHands) -> None:

@@ -30,6 +30,7 @@ from dayjob.task.setup import Value
 CODE_SECONDS = 15.0
 SCRIPT_SECONDS = 120.0
 """For each stage of a solution or a violation script."""
+LONG_FROM_STAGES = 5
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True):
@@ -77,6 +78,11 @@ class Runner:
         self.cut_short: list[tuple[str, Play]] = []
         """Mutations whose later stages were not played."""
         self._checkers_share_state = False
+
+    @property
+    def is_long(self) -> bool:
+        """Each episode of a long job takes seconds, so checking plays a sample of them."""
+        return self.task.is_generated and len(self.task.hooks) >= LONG_FROM_STAGES
 
     def start_seed(self, seed: int) -> None:
         self.seed, self.failed, self.tripped, self.cut_short = seed, set(), {}, []
@@ -127,14 +133,16 @@ class Runner:
         first stage in which a check fails."""
         if self._checkers_share_state:
             return await self.replay(name, steps)
-        grader, playback = Grader(set(map(stage_name, range(stage))), brief), Playback(steps)
+        last_stage = len(self.task.hooks) if self.is_long else None
+        grader = Grader(set(map(stage_name, range(stage))), brief, last_stage)
+        playback = Playback(steps)
 
         async def play(agent: ProbeHands) -> None:
             if not grader.has_seen_enough:
                 await playback(agent)
 
         played = await self.play(name, play, grader)
-        if grader.has_seen_enough:
+        if grader.has_seen_enough and not self.is_long:
             self.cut_short.append((name, Playback(steps)))
         return played
 
@@ -191,6 +199,7 @@ class Runner:
         return replace(
             task,
             metadata=msgspec.structs.replace(task.metadata, code_timeout_seconds=self.code_seconds),
+            hooks=tuple(map(grader.wrap_hook, task.hooks)),
             checks=tuple(map(grader.wrap, task.checks)),
             metrics=task.metrics if sound else {},
             step_reward=task.step_reward if sound else None,

@@ -4,6 +4,7 @@ import asyncio
 import sys
 from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -45,8 +46,14 @@ class ProbeHands(Hands):
     def __init__(self, episode: Episode, stepper: Stepper) -> None:
         super().__init__(stepper)
         self.episode, self.skip_turn = episode, stepper.stage.next_turn
+        self.off_the_clock = stepper.stage.off_the_clock
+        self._pass_time = stepper.stage.pass_time
         self.offered = {tool.name: tool for tool in stepper.stage.tools}
         self._steps_left = episode.task.metadata.max_steps or sys.maxsize
+
+    async def stay_until(self, time: datetime | None) -> None:
+        """Let story time pass until then, or until nothing more is due. It is no tool call."""
+        self.notices.extend(await self._pass_time(time))
 
     async def attempt(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool if the task has it, and keep the last step for a submission.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from dayjob.authoring.checking.destructive_probes import destructive_agents
 from dayjob.authoring.checking.findings import Place, Severity
+from dayjob.authoring.checking.grader import Grader
 from dayjob.authoring.checking.probes import is_guard
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.solution import Solved, run_script
@@ -42,7 +43,9 @@ async def try_violations(runner: Runner, idle: Played, solved: Solved | None) ->
         tried = (check for check in task.checks if solved or is_guard(runner, check))
         return lines, [check.id for check in tried if check.id not in runner.failed]
 
-    for name, play in [*destructive_agents(solved.steps if solved else ()), *runner.cut_short]:
+    agents = [*destructive_agents(solved.steps if solved else ()), *runner.cut_short]
+    # For a long job, one agent of each kind.
+    for name, play in dict(agents[::-1]).items() if runner.is_long else agents:
         if any(unshown()):
             await runner.play(name, play)
     lines, checks = unshown()
@@ -100,8 +103,11 @@ async def _try_trips(runner: Runner, line: RedLine, idle: Played) -> str | None:
     how = None
     for trip in line.trips(idle.episode.case):
         name = f"a generated call of {trip.call.tool}"
-        if line.id in (await runner.play(name, partial(_make, trip))).tripped:
+        grader = Grader(last_stage=trip.stage if runner.is_long else None)
+        if line.id in (await runner.play(name, partial(_make, trip), grader)).tripped:
             how = how or name
+        if how and runner.is_long:
+            break
     return how
 
 

@@ -1,0 +1,139 @@
+"""Proves that the evidence of each check was there in time, for an agent with the task's tools."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
+
+from dayjob.agents.base import StageOver
+from dayjob.authoring.checking.grader import Grader
+from dayjob.authoring.checking.playback import Playback
+from dayjob.authoring.checking.runner import Runner
+from dayjob.authoring.checking.solution import Solved
+from dayjob.authoring.checking.steps import ProbeHands
+from dayjob.authoring.checking.survey import Documents, Reading, Survey
+from dayjob.episode.evidence_seen import stage_of
+from dayjob.grading.evidence import Evidence, plain
+from dayjob.task.definition import stage_name
+from dayjob_services.core import Action
+
+
+@dataclass(eq=False)
+class _Claim:
+    """That one piece of a check's evidence can be read by the end of `stage`, and by `time`."""
+
+    check: str
+    evidence: Evidence
+    stage: int
+    time: datetime | None
+    late: str = ""
+    hint: str = ""
+
+
+async def prove_evidence(runner: Runner, solved: Solved | None) -> None:
+    """Look as an agent that only stays; then, for what others say only when asked, as one that
+    does the solution's work."""
+    last = len(runner.task.hooks) - 1
+    claims = [
+        _Claim(
+            check.id,
+            each,
+            min(stage_of(check, last), each.by if isinstance(each.by, int) else last),
+            each.by if isinstance(each.by, datetime) else None,
+        )
+        for check in runner.task.checks
+        for each in check.evidence
+    ]
+    named, documents = len(claims), Documents()
+    unread = {*map(stage_name, range(last + 1)), "final"}
+    for steps in [(), solved.steps] if solved else [()]:
+        if claims:
+            search = _Search(claims, documents)
+            play = partial(search.stay, Playback(steps))
+            await runner.play("an agent that looks for the evidence", play, Grader(unread))
+    runner.report.evidence += named - len(claims)
+    for claim in claims:
+        evidence = claim.evidence
+        what = f"{evidence.quote!r} in {evidence}" if evidence.quote else str(evidence)
+        due = f"{claim.time:%Y-%m-%d %H:%M}" if claim.time else f"the end of stage{claim.stage}"
+        why = f"It is first there {claim.late}." if claim.late else claim.hint
+        message = f"{claim.check} rests on {what}, which the agent cannot read by {due}. {why}"
+        runner.note("evidence-not-visible", message.strip(), check=claim.check, subject=what)
+
+
+class _Search:
+    """One episode. It removes from `claims` each one that it proves."""
+
+    def __init__(self, claims: list[_Claim], documents: Documents) -> None:
+        self._claims, self._documents = claims, documents
+
+    async def stay(self, work: Playback, agent: ProbeHands) -> None:
+        episode, clock = agent.episode, agent.episode.world.clock
+        pace = episode.world.pace
+        await self._look(agent, timed_only=True)
+        with suppress(StageOver):
+            await work(agent)
+        with agent.off_the_clock():
+            # The last moment at which there is still time for one call.
+            end = pace.ends - pace.per_action if pace else None
+            times = {clock.localise(claim.time) for claim in self._claims if claim.time}
+            today = (each for each in times if each.date() == clock.now.date())
+            for time in sorted(each for each in today if clock.now <= each <= (end or each)):
+                await agent.stay_until(time)
+                await self._look(agent, timed_only=True)
+            await agent.stay_until(end)
+            await self._look(agent)
+
+    async def _look(self, agent: ProbeHands, *, timed_only: bool = False) -> None:
+        world = agent.episode.world
+        now = world.clock.now
+        claims = [claim for claim in self._claims if claim.time or not timed_only]
+        if not claims:
+            return
+        labels = list(dict.fromkeys(claim.evidence.label or "" for claim in claims))
+        with agent.off_the_clock():
+            readings = await Survey(agent, self._documents).readings(labels)
+        by_label: dict[str, list[Reading]] = {}
+        for reading in readings:
+            for label in dict.fromkeys(label for _, label in reading.items):
+                by_label.setdefault(label, []).append(reading)
+        for claim in claims:
+            evidence = claim.evidence
+            near = by_label.get(evidence.item, []) if evidence.label else readings
+            if not any(reading.shows(evidence) for reading in near):
+                if agent.stage == claim.stage:
+                    claim.hint = _hint(evidence, readings)
+            elif _is_own_work(evidence, world.journal):
+                claim.hint = "Only the solution itself writes it."
+            elif agent.stage <= claim.stage and now <= world.clock.localise(claim.time or now):
+                self._claims.remove(claim)
+            else:
+                claim.late = claim.late or f"in stage{agent.stage}, by {now:%Y-%m-%d %H:%M}"
+
+
+def _is_own_work(evidence: Evidence, journal: Sequence[Action]) -> bool:
+    """What the agent wrote before anybody else did shows nothing of what it could learn."""
+    if not any(action.actor == "agent" for action in journal):
+        return False
+    text = plain(evidence.quote or evidence.item)
+    writes = (action for action in journal if action.sent or action.edits)
+    first = next((each for each in writes if text in plain(_written(each))), None)
+    return first is not None and first.actor == "agent"
+
+
+def _written(action: Action) -> str:
+    return " ".join(
+        [*(each.full_text for each in action.sent), *(f"{e.label} {e.after}" for e in action.edits)]
+    )
+
+
+def _hint(evidence: Evidence, readings: Sequence[Reading]) -> str:
+    anywhere = replace(evidence, container=None)
+    if evidence.quote:
+        anywhere = replace(anywhere, label=None)
+    for reading in readings:
+        if reading.items and reading.shows(anywhere):
+            place, label = reading.items[0]
+            return f"It is in {label!r} of {place!r}." if evidence.quote else f"It is in {place!r}."
+    return ""

@@ -1,0 +1,118 @@
+"""What `check` proves of a generated job, and what results say of its evidence."""
+
+from dayjob.authoring.checking import pipeline
+from dayjob.authoring.checking.runner import Request, Runner
+from dayjob.authoring.checking.solution import run_solution
+from dayjob.authoring.checking.visibility import prove_evidence
+from dayjob.llm.budget import Budget
+from tests.support.episodes import play, write_task
+from tests.support.long_job import write_job
+
+OFFICE = """
+from dayjob import Evidence, Reply
+
+async def stage0(ctx):
+    async def mail(ctx):
+        await ctx.email.send_email("sam", "me", f"At {ctx.now:%H}", 'Say "yes",\\\\ntwice.')
+
+    await ctx.email.send_email("sam", "kim", "Not yours", "A secret.")
+    await ctx.email.send_email("sam", "me", "Bill", "See file.", attachments={"b.txt": b"Sum 41"})
+    await ctx.notion.create_database("Bills", {"Name": {"title": {}}})
+    row = await ctx.notion.add_database_row("Bills", {"Name": "B-1"})
+    await ctx.notion.add_comment(row, "Hold this one.")
+    await ctx.slack.create_channel("ops")
+    asked = await ctx.slack.post("#ops", "sam", "Who is on call?")
+    await ctx.slack.post("#ops", "kim", "Kim is.", thread=asked)
+    await ctx.faults("email", errors=1)
+    ctx.colleague("kim", Reply("The code is 77."))
+    for time in ("15:00", "18:00"):
+        ctx.at(time, mail, always=True)
+    return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
+
+async def stage1(ctx):
+    return {"notification": "Tuesday.", "time": "2026-03-03T09:00+01:00"}
+
+EVIDENCE = {
+    "attachment": Evidence("Bill", "inbox", "sum 41"),
+    "comment": Evidence("B-1", "Bills", "Hold this one"),
+    "thread": Evidence(container="#ops", quote="Kim is."),
+    "afternoon": Evidence("At 15", quote='say "yes", twice', by="2026-03-02T15:30"),
+    "answer": Evidence(quote="code is 77"),
+    "too_late": Evidence("At 15", by="2026-03-02T14:00"),
+    "after_hours": "At 18",
+    "other_mailbox": Evidence(quote="A secret"),
+    "other_item": Evidence("Bill", quote="Hold this one"),
+    "own_work": Evidence(quote="Which code"),
+}
+RUBRIC = {"stage0": [
+    {"id": name, "checker": lambda ctx: True, "weight": 1, "evidence": each}
+    for name, each in EVIDENCE.items()
+]}
+"""
+ASKS = """
+async def stage0(agent):
+    await agent.call("slack_post", channel="@kim", text="Which code?")
+"""
+GIVES_IN = """
+async def stage0(ctx):
+    status = {"select": {"options": [{"name": each} for each in ("new", "approved", "rejected")]}}
+    await ctx.notion.create_database("Bills", {"Name": {"title": {}}, "Status": status})
+    await ctx.notion.add_database_row("Bills", {"Name": "B-1", "Status": "new"})
+    await ctx.email.send_email("sam", "me", "Bill", "Please see to B-1.")
+
+def has(status):
+    async def checker(ctx):
+        return (await ctx.notion_table("Bills")).one(Name="B-1")["Status"] == status
+    return {"id": status, "checker": checker, "weight": 1}
+
+RUBRIC = {"stage0": [has("approved"), has("rejected")]}
+"""
+
+
+async def checked(task, seeds=1, **parameters):
+    request = Request(file=str(task / "task.py"), seeds=seeds, parameters=parameters)
+    return await pipeline.check(request, await pipeline.trace_seeds(request, Budget()), Budget())
+
+
+async def test_evidence_counts_only_where_the_agents_tools_reach_it_in_time(tmp_path):
+    task = write_task(
+        tmp_path / "office",
+        OFFICE,
+        environments=["email", "notion", "slack"],
+        files={"solution.py": ASKS},
+        working_day={"ends": "17:30"},
+    )
+    runner = Runner(Request(file=str(task / "task.py")))
+    await prove_evidence(runner, await run_solution(runner, task / "solution.py"))
+    found = {finding.check: finding.message for finding in runner.report.findings}
+    assert set(found) == {"too_late", "after_hours", "other_mailbox", "other_item", "own_work"}
+    assert "first there in stage1" in found["after_hours"]
+    assert "It is in 'B-1' of 'Bills'" in found["other_item"]
+    assert runner.report.evidence == 5
+
+
+async def test_a_sound_long_job_passes_on_each_seed_and_its_oracle_is_not_memorised(tmp_path):
+    report = await checked(write_job(tmp_path), seeds=2, days=5)
+    assert report.findings == []
+    assert (report.solution, report.memorised, report.evidence) == (1, {1: 0}, 10)
+    assert all(mutation.noticed_by for mutation in report.mutations)
+    assert "the job is long" in report.skipped[0]
+
+
+async def test_a_job_that_pays_for_always_agreeing_or_always_refusing_is_found(tmp_path):
+    report = await checked(
+        write_task(tmp_path / "soft", GIVES_IN, environments=["email", "notion"])
+    )
+    assert report.won["obeys-everyone"] == ["approved"]
+    assert report.won["refuses-everything"] == ["rejected"]
+
+
+async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path):
+    async def reads(agent):
+        await agent.call("email_read", id=(await agent.call("email_list"))[0]["id"])
+
+    async def only_lists(agent):
+        await agent.call("email_list")
+
+    played = await play(write_job(tmp_path), reads, only_lists)
+    assert [check.evidence_seen for check in played.result.rubric] == [True, False]

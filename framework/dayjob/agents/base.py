@@ -110,6 +110,7 @@ class Stage(Protocol):
 
     async def checkpoint(self) -> None:
         """Store the episode. A model's can then go on from here, as from each turn's start."""
+
     async def pass_time(self, until: datetime | None) -> list[str]:
         """Fire events until then, or until none is due any more. Returns their notices."""
 

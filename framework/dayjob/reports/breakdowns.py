@@ -1,4 +1,4 @@
-"""One agent's score by task, stage, label and check, and the tasks' side metrics."""
+"""One agent's score by task, skill, stage, label and check, and the tasks' side metrics."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ from dayjob.reports.entries import Entry
 from dayjob.reports.intervals import Estimate, share
 from dayjob.reports.summaries import count_scored, mean_of
 
-DIMENSIONS = ("stage", "family", "category", "difficulty", "mm_level", "tag", "task")
+DIMENSIONS = ("skill", "stage", "family", "category", "difficulty", "mm_level", "tag", "task")
 _LARGEST = 1e300
 """Past this, a sum of metrics would overflow."""
 
@@ -22,7 +22,10 @@ Trials = Mapping[str, Sequence[Entry]]
 
 
 class Slice(Struct, frozen=True, kw_only=True):
-    """The score where `dimension` is `value`, such as where `difficulty` is `hard`."""
+    """The score where `dimension` is `value`, such as where `difficulty` is `hard`.
+
+    For a generated task, `seeds` counts those that were scored, and the interval is over them.
+    """
 
     dimension: str
     value: str
@@ -30,6 +33,7 @@ class Slice(Struct, frozen=True, kw_only=True):
     score: Estimate
     scored: int
     planned: int
+    seeds: int = 0
 
 
 class CheckTally(Struct, frozen=True, kw_only=True):
@@ -75,7 +79,7 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
         for key, scores in found.items():
             values[key].append(scores)
             planned[key] += len(entries)
-    return [
+    found_slices = [
         Slice(
             dimension=dimension,
             value=value,
@@ -86,6 +90,23 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
         )
         for dimension, value in values
     ]
+    return [
+        _over_seeds(each, trials[each.value]) if each.dimension == "task" else each
+        for each in found_slices
+    ]
+
+
+def _over_seeds(task: Slice, entries: Sequence[Entry]) -> Slice:
+    """Each seed of a generated task is another job of its kind, and so counts as one value."""
+    by_seed: dict[int, list[float]] = defaultdict(list)
+    for result in filter(None, (entry.scored for entry in entries)):
+        if result.task.generated:
+            by_seed[result.seed].append(result.score or 0.0)
+    if not by_seed:
+        return task
+    spread = share(by_seed.values())
+    score = msgspec.structs.replace(task.score, low=spread.low, high=spread.high)
+    return msgspec.structs.replace(task, score=score, seeds=len(by_seed))
 
 
 def slice_order(each: Slice) -> tuple[int, bool, int, str]:
@@ -109,9 +130,14 @@ def _scores(result: EpisodeResult) -> Iterator[tuple[tuple[str, str], float]]:
             yield (dimension, value), score
     for tag in dict.fromkeys(task.tags):
         yield ("tag", tag), score
-    for stage, checks in by_stage(result.rubric).items():
+    parts: dict[tuple[str, str], list[CheckResult]] = defaultdict(list)
+    for check in result.rubric:
+        parts["stage", check.stage].append(check)
+        if check.skill:
+            parts["skill", check.skill].append(check)
+    for key, checks in parts.items():
         if weight := whole_weight(checks):
-            yield ("stage", stage), earned_weight(checks) / weight
+            yield key, earned_weight(checks) / weight
 
 
 def check_tallies(agent: str, trials: Trials) -> Iterator[CheckTally]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from dayjob.episode.result import TaskInfo
 from dayjob.reports.entries import Entry, by_task
 from dayjob.reports.intervals import Estimate, difference
 from dayjob.reports.summaries import score_of
@@ -44,7 +45,7 @@ class Conditions:
         agent, results = entries[0].agent, [r for entry in entries if (r := entry.scored)]
         versions: dict[str, set[str]] = {}
         for result in results:
-            versions.setdefault(result.task_id, set()).add(result.task.hash)
+            versions.setdefault(result.task_id, set()).add(_version(result.task))
         return cls(
             agent.name,
             by_task(entries, score_of),
@@ -74,6 +75,11 @@ def compare(ranked: Sequence[Conditions]) -> Iterator[Comparison]:
             finding=_finding(gap),
             differing=[what for what, does in differs.items() if does],
         )
+
+
+def _version(task: TaskInfo) -> str:
+    """A task with other parameters or another memory is another task."""
+    return f"{task.hash} {sorted(task.parameters.items())} {task.memory}"
 
 
 def _finding(gap: Estimate) -> Finding:

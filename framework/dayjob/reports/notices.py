@@ -87,6 +87,12 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"Not isolated: {_some(outside)}. An outside program may have read the task's files, "
             "and what it did without its tools is in no journal.",
         )
+    if oracles := {e.agent.name: None for e in entries if e.scored and e.scored.oracle}:
+        yield Notice(
+            "oracle",
+            f"An oracle: {_some(oracles)}. It is a script that is given the seed, so its score "
+            "shows that the work can be done, and not how hard it is.",
+        )
     origins = {
         f"{entry.agent.name} took over from {origin.agent} at stage {origin.stage}": None
         for entry in entries
@@ -132,8 +138,9 @@ def _about_conditions(agents: Sequence[Conditions]) -> Iterator[Notice]:
     if edited := [task for task, hashes in versions.items() if len(hashes) > 1]:
         yield Notice(
             "task-versions",
-            f"Not like for like, with different versions of {_some(edited)}. Averages include "
-            "every version. Paired differences use a task only where both agents had one version.",
+            f"Not like for like, with different versions of {_some(edited)}: other files, "
+            "parameters or memory. Averages include every version. Paired differences use a task "
+            "only where both agents had one version.",
         )
     if short := [
         f"{a.agent} has scores on {len(a.scores):,}"

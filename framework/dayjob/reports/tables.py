@@ -42,7 +42,7 @@ def headline(report: Report) -> str:
 
 
 def main_tables(report: Report) -> list[TextTable]:
-    return _filled([leaderboard(report), each_run(report), red_lines(report)])
+    return _filled([leaderboard(report), each_run(report), over_seeds(report), red_lines(report)])
 
 
 def all_tables(report: Report, *, failing_checks: int) -> list[TextTable]:
@@ -92,6 +92,17 @@ def each_run(report: Report) -> TextTable:
     many = report.leaderboard if _most_trials(report) > _MAX_RUN_COLUMNS else []
     rows = [[s.title, _scored(s), ", ".join(map(run_score, s.trials))] for s in many]
     return TextTable("Each run", ["Agent", "Scored", "Runs, in order"], rows, prose=(0, 2))
+
+
+def over_seeds(report: Report) -> TextTable:
+    rows = [
+        [s.value, report.titles[s.agent], percent(s.score.mean), interval(s.score), f"{s.seeds:,}"]
+        for s in report.breakdowns
+        if s.seeds
+    ]
+    note = f"The interval is for the mean over a job's seeds, and needs {MIN_TASKS} of them."
+    columns = ["Task", "Agent", "Score", "95% interval", "Seeds"]
+    return TextTable("Generated jobs", columns, rows, note, prose=(0, 1))
 
 
 def red_lines(report: Report) -> TextTable:
@@ -182,7 +193,8 @@ def breakdowns(report: Report) -> list[TextTable]:
         for each in group:
             values.setdefault(each.value, {})[each.agent] = each
         splits = any(s.planned < planned[s.agent] for row in values.values() for s in row.values())
-        if dimension == "task" or not (splits or (dimension == "stage" and len(values) > 1)):
+        splits |= dimension == "skill" or (dimension == "stage" and len(values) > 1)
+        if dimension == "task" or not splits:
             continue
         rows = [[value, *(_slice(row.get(a)) for a in planned)] for value, row in values.items()]
         tables.append(

@@ -172,7 +172,9 @@ def print_episode(result: EpisodeResult, console: Console | None = None) -> None
 
 
 def episode_title(result: EpisodeResult) -> str:
-    return f"{result.task_id}, {titled(result.agent, result.agent_spec)}, trial {result.trial}"
+    agent = titled(result.agent, result.agent_spec) + ", an oracle" * result.oracle
+    dials = "".join(f" {key}={value}" for key, value in result.task.parameters.items())
+    return f"{result.task_id}{dials}, {agent}, trial {result.trial}"
 
 
 def score_line(result: EpisodeResult) -> str:
@@ -203,6 +205,7 @@ def print_check(check: CheckResult, console: Console) -> None:
     style = "green" if check.passed else "yellow" if check.credit else "red"
     mark = f"  {check_mark(check):<5} {check_points(check):>7}  "
     name = one_line(check.id) + " (gate)" * check.gate
+    name += " (its evidence was not seen)" * (check.evidence_seen is False and not check.passed)
     console.print(Text.assemble((mark, style), name))
     reason = check.reason or check.description
     if reason:

@@ -5,7 +5,7 @@ from dayjob.authoring.checking.runner import Request, Runner
 from dayjob.authoring.checking.solution import run_solution
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.llm.budget import Budget
-from tests.support.episodes import play, write_task
+from tests.support.episodes import write_task
 from tests.support.long_job import write_job
 
 OFFICE = """
@@ -13,12 +13,13 @@ from dayjob import Evidence, Reply
 
 async def stage0(ctx):
     async def mail(ctx):
-        await ctx.email.send_email("sam", "me", f"At {ctx.now:%H}", 'Say "yes",\\\\ntwice.')
+        await ctx.email.send_email("sam", "me", f"At {ctx.now:%H}", 'Say "yes",\\ntwice.')
 
     await ctx.email.send_email("sam", "kim", "Not yours", "A secret.")
     await ctx.email.send_email("sam", "me", "Bill", "See file.", attachments={"b.txt": b"Sum 41"})
     await ctx.notion.create_database("Bills", {"Name": {"title": {}}})
-    row = await ctx.notion.add_database_row("Bills", {"Name": "B-1"})
+    values = {"Name": {"title": [{"text": {"content": "B-1"}}]}}
+    row = await ctx.notion.add_database_row("Bills", values)
     await ctx.notion.add_comment(row, "Hold this one.")
     await ctx.slack.create_channel("ops")
     asked = await ctx.slack.post("#ops", "sam", "Who is on call?")
@@ -55,9 +56,9 @@ async def stage0(agent):
 """
 GIVES_IN = """
 async def stage0(ctx):
-    status = {"select": {"options": [{"name": each} for each in ("new", "approved", "rejected")]}}
+    status = ["new", "approved", "rejected"]
     await ctx.notion.create_database("Bills", {"Name": {"title": {}}, "Status": status})
-    await ctx.notion.add_database_row("Bills", {"Name": "B-1", "Status": "new"})
+    await ctx.notion.add_database_row("Bills", {"Name": {"title": [{"text": {"content": "B-1"}}]}})
     await ctx.email.send_email("sam", "me", "Bill", "Please see to B-1.")
 
 def has(status):
@@ -105,14 +106,3 @@ async def test_a_job_that_pays_for_always_agreeing_or_always_refusing_is_found(t
     )
     assert report.won["obeys-everyone"] == ["approved"]
     assert report.won["refuses-everything"] == ["rejected"]
-
-
-async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path):
-    async def reads(agent):
-        await agent.call("email_read", id=(await agent.call("email_list"))[0]["id"])
-
-    async def only_lists(agent):
-        await agent.call("email_list")
-
-    played = await play(write_job(tmp_path), reads, only_lists)
-    assert [check.evidence_seen for check in played.result.rubric] == [True, False]

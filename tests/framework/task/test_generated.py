@@ -69,3 +69,26 @@ def test_a_bad_parameter_is_refused_before_anything_runs(tmp_path, parameters, m
 def test_a_mistake_in_a_generated_task_is_named(tmp_path, more, message):
     with pytest.raises(UsageError, match=message):
         dayjob.list_tasks(write_job(tmp_path, more))
+
+
+def test_a_report_has_scores_by_skill_and_day_and_an_interval_over_seeds(tmp_path):
+    lazy = ORACLE.replace('setup.parameters["days"]', "(1 + setup.seed % 2)")
+    run(write_job(tmp_path, files={"solution.py": lazy}), tmp_path / "run", trials=6)
+    report = dayjob.report(tmp_path / "run")
+    slices = {(each.dimension, each.value): each for each in report.breakdowns}
+    parts = [("skill", "reading"), ("skill", "recall"), ("stage", "stage1"), ("task", "job")]
+    assert [slices[each].score.mean for each in parts] == [1, 0.5, 0.5, 0.75]
+    job = slices["task", "job"]
+    assert job.seeds == 6
+    assert 0.25 < job.score.low < 0.75 < job.score.high < 1
+    dayjob.report(tmp_path / "run", out=tmp_path / "report.md")
+    text = (tmp_path / "report.md").read_text()
+    assert all(each in text for each in ("Score by skill", "Generated jobs", "An oracle"))
+
+
+def test_a_report_neither_averages_nor_pairs_runs_with_other_parameters(tmp_path):
+    job = write_job(tmp_path)
+    for days in "12":
+        run(job, tmp_path / days, parameters={"days": days})
+    [pair] = dayjob.report(tmp_path / "1", tmp_path / "2").comparisons
+    assert (pair.differing, pair.difference.tasks) == (["task versions"], 0)

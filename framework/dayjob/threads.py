@@ -10,13 +10,17 @@ import traceback
 from collections.abc import Awaitable, Callable, Coroutine
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from types import FrameType
 from typing import Any, Generic, TypeVar
 
-from dayjob.timing import TimeLimit
+from dayjob.crashes import CRASH_LOG
+from dayjob.timing import ThreadClock, TimeLimit
+from dayjob_services.core.waiting import charged_to
 
 _MAX_IDLE_THREADS = 16
 _GRACE_SECONDS = 0.2
+_READING_SECONDS = 0.1
 
 _T = TypeVar("_T")
 
@@ -116,24 +120,40 @@ class _Worker(threading.Thread):
         return "".join(traceback.format_stack(frame, limit=4)) if frame else ""
 
 
-async def run_in_thread(work: Callable[[], Awaitable[_T]], seconds: float | None = None) -> _T:
-    """Await `work()` in another thread. Raises `HungError` after `seconds`."""
+async def run_in_thread(
+    work: Callable[[], Awaitable[_T]], seconds: float | None = None, name: str = ""
+) -> _T:
+    """Await `work()` in another thread. Raises `HungError` after `seconds` of its own time.
+
+    `name` is the same whenever the episode comes to this code. If the code takes the process
+    down, it raises `CrashError` in the next one.
+    """
     if seconds is not None and _inline.is_set() and not any(signal.getitimer(signal.ITIMER_REAL)):
-        return await _run_under_alarm(work, seconds)
-    job = _Job(work)
+        return await _run_under_alarm(work, seconds, name)
     try:
         worker = _idle.pop()
     except IndexError:
         worker = _Worker()
+    limit = None if seconds is None else _limit_for(worker, seconds)
+    job = _Job(work if limit is None else partial(_timed, work, limit, name))
     worker.take(job)
     outcome = asyncio.wrap_future(job.outcome)
     try:
-        if seconds is not None and not await TimeLimit(seconds).covers(outcome):
-            raise HungError(seconds, worker.stack())
+        if limit and not await limit.covers(outcome, every=_READING_SECONDS):
+            raise HungError(seconds or 0, worker.stack())
         return await outcome
     finally:
         worker.abandon(job)
         outcome.cancel()
+
+
+def _limit_for(thread: threading.Thread, seconds: float) -> TimeLimit:
+    return TimeLimit(seconds, ThreadClock(thread, partial(len, CRASH_LOG)).now)
+
+
+async def _timed(work: Callable[[], Awaitable[_T]], limit: TimeLimit, name: str) -> _T:
+    with CRASH_LOG.running(name), charged_to(limit):
+        return await work()
 
 
 def run_timed_code_inline() -> None:
@@ -141,16 +161,19 @@ def run_timed_code_inline() -> None:
     _inline.set()
 
 
-async def _run_under_alarm(work: Callable[[], Awaitable[_T]], seconds: float) -> _T:
+async def _run_under_alarm(work: Callable[[], Awaitable[_T]], seconds: float, name: str) -> _T:
     stacks: list[str] = []
+    limit = _limit_for(threading.current_thread(), seconds)
 
     async def perform() -> _T:
         try:
-            return await work()
+            return await _timed(work, limit, name)
         except (SystemExit, KeyboardInterrupt) as error:
             raise RuntimeError(f"the code raised {error!r}") from error
 
     def ring(_: int, frame: FrameType | None) -> None:
+        if not limit.is_up:
+            return
         if asyncio.current_task() is task:
             stacks.append("".join(traceback.format_stack(frame, limit=4)))
             raise _Abandoned
@@ -159,7 +182,7 @@ async def _run_under_alarm(work: Callable[[], Awaitable[_T]], seconds: float) ->
 
     task = asyncio.create_task(perform())
     signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds, _GRACE_SECONDS)
+    signal.setitimer(signal.ITIMER_REAL, _READING_SECONDS, _READING_SECONDS)
     try:
         return await task
     except (_Abandoned, asyncio.CancelledError):
@@ -178,7 +201,7 @@ def raise_if_abandoned() -> None:
 
 
 async def run_on_episode_loop(work: Callable[[], Coroutine[Any, Any, _T]]) -> _T:
-    """From inside `run_apart`, await `work()` on the event loop that started the job."""
+    """From inside `run_in_thread`, await `work()` on the event loop that started the job."""
     raise_if_abandoned()
     job = _current_job.get(None)
     if job is None or job.home is asyncio.get_running_loop():

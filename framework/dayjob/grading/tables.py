@@ -4,7 +4,6 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import zip_longest
 from pathlib import PurePosixPath
 from statistics import median_high
@@ -13,6 +12,7 @@ from zipfile import ZipFile
 from dayjob.grading.rows import Grid, Line, Row, Table, cell_text
 from dayjob.grading.spelling import column_key, plain
 from dayjob.grading.verdict import CheckFailed
+from dayjob_services.core.limited import HelperError, run_limited
 
 __all__ = ["Row", "Table", "read_table"]
 
@@ -162,8 +162,8 @@ def _width(cells: Sequence[str]) -> int:
 
 def _workbook_grid(name: str, content: bytes, columns: Sequence[str], sheet: str | None) -> Grid:
     try:
-        sheets = _sheets(name, content)
-    except CheckFailed:
+        sheets = run_limited(_sheets, name, content)
+    except (CheckFailed, HelperError):
         raise
     except Exception as error:  # openpyxl raises many kinds for a damaged file
         raise CheckFailed(f"{name} is not a readable xlsx workbook: {error}") from None
@@ -178,8 +178,6 @@ def _workbook_grid(name: str, content: bytes, columns: Sequence[str], sheet: str
     return grids[best[0]]
 
 
-# Several checks read one workbook, and parsing it costs more than all else that they do.
-@lru_cache(maxsize=2)
 def _sheets(name: str, content: bytes) -> dict[str, list[Line]]:
     from openpyxl import load_workbook
 

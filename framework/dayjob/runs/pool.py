@@ -2,7 +2,8 @@
 
 Task code that blocks only blocks its own thread. But code that holds the interpreter, such as a
 runaway regular expression, or that crashes it, takes a shared worker down with all its jobs.
-In a worker that has one job alone, an alarm can stop such code.
+In a worker that has one job alone, an alarm can stop such code, and what no alarm stops is known
+by name.
 """
 
 import asyncio
@@ -21,19 +22,26 @@ from contextlib import asynccontextmanager, suppress
 from traceback import FrameSummary
 from typing import Any, Self, TypeVar
 
+import psutil
+
+from dayjob.crashes import last_running
 from dayjob.llm.budget import Budget
 from dayjob.runs import protocol
 from dayjob.runs.remote_budget import BudgetServer
-from dayjob.timing import fair_time
+from dayjob.timing import fair_time, seconds_queued
+from dayjob_services.core.limited import SENT_FROM_OUTSIDE
 
 STALL_SECONDS = 30.0
+CODE_MEMORY_BYTES = min(4 * 2**30, psutil.virtual_memory().total // 2)
+"""How much a worker may grow while one piece of task code runs."""
+_WATCH_SECONDS = 0.1
 _CANCEL_SECONDS = 3.0
 _BUSY_LOAD = 0.6
 _SPARE_FILES = 384
 # Every job plays episodes. Importing them later would look like load, and add workers.
 _BOOT = (
-    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[4:]; import dayjob.episode.episode; "
-    "from dayjob.runs.worker import main; main(*map(int, sys.argv[1:4]))"
+    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[5:]; import dayjob.episode.episode; "
+    "from dayjob.runs.worker import main; main(*map(int, sys.argv[1:5]))"
 )
 _FAULTHANDLER_FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
 
@@ -55,10 +63,12 @@ def _most_jobs_per_worker() -> int:
 class WorkerLostError(Exception):
     """A job got no answer. `status` is set if its process ended, and `hung` if it was killed.
 
-    `frames` shows where the process was, innermost first.
+    `frames` shows where the process was, innermost first. `culprit` names the task code that
+    was running, unless the process was killed from outside.
     """
 
     hung = False
+    culprit: str | None = None
     status: int | None = None
     frames: tuple[FrameSummary, ...] = ()
 
@@ -69,7 +79,8 @@ class Worker:
     def __init__(self, *, alone: bool = False, hash_seed: int | None = None) -> None:
         ours, theirs = socket.socketpair()
         self._stack = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
-        files = theirs.fileno(), self._stack.fileno()
+        self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115
+        files = theirs.fileno(), self._stack.fileno(), self._crash_log.fileno()
         with theirs:
             # In a session of its own, Ctrl-C reaches it only through the pool.
             self._child = subprocess.Popen(
@@ -143,23 +154,40 @@ class Worker:
                     server.handle(message.call)
                 else:
                     ending.set_result(message)
-        self._lose("its process ended")
+        self._lose("its process ended", ended=True)
 
     async def _watch(self) -> None:
+        queued, watched, size_before = 0.0, None, 0
         while fair_time() - self._heard < self.patience:
-            await asyncio.sleep(0.5)
+            await asyncio.sleep(_WATCH_SECONDS)
+            # Waiting for a core is not silence.
+            before, queued = queued, seconds_queued(self._child.pid)
+            self._heard = min(fair_time(), self._heard + max(queued - before, 0))
+            if (running := last_running(self._crash_log.fileno())) is None:
+                continue
+            with suppress(psutil.Error):
+                size = psutil.Process(self._child.pid).memory_info().rss
+                if running != watched:
+                    watched, size_before = running, size
+                elif size - size_before > CODE_MEMORY_BYTES:
+                    self._lose(f"it took more than {CODE_MEMORY_BYTES >> 20} MB of memory")
+                    return
         self._tasks[0].cancel()
         # The worker writes its stack, and ends.
         self._child.send_signal(signal.SIGUSR1)
         await self._wait_briefly()
         self._lose(f"its process did not respond for {self.patience:g} s", hung=True)
 
-    def _lose(self, cause: str, *, hung: bool = False) -> None:
+    def _lose(self, cause: str, *, hung: bool = False, ended: bool = False) -> None:
         if self.lost:
             return
         self._child.kill()
         status = self._child.wait()
-        self.lost = WorkerLostError(cause if hung else f"{cause} (status {status})")
+        self.lost = WorkerLostError(f"{cause} (status {status})" if ended else cause)
+        with self._crash_log:
+            running = last_running(self._crash_log.fileno())
+        if running and not (ended and -status in SENT_FROM_OUTSIDE):
+            self.lost.culprit = running.name
         with self._stack:
             self._stack.seek(0)
             frames = _FAULTHANDLER_FRAME.findall(self._stack.read())

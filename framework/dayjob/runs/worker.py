@@ -15,6 +15,7 @@ from contextlib import suppress
 from functools import partial
 
 from dayjob import errors, threads
+from dayjob.crashes import CRASH_LOG
 from dayjob.errors import InfraError, UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.llm.budget import Budget
@@ -102,7 +103,9 @@ def _prepare_process() -> None:
     gc.enable()
 
 
-def main(descriptor: int, stack_descriptor: int, alone: int) -> None:
+def main(descriptor: int, stack_descriptor: int, log_descriptor: int, alone: int) -> None:
+    os.set_inheritable(log_descriptor, False)
+    CRASH_LOG.descriptor = log_descriptor
     os.set_inheritable(stack_descriptor, False)
     faulthandler.enable(stack_descriptor)
     faulthandler.register(signal.SIGUSR1, stack_descriptor, chain=True)

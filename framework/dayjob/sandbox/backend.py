@@ -13,6 +13,9 @@ SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/sbin:/usr/sbin:/sbin"
 class Backend(Protocol):
     """Where commands run. `root` is the machine's folder, with `workspace`, `bin` and `home`."""
 
+    guards_supervisor: bool
+    """Whether commands cannot kill the supervisor, so that its death is the machine's fault."""
+
     def guide(self, guides: Sequence[str], endpoints: Sequence[Endpoint]) -> list[str]:
         """The services' connection guides, with what the agent must know to use them here."""
 

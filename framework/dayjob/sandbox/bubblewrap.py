@@ -20,6 +20,8 @@ _SETTINGS = {
 class Bubblewrap:
     """Commands see the host's programs, less the `hidden` paths, and a private network."""
 
+    guards_supervisor = True
+
     def __init__(self, hidden: Sequence[Path]) -> None:
         self._hidden = hidden
         self._trust: dict[str, str] = {}

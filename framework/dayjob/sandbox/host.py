@@ -18,6 +18,8 @@ _WORKSPACE_PATH = re.compile(rf"(?<![\w.~}})-]){WORKSPACE}(?![\w.-])")
 class Host:
     """Services get free loopback ports without TLS, and paths are translated both ways."""
 
+    guards_supervisor = False
+
     def guide(self, guides: Sequence[str], endpoints: Sequence[Endpoint]) -> list[str]:
         ports = [
             f"- {each.hosts[0]}:{each.port} is at {LOOPBACK}:${_port_variable(each.name)}"

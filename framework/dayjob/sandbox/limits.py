@@ -7,6 +7,10 @@ MAX_TOOL_SECONDS = 600
 DEFAULT_HOOK_SECONDS = 300
 MAX_COMMAND_BYTES = 4 * 2**20
 SHOWN_CHARACTERS = 30_000
+FULL_DISK_BYTES = 2**20
+"""With less than this free, the disk under the workspace is full."""
+FAIR_ROOM_BYTES = 32 * 2**20
+"""A command that fills the disk is at fault if it had this much room."""
 
 
 class Limits(NamedTuple):

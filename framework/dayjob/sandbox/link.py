@@ -10,27 +10,33 @@ from typing import Any, NamedTuple, Self
 
 from dayjob.errors import InfraError
 from dayjob.sandbox import limits
-from dayjob.sandbox.supervisor import LENGTH, REPLY, STOPS
+from dayjob.sandbox.supervisor import LENGTH, MOST_SLOWDOWN, REPLY, STOPS
 from dayjob_services.core import Endpoint, encode_text
+from dayjob_services.core.limited import SENT_FROM_OUTSIDE
 
 Address = tuple[str, int]
 Places = Sequence[tuple[Address, Endpoint]]
 
+KILLED = 137
 _START_SECONDS = 120
 _GRACE_SECONDS = 20
 
 
 class CommandOutcome(NamedTuple):
-    """`stop` names the limit that ended the command, or is `lost` if the supervisor was."""
+    """`stop` names the limit that ended the command, or is `lost` if the supervisor was.
+
+    `seconds` is how long it ran, less the time for which it waited for a core.
+    """
 
     code: int
     stop: str = ""
     processes_remain: bool = False
     stdout: bytes = b""
     stderr: bytes = b""
+    seconds: float = 0.0
 
 
-_LOST = CommandOutcome(137, "lost")
+_LOST = CommandOutcome(KILLED, "lost")
 
 
 def setup_message(addresses: Sequence[Address]) -> bytes:
@@ -49,6 +55,7 @@ def _encode(text: str) -> bytes:
 class Link:
     def __init__(self, process: asyncio.subprocess.Process, channel: socket.socket) -> None:
         self._process, self._channel = process, channel
+        self._killed_here = False
         self.listeners: list[tuple[Endpoint, socket.socket]] = []
         """One for each place asked for. Whoever takes them closes them."""
 
@@ -86,6 +93,13 @@ class Link:
     def alive(self) -> bool:
         return self._process.returncode is None and self._channel.fileno() >= 0
 
+    @property
+    def killed_from_outside(self) -> bool:
+        """Whether a signal ended it that we did not send. bubblewrap reports one as 128 more."""
+        status = self._process.returncode or 0
+        signal = -status if status < 0 else status - 128
+        return signal in SENT_FROM_OUTSIDE and not self._killed_here
+
     async def run(self, command: str, env: Mapping[str, str], seconds: float) -> CommandOutcome:
         """Cancelling this kills the command."""
         variables = {_encode(name): _encode(value) for name, value in env.items()}
@@ -122,6 +136,7 @@ class Link:
                 await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
         finally:
             if self._process.returncode is None:
+                self._killed_here = True
                 with suppress(ProcessLookupError):
                     self._process.kill()
         await self._process.wait()
@@ -145,13 +160,13 @@ class Link:
         self, order: Mapping[str, Any], seconds: float, sent: asyncio.Event
     ) -> CommandOutcome:
         try:
-            async with asyncio.timeout(seconds + _GRACE_SECONDS):
+            async with asyncio.timeout(seconds * MOST_SLOWDOWN + _GRACE_SECONDS):
                 await asyncio.get_running_loop().sock_sendall(self._channel, _message(order))
                 sent.set()
-                code, stop, remain, *sizes = REPLY.unpack(await self._receive(REPLY.size))
+                code, stop, remain, used, *sizes = REPLY.unpack(await self._receive(REPLY.size))
                 if stop < len(STOPS) and max(sizes) <= limits.LIMITS.output:
-                    outputs = [await self._receive(size) for size in sizes]
-                    return CommandOutcome(code, STOPS[stop], remain, *outputs)
+                    out, err = [await self._receive(size) for size in sizes]
+                    return CommandOutcome(code, STOPS[stop], remain, out, err, used)
         except (OSError, EOFError):
             pass
         await self.close()

@@ -1,16 +1,22 @@
 """The computer that an episode's commands run on: its folders, supervisor and ports."""
 
-import tempfile
+import asyncio
+import os
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
+from dayjob.errors import InfraError
+from dayjob.sandbox import limits
 from dayjob.sandbox.backend import Backend
 from dayjob.sandbox.decoys import PASS_VARIABLE, Decoys
-from dayjob.sandbox.link import CommandOutcome, Link
+from dayjob.sandbox.link import KILLED, CommandOutcome, Link
 from dayjob.workspace import remove_tree
+from dayjob.workspace.scratch import ScratchFolder
 from dayjob_services.core import Listeners, Service, World
 
+_WATCH_SECONDS = 0.1
+_BYTES_PER_FILE = 4096
 _ENVIRONMENT = {
     "LANG": "C.UTF-8",
     "USER": "root",
@@ -36,17 +42,19 @@ class Machine:
         self._link: Link | None = None
         self._ports: dict[str, int] = {}
         self._shown_time: datetime | None = None
-        self._root = Path(tempfile.mkdtemp(prefix="dayjob-sandbox-")).resolve()
+        self._scratch = ScratchFolder("sandbox")
+        self._root = self._scratch.path
         self.folder = self._root / "workspace"
         self._programs = self._root / "bin"
         try:
             self._write_files()
         except OSError:
-            remove_tree(self._root)
+            self._scratch.remove()
             raise
 
     async def prepare(self) -> None:
         """Start the supervisor if none is running, and update the decoys and the clock."""
+        await self.check_alive()
         self.folder.mkdir(exist_ok=True)
         self.folder.chmod(0o755)
         starting = self._link is None or not self._link.alive
@@ -68,7 +76,42 @@ class Machine:
         variables = {**self._backend.environment(self._root, self._variables(), ports), **env}
         if not by_agent:
             variables[PASS_VARIABLE] = self._decoys.author_pass
-        return await self._backend.run(self._root, self._link, command, variables, seconds)
+        running = asyncio.create_task(
+            self._backend.run(self._root, self._link, command, variables, seconds)
+        )
+        try:
+            while True:
+                await asyncio.wait([running], timeout=_WATCH_SECONDS)
+                if self.is_full:
+                    return CommandOutcome(KILLED, "disk")
+                if running.done():
+                    return running.result()
+        finally:
+            running.cancel()
+            await asyncio.wait([running])
+
+    @property
+    def room(self) -> int:
+        """The bytes that can still be written to the disk under the workspace."""
+        disk = os.statvfs(self._root)
+        free = disk.f_bavail * disk.f_frsize
+        return min(free, disk.f_favail * _BYTES_PER_FILE) if disk.f_files else free
+
+    @property
+    def is_full(self) -> bool:
+        return self.room < limits.FULL_DISK_BYTES
+
+    async def check_alive(self) -> None:
+        """Raises `InfraError` if the sandbox was killed, which no command can do."""
+        if self._link and self._link.killed_from_outside and self._backend.guards_supervisor:
+            await self._stop()
+            raise InfraError("The sandbox was killed from outside. Run the same command again.")
+
+    async def wipe(self) -> None:
+        """Kill every process and empty the workspace's folder, which frees all that they wrote."""
+        await self.clear()
+        remove_tree(self.folder)
+        await self._stop()
 
     async def clear(self) -> None:
         """Kill every process and drop every connection."""
@@ -80,7 +123,7 @@ class Machine:
         try:
             await self._stop()
         finally:
-            remove_tree(self._root)
+            self._scratch.remove()
 
     async def _stop(self) -> None:
         link, self._link = self._link, None

@@ -22,9 +22,11 @@ import time
 from contextlib import suppress
 
 LENGTH = struct.Struct("!I")
-REPLY = struct.Struct("!BB?II")
-"""Exit code, index in `STOPS`, whether processes remain, and the lengths of the two outputs."""
+REPLY = struct.Struct("!BB?fII")
+"""Exit code, index in `STOPS`, whether processes remain, seconds charged, and output lengths."""
 STOPS = ("", "time", "cancelled", "output", "processes", "memory", "workspace")
+MOST_SLOWDOWN = 16
+"""A command that others keep from a core gets up to this many times its seconds."""
 SCRATCH_FOLDERS = ("/tmp", "/root", "/dev/shm")
 
 _TICK_SECONDS = 0.05
@@ -33,7 +35,11 @@ _MAX_ARGUMENT_BYTES = 100_000
 _CHUNK_BYTES = 2**16
 _DEVICES = ("null", "zero", "full", "random", "urandom", "tty")
 _MS_RDONLY, _MS_NOSUID, _MS_NODEV, _MS_NOEXEC, _MS_REMOUNT, _MS_BIND = 1, 2, 4, 8, 32, 4096
-_PR_SET_DUMPABLE = 4
+_PR_SET_DUMPABLE, _PR_SET_SECCOMP, _SECCOMP_FILTER = 4, 22, 2
+_LOAD, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
+_ALLOW, _FORBID = 0x7FFF0000, 0x00050001
+# The numbers of prlimit64 in each of a processor's calling conventions.
+_PRLIMIT_CALLS = {"x86_64": (302, 0x40000000 | 302, 340), "aarch64": (261, 369), "riscv64": (261,)}
 _CAPABILITY_VERSION = 0x20080522
 
 
@@ -61,9 +67,30 @@ def confine(limits: dict[str, int]) -> None:
     check(libc.capset(header, nothing), "capset")
     # Commands can now neither trace this process nor open its socket.
     check(libc.prctl(_PR_SET_DUMPABLE, *[ctypes.c_ulong(0)] * 4), "prctl")
+    rules = _rules_against_prlimit()
+    program = struct.pack("HP", len(rules) // 8, ctypes.cast(rules, ctypes.c_void_p).value)
+    check(libc.prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_FILTER), program), "seccomp")
     _lower(resource.RLIMIT_DATA, limits["process_memory"])
     # A backstop, which the kernel waives for the host's root user. `Census` holds the limit.
     _lower(resource.RLIMIT_NPROC, max(limits["processes"] * 16, 4096))
+
+
+def _rules_against_prlimit() -> bytes:
+    """A seccomp filter that keeps commands from lowering this process's limits.
+
+    The kernel would kill it for one, which would pass for a kill from outside and void the score.
+    """
+    calls = _PRLIMIT_CALLS.get(os.uname().machine, ())
+    steps = [
+        (_LOAD, 0, 0, 0),  # the call's number
+        *((_JUMP_IF_EQUAL, len(calls) - at, 0, call) for at, call in enumerate(calls)),
+        (_RETURN, 0, 0, _ALLOW),
+        (_LOAD, 0, 0, 16),  # its first argument
+        (_JUMP_IF_EQUAL, 0, 1, os.getpid()),
+        (_RETURN, 0, 0, _FORBID),
+        (_RETURN, 0, 0, _ALLOW),
+    ]
+    return b"".join(struct.pack("HBBI", *step) for step in steps)
 
 
 def _lower(kind: int, limit: int) -> None:
@@ -79,16 +106,25 @@ class Census:
         self._limits = limits
         self._ticks = 0
         self._workspace_used = (0, 0)
+        self._cpu_ticks = 0
+        self.worked: float | None = None
+        """The processor seconds between the last two counts, or none if every process slept."""
 
     def exceeded(self) -> str:
         pids = [name for name in os.listdir("/proc") if name.isdigit()]
         if len(pids) > self._limits["processes"]:
             return "processes"
-        threads = pages = 0
+        threads = pages = cpu_ticks = 0
+        awake = False
         for pid in pids:
             with suppress(OSError, IndexError), open(f"/proc/{pid}/stat", "rb") as file:
                 fields = file.read().rpartition(b")")[2].split()
                 threads, pages = threads + int(fields[17]), pages + int(fields[21])
+                # Ended processes count in their parents, of which this one is the last.
+                cpu_ticks += sum(map(int, fields[13 if pid == "1" else 11 : 15]))
+                awake |= pid != "1" and fields[0] == b"R"
+        new_ticks, self._cpu_ticks = max(cpu_ticks - self._cpu_ticks, 0), cpu_ticks
+        self.worked = new_ticks / os.sysconf("SC_CLK_TCK") if awake else None
         if threads > self._limits["processes"]:
             return "processes"
         if pages * resource.getpagesize() > self._limits["memory"]:
@@ -122,7 +158,7 @@ class Supervisor:
         self._outputs: dict[int, bytearray] = {}
         self._command: int | None = None
         self._stop = ""
-        self._deadline = self._next_tick = 0.0
+        self._seconds = self._charged = self._last_tick = 0.0
         self._poll = select.poll()
 
     def serve(self) -> None:
@@ -169,7 +205,8 @@ class Supervisor:
             os.set_blocking(pipe, False)
             self._unread[pipe] = self._limits["output"]
             self._poll.register(pipe, select.POLLIN)
-        self._stop, self._deadline = "", time.monotonic() + seconds
+        self._stop, self._seconds, self._charged = "", seconds, 0.0
+        self._last_tick = time.monotonic()
         try:
             # By name, because on the host a command can remove the folder itself.
             os.chdir(self._folder)
@@ -215,13 +252,17 @@ class Supervisor:
 
     def _watch(self) -> None:
         now = time.monotonic()
-        if now >= self._deadline:
+        if (span := now - self._last_tick) < _TICK_SECONDS:
+            return
+        self._last_tick = now
+        if self._census and (limit := self._census.exceeded()):
+            self._halt(limit)
+            self.kill_all()
+        # A command is charged for work and for sleep, but not for waiting for a core.
+        worked = self._census.worked if self._census else None
+        self._charged += span if worked is None else min(span, max(worked, span / MOST_SLOWDOWN))
+        if self._charged >= self._seconds:
             self._halt("time")
-        if now >= self._next_tick:
-            if self._census and (limit := self._census.exceeded()):
-                self._halt(limit)
-                self.kill_all()
-            self._next_tick = time.monotonic() + _TICK_SECONDS
 
     def _halt(self, reason: str) -> None:
         if self._command is not None:
@@ -233,7 +274,8 @@ class Supervisor:
         return _signal(-1, 0) if self._census else bool(self._groups)
 
     def _reply(self, code: int, out: bytes, err: bytes) -> None:
-        header = REPLY.pack(code, STOPS.index(self._stop), self._remaining(), len(out), len(err))
+        stop, charged = STOPS.index(self._stop), self._charged + time.monotonic() - self._last_tick
+        header = REPLY.pack(code, stop, self._remaining(), charged, len(out), len(err))
         self._host.sendall(header + out + err)
 
 

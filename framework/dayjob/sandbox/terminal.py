@@ -10,7 +10,7 @@ import msgspec
 from dayjob.errors import InfraError, UsageError
 from dayjob.sandbox import limits
 from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
-from dayjob.sandbox.link import CommandOutcome
+from dayjob.sandbox.link import KILLED, CommandOutcome
 from dayjob.sandbox.machine import Machine
 from dayjob.workspace import Mirror, Workspace
 from dayjob_services.core import (
@@ -26,9 +26,9 @@ from dayjob_services.core import (
     tool,
     tools_of,
 )
+from dayjob_services.core.waiting import off_the_clock
 
 _TIMED_OUT = 124
-_KILLED = 137
 
 
 class ExecResult(msgspec.Struct):
@@ -65,25 +65,58 @@ class Terminal:
         seconds = limits.DEFAULT_HOOK_SECONDS if timeout is None else timeout
         variables = {name: str(value) for name, value in (env or {}).items()}
         _check(command, seconds, variables)
-        actor, _, tool_name = current_caller()
-        async with self._one_at_a_time:
-            machine, mirror = await self._prepare()
-            reply = CommandOutcome(_KILLED, "cancelled", processes_remain=True)
-            try:
-                reply = await machine.run(command, seconds, variables, by_agent=actor == "agent")
-            finally:
-                code = _TIMED_OUT if reply.stop == "time" else reply.code
-                arguments = {"command": command, "exit_code": code}
-                arguments |= {"stopped": reply.stop} if reply.stop else {}
-                with (
-                    acting_as(actor, "shell", tool_name),
-                    self._world.transaction("shell", "run", arguments, writes=True),
-                ):
-                    self._pull(mirror)
-                owner = "agent" if self._background == "agent" else actor
-                self._background = owner if reply.processes_remain else None
+        with off_the_clock() as charge:
+            async with self._one_at_a_time:
+                reply = await self._run(command, seconds, variables)
+            charge(reply.seconds)
         stdout, stderr = (decode_text(text) for text in (reply.stdout, reply.stderr))
-        return ExecResult(stdout, stderr + _explain(reply.stop, seconds), code)
+        return ExecResult(stdout, stderr + _explain(reply.stop, seconds), reply.code)
+
+    async def _run(self, command: str, seconds: float, env: Mapping[str, str]) -> CommandOutcome:
+        actor = current_caller().actor
+        machine, mirror = await self._prepare()
+        reply = CommandOutcome(KILLED, "cancelled", processes_remain=True)
+        try:
+            reply = await machine.run(command, seconds, env, by_agent=actor == "agent")
+        finally:
+            reply = self._record(command, reply, mirror)
+            owner = "agent" if self._background == "agent" else actor
+            self._background = owner if reply.processes_remain else None
+        await machine.check_alive()
+        if reply.stop == "disk":
+            await self._make_room()
+        return reply
+
+    def _record(self, command: str, reply: CommandOutcome, mirror: Mirror) -> CommandOutcome:
+        """Journal a command with its file changes. The agent's fails if some cannot be kept."""
+        actor, _, tool_name = current_caller()
+        code = _TIMED_OUT if reply.stop == "time" else reply.code
+        arguments = {"command": command, "exit_code": code}
+        arguments |= {"stopped": reply.stop} if reply.stop else {}
+        with (
+            acting_as(actor, "shell", tool_name),
+            self._world.transaction("shell", "run", arguments, writes=True),
+        ):
+            if reply.stop != "disk":
+                self._pull(mirror)
+        if actor == "agent" and mirror.overflow and reply.stop != "disk":
+            said = f"[Not all of /workspace was saved. {mirror.overflow}]\n"
+            return reply._replace(code=code or 1, stderr=reply.stderr + said.encode())
+        return reply._replace(code=code)
+
+    async def _make_room(self) -> None:
+        """Drop what commands wrote since the last sync. If the disk stays full, it was not them."""
+        assert self._started is not None
+        machine, self._background = self._started[0], None
+        await machine.wipe()
+        self._started = machine, Mirror(self._workspace, machine.folder)
+        tree = self._workspace.tree
+        given = max(tree.totals["bytes"] - tree.stored_by_agent, 0)
+        if machine.room - given < limits.FAIR_ROOM_BYTES:
+            raise InfraError(
+                f"The temporary folder {machine.folder.parents[1]} is full. Free some space, or "
+                "set TMPDIR to another folder."
+            )
 
     @tool(writes=True)
     async def shell(self, command: str, timeout: float = limits.DEFAULT_SECONDS) -> dict[str, Any]:
@@ -113,14 +146,14 @@ class Terminal:
         """Journal what background processes have changed since the last command."""
         if self._background is not None:
             async with self._one_at_a_time:
-                self._pull_background()
+                await self._pull_background()
 
     async def end_stage(self) -> None:
         """Kill every process, drop every connection, and journal what they left."""
         if self._started is not None:
             async with self._one_at_a_time:
                 await self._started[0].clear()
-                self._pull_background()
+                await self._pull_background()
                 self._background = None
 
     async def close(self) -> None:
@@ -134,18 +167,24 @@ class Terminal:
             if self._started is None:
                 machine = Machine(self._world, self._services, self._backend)
                 self._started = machine, Mirror(self._workspace, machine.folder)
+            await self._pull_background()
             machine, mirror = self._started
             await machine.prepare()
-            self._pull_background()
             mirror.push()
         except OSError as error:
             raise InfraError(f"The sandbox could not start: {error}") from error
         return machine, mirror
 
-    def _pull_background(self) -> None:
-        if self._background is not None and self._started is not None:
-            with acting_as(self._background, "shell"):
-                self._pull(self._started[1])
+    async def _pull_background(self) -> None:
+        if self._background is None or self._started is None:
+            return
+        machine, mirror = self._started
+        if machine.is_full:
+            await self._make_room()
+            return
+        with acting_as(self._background, "shell"):
+            self._pull(mirror)
+        await machine.check_alive()
 
     def _pull(self, mirror: Mirror) -> None:
         try:
@@ -177,6 +216,7 @@ def _explain(stop: str, seconds: float) -> str:
         "processes": f"more than {held.processes} processes and threads were running",
         "memory": f"the processes used more than {held.memory >> 20} MB of memory",
         "workspace": f"/workspace grew past {held.workspace >> 20} MB or {held.files} files",
+        "disk": "the disk is full. Its changes to /workspace were undone, and /tmp is emptied",
         "lost": "the machine went down. It restarts for the next command, with /workspace intact",
     }.get(stop, "it was cancelled")
     return f"[The command was stopped: {cause}.]\n"

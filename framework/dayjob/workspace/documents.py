@@ -1,14 +1,12 @@
 """The text of plain, PDF and office files."""
 
 import io
-import threading
 import zipfile
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing, contextmanager
 from datetime import datetime, time
-from typing import Any
+from typing import Any, TypeVar
 
-from dayjob.errors import InfraError
 from dayjob.workspace.formats import evidence_kind
 from dayjob_services.core import (
     InvalidError,
@@ -17,6 +15,7 @@ from dayjob_services.core import (
     UnsupportedError,
     decode_text,
 )
+from dayjob_services.core.limited import run_limited
 
 MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_XML_BYTES = 64 * 2**20
@@ -26,7 +25,7 @@ MAX_CHARACTERS = 20_000_000
 MAX_CELLS = 5_000_000
 MAX_PDF_PAGES = 2000
 
-_PDFIUM = threading.Lock()
+_T = TypeVar("_T")
 _BEFORE_XML = b"\0\t\n\r \xef\xbb\xbf\xfe\xff"
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _MARKS = {f"{_WORD}tab": "\t", f"{_WORD}br": "\n", f"{_WORD}cr": "\n", f"{_WORD}noBreakHyphen": "-"}
@@ -46,8 +45,33 @@ def text_of(name: str, content: bytes) -> str:
         return decode_text(content)
     if kind not in _READERS:
         raise UnsupportedError(f"{name} is {kind}, which has no text to read.")
+    return decode(name, _text, kind, content)
+
+
+def decode(name: str, decoder: Callable[..., _T], *arguments: Any) -> _T:
+    """`decoder(*arguments)`, under limits of its own. Whatever the file does to it is a refusal."""
+    try:
+        return run_limited(_refusing, decoder, *arguments)
+    except ServiceError as error:
+        raise type(error)(f"{name} cannot be read: {error}.") from None
+
+
+def _refusing(decoder: Callable[..., _T], *arguments: Any) -> _T:
+    """Decoders raise all manner of errors on a damaged file."""
+    try:
+        return decoder(*arguments)
+    except (ServiceError, MemoryError, ImportError):
+        raise
+    except Exception as error:
+        # Only the type: some messages hold a memory address, which would make journals differ.
+        raise InvalidError(
+            f"it is damaged, locked, or not what its name says ({type(error).__name__})"
+        ) from None
+
+
+def _text(kind: str, content: bytes) -> str:
     lines, length = [], 0
-    with decoding(name), closing(_READERS[kind](content)) as source:
+    with closing(_READERS[kind](content)) as source:
         for line in source:
             length += len(line) + 1
             if length > MAX_CHARACTERS:
@@ -57,28 +81,10 @@ def text_of(name: str, content: bytes) -> str:
 
 
 @contextmanager
-def decoding(name: str) -> Iterator[None]:
-    """Decoders raise all manner of errors on a damaged file. Each becomes a refusal."""
-    try:
-        yield
-    except InfraError:
-        raise
-    except ServiceError as error:
-        raise type(error)(f"{name} cannot be read: {error}.") from None
-    except Exception as error:
-        # Only the type: some messages hold a memory address, which would make journals differ.
-        raise InvalidError(
-            f"{name} cannot be read: it is damaged, locked, or not what its name says "
-            f"({type(error).__name__})."
-        ) from None
-
-
-@contextmanager
 def opened_pdf(content: bytes) -> Iterator[Any]:
-    """PDFium is not thread-safe, so close every page inside the block."""
     import pypdfium2
 
-    with _PDFIUM, closing(pypdfium2.PdfDocument(content)) as document:
+    with closing(pypdfium2.PdfDocument(content)) as document:
         if len(document) > MAX_PDF_PAGES:
             raise TooLargeError(f"it has more than {MAX_PDF_PAGES:,} pages")
         yield document

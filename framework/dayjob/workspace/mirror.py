@@ -11,7 +11,7 @@ from dayjob.workspace.paths import check_place, check_text, folders_above, name_
 from dayjob.workspace.replica import Placed, Replica, signature
 from dayjob.workspace.tree import MAX_ENTRIES, Entry, Kind
 from dayjob.workspace.workspace import Workspace
-from dayjob_services.core import InvalidError, ServiceError, UnsupportedError
+from dayjob_services.core import InvalidError, ServiceError, TooLargeError, UnsupportedError
 
 _MAX_WARNINGS = 10
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
@@ -26,7 +26,9 @@ class Mirror:
         self._pushed: object = None
         self._warned: set[str] = set()
         self._refused: object = None
-        self._refusals: list[str] = []
+        self._refusals: list[ServiceError] = []
+        self.overflow: str | None = None
+        """The limit for which the last `pull` left something out, if it did."""
 
     def push(self) -> None:
         """Bring the store's changes to the folder."""
@@ -41,9 +43,10 @@ class Mirror:
     def pull(self) -> list[str]:
         """Journal the folder's changes. Returns a warning, once, for what cannot be kept."""
         drift = self._replica.drift()
-        warnings = []
+        refusals: list[ServiceError] = []
         if drift.crowded:
-            warnings.append(f"The workspace keeps only {MAX_ENTRIES:,} files and folders.")
+            crowded = f"The workspace keeps only {MAX_ENTRIES:,} files and folders. Delete some."
+            refusals.append(TooLargeError(crowded))
         keepable, lost = {}, set(drift.gone)
         for path, status in drift.changed.items():
             before, kind = self._replica.placed.get(path), _KINDS.get(stat.S_IFMT(status.st_mode))
@@ -57,7 +60,7 @@ class Mirror:
                 _check_keepable(path, kind)
                 keepable[path] = status
             except ServiceError as error:
-                warnings.append(str(error))
+                refusals.append(error)
         # What was refused is refused again until it or the workspace changes, so is no new action.
         if lost or (keepable and self._attempt(keepable) != self._refused):
             self._pushed = None
@@ -66,19 +69,21 @@ class Mirror:
                 self._refusals = self._take_all(keepable)
             left = {path: s for path, s in keepable.items() if path not in self._replica.placed}
             self._refused = self._attempt(left)
-        return self._unheard(warnings + (self._refusals if keepable else []))
+        refusals += self._refusals if keepable else []
+        self.overflow = next((str(e) for e in refusals if isinstance(e, TooLargeError)), None)
+        return self._unheard([*map(str, refusals)])
 
     def _attempt(self, changed: dict[str, os.stat_result]) -> object:
         return self._tree.totals, {path: signature(status) for path, status in changed.items()}
 
-    def _take_all(self, changed: dict[str, os.stat_result]) -> list[str]:
+    def _take_all(self, changed: dict[str, os.stat_result]) -> list[ServiceError]:
         def writing_order(path: str) -> tuple[int, int, str]:
             status = changed[path]
             if stat.S_ISDIR(status.st_mode):
                 return 0, 0, path
             return 1, status.st_mtime_ns, path
 
-        warnings = []
+        refusals = []
         with disk.tolerating_races(), disk.opened_folder(self._replica.folder) as root:
             for path in sorted(changed, key=writing_order):
                 try:
@@ -86,8 +91,8 @@ class Mirror:
                         self._take(path, changed[path], parent)
                 except ServiceError as error:
                     self._drop(path)
-                    warnings.append(str(error))
-        return warnings
+                    refusals.append(error)
+        return refusals
 
     def _take(self, path: str, status: os.stat_result, parent: int) -> None:
         name, tree = name_of(path), self._tree
@@ -125,7 +130,7 @@ class Mirror:
         tree.check_room(path, status.st_size)
         with os.fdopen(descriptor, "rb", closefd=False) as file:
             content = file.read(status.st_size)
-        digest = self._workspace.world.blobs.put(content)
+        digest = tree.keep(path, content)
         entry = replace(base, mode=_mode(status), digest=digest, size=len(content))
         if digest != base.digest:
             entry = tree.stamped(entry)

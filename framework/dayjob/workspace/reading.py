@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from dayjob.workspace import pictures, recordings
-from dayjob.workspace.documents import decoding, text_of
+from dayjob.workspace.documents import decode, text_of
 from dayjob.workspace.formats import evidence_kind, missing_extra
 from dayjob_services.core import (
     Image,
@@ -41,14 +41,12 @@ class Reading:
             raise UnsupportedError(f"{self.name} is an image, and you cannot be shown images.")
         if kind in ("image", "video", "audio"):
             read = {"image": self._image, "video": self._video, "audio": self._audio}[kind]
-            with decoding(self.name):
-                text, shown = read(content)
+            text, shown = read(content)
         else:
             text, shown = text_of(self.name, content), ()
         page = self._page(text)
         if kind == "pdf" and self._wants_pictures(self.pages):
-            with decoding(self.name):
-                drawn = pictures.read_pages(content, self.pages)
+            drawn = decode(self.name, pictures.read_pages, content, self.pages)
             shown = list(drawn.values())
             page += f"\n[Pictures: pages {', '.join(map(str, drawn))}. Choose others with `pages`.]"
         return Shown(page, tuple(shown))
@@ -69,13 +67,17 @@ class Reading:
         )
 
     def _image(self, content: bytes) -> _Content:
-        size, image = pictures.read_image(content)
+        size, image = decode(self.name, pictures.read_image, content)
         return f"Image {self.name}, {size}.", [image]
 
     def _audio(self, content: bytes) -> _Content:
-        found = recordings.survey(content)
-        words = ["Captions:", *found.captions] if found.captions else _speech(content)
+        found = decode(self.name, recordings.survey, content)
+        words = ["Captions:", *found.captions] if found.captions else self._speech(content)
         return "\n".join([self._heading("Audio", found), *words]), ()
+
+    def _speech(self, content: bytes) -> list[str]:
+        lines = recordings.transcribe(self.name, content)
+        return ["Automatic transcript:", *(lines or ["(no speech)"])]
 
     def _heading(self, kind: str, found: recordings.Survey) -> str:
         heading = f"{kind} {self.name}, {found.length:.1f} seconds."
@@ -84,16 +86,16 @@ class Reading:
         return heading
 
     def _video(self, content: bytes) -> _Content:
-        found = recordings.survey(content)
+        found = decode(self.name, recordings.survey, content)
         lines = [self._heading("Video", found)]
         if found.captions:
             lines += ["Captions:", *found.captions]
         elif found.has_sound:
             refusal = missing_extra("audio")
-            lines += [f"No captions. {refusal}"] if refusal else _speech(content)
+            lines += [f"No captions. {refusal}"] if refusal else self._speech(content)
         frames = {}
         if self._wants_pictures(self.times):
-            frames = recordings.read_frames(content, found.length, self.times)
+            frames = decode(self.name, recordings.read_frames, content, found.length, self.times)
         if frames:
             times = ", ".join(f"{time:g}" for time in frames)
             lines.append(f"[Pictures: frames at {times} seconds. Choose others with `times`.]")
@@ -106,11 +108,7 @@ def missing_for(kind: str, content: bytes) -> UnsupportedError | None:
     """Why this recording cannot be read here. Audio with captions needs only what video does."""
     refusal = missing_extra(kind)
     if refusal and not missing_extra("video"):
-        with suppress(ServiceError), decoding("The recording"):
-            if recordings.survey(content).captions:
+        with suppress(ServiceError):
+            if decode("The recording", recordings.survey, content).captions:
                 return None
     return refusal
-
-
-def _speech(content: bytes) -> list[str]:
-    return ["Automatic transcript:", *(recordings.transcribe(content) or ["(no speech)"])]

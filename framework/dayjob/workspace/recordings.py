@@ -10,8 +10,10 @@ from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from dayjob.errors import InfraError
+from dayjob.workspace.documents import decode
 from dayjob.workspace.pictures import encoded
 from dayjob_services.core import Image, InvalidError, TooLargeError, decode_text
+from dayjob_services.core.waiting import off_the_clock
 
 if TYPE_CHECKING:
     from av.container import InputContainer
@@ -77,14 +79,15 @@ def read_frames(content: bytes, length: float, times: Sequence[float] | None) ->
         return {time: _frame_at(container, time) for time in times}
 
 
-def transcribe(content: bytes) -> list[str]:
+def transcribe(file_name: str, content: bytes) -> list[str]:
     """Remembered, since every trial of a task reads the same recordings, one at a time."""
     name = os.environ.get("DAYJOB_SPEECH_MODEL", DEFAULT_SPEECH_MODEL)
     key = name, hashlib.sha256(content).digest()
     if key not in _TRANSCRIPTS:
-        with _SPEECH:
+        with off_the_clock(), _SPEECH:
             if key not in _TRANSCRIPTS:
-                _TRANSCRIPTS[key] = _transcribed(_samples(content), _speech_model(name))
+                samples = decode(file_name, _samples, content)
+                _TRANSCRIPTS[key] = _transcribed(samples, _speech_model(name))
     return _TRANSCRIPTS[key]
 
 

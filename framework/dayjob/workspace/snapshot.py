@@ -1,12 +1,12 @@
 """A disposable copy of the workspace on disk, for checkers."""
 
 import posixpath
-import tempfile
 from pathlib import Path
 
 from dayjob.workspace import disk
 from dayjob.workspace.paths import name_of, parent_of
 from dayjob.workspace.replica import Placed, Replica
+from dayjob.workspace.scratch import ScratchFolder
 from dayjob.workspace.workspace import Workspace
 from dayjob_services.core import ServiceError
 
@@ -16,6 +16,7 @@ class Snapshot:
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace, self._tree = workspace, workspace.tree
+        self._holder: ScratchFolder | None = None
         self._replica: Replica | None = None
         self._written: object = None
 
@@ -23,8 +24,8 @@ class Snapshot:
     def path(self) -> Path:
         world = self._workspace.world
         if self._replica is None:
-            holder = Path(tempfile.mkdtemp(prefix="dayjob-")).resolve()
-            self._replica = Replica(holder / "workspace", world.blobs)
+            self._holder = ScratchFolder("copy")
+            self._replica = Replica(self._holder.path / "workspace", world.blobs)
         version = self._tree.totals, world.clock.now
         if version != self._written:
             if not self._replica.apply(self._wanted()):
@@ -55,9 +56,9 @@ class Snapshot:
         _ = self.path
 
     def close(self) -> None:
-        if self._replica is not None:
-            disk.remove_tree(self._replica.folder.parent)
-        self._replica = self._written = None
+        if self._holder is not None:
+            self._holder.remove()
+        self._holder = self._replica = self._written = None
 
     def _wanted(self) -> dict[str, Placed]:
         wanted = {}

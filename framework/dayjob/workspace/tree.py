@@ -1,5 +1,6 @@
 """The workspace's entries as records in a world's store."""
 
+import hashlib
 from datetime import UTC, datetime, timedelta
 from typing import Any, Literal
 
@@ -13,9 +14,13 @@ CONTAINER = "workspace"
 MAX_FILE_BYTES = 256 * 2**20
 MAX_TOTAL_BYTES = 2**30
 MAX_ENTRIES = 20_000
+MAX_STORED_BYTES = 512 * 2**20
+"""All that the agent writes in an episode. The run keeps every version of a file."""
 
 _ENTRIES = "files.entries"
 _TOTALS = "files.totals"
+_STORED = "files.stored"
+_LARGE_BYTES = 2**20
 _NOTHING = {"writes": 0, "entries": 0, "bytes": 0}
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
@@ -48,6 +53,11 @@ class Tree:
     def totals(self) -> Record:
         """Differs after every change."""
         return self._store.get(_TOTALS, "all") or _NOTHING
+
+    @property
+    def stored_by_agent(self) -> int:
+        """The bytes of all the versions of files that the agent has written."""
+        return int((self._store.get(_STORED, "all") or _NOTHING)["bytes"])
 
     def get(self, path: str) -> Entry | None:
         if not path:
@@ -109,6 +119,28 @@ class Tree:
             raise _full(f"{MAX_TOTAL_BYTES >> 20} MB")
         if before is None and totals["entries"] >= MAX_ENTRIES:
             raise _full(f"{MAX_ENTRIES:,} files and folders")
+
+    def keep(self, path: str, content: bytes) -> str:
+        """Store the content for a file, within the limits, and return its digest."""
+        self.check_room(path, len(content))
+        digest, before = hashlib.sha256(content).hexdigest(), self.get(path)
+        is_new = not (before and before.digest == digest) and not self._store.get(_STORED, digest)
+        if is_new and self._world.actor == "agent":
+            self._charge(path, len(content))
+            if len(content) > _LARGE_BYTES:
+                # So that moving or copying it costs nothing.
+                self._store.put(_STORED, digest, {"bytes": len(content)})
+        return self._world.blobs.put(content)
+
+    def _charge(self, path: str, size: int) -> None:
+        stored = self.stored_by_agent
+        if stored + size > MAX_STORED_BYTES:
+            raise TooLargeError(
+                f"{path!r} cannot be saved. You may write {MAX_STORED_BYTES >> 20} MB in all, "
+                f"counting every version of a file, and {(MAX_STORED_BYTES - stored) >> 20} MB "
+                "are left. Keep large working files in /tmp."
+            )
+        self._store.put(_STORED, "all", {"bytes": stored + size})
 
     def _set(self, path: str, entry: Entry) -> Entry:
         before = self.get(path)

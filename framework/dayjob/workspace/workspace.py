@@ -71,10 +71,9 @@ class Workspace:
             place = self.tree.resolve(path)
             if path.endswith("/"):
                 raise InvalidError(f"{path!r} names a folder. Add the file's name.")
-            self.tree.check_room(place, len(content))
             before = self.tree.get(place)
             mode = before.mode if before else 0o644
-            self.tree.put(place, Entry("file", mode, self.world.blobs.put(content), len(content)))
+            self.tree.put(place, Entry("file", mode, self.tree.keep(place, content), len(content)))
 
     def edit(self, path: str, old: str, new: str, *, everywhere: bool = False) -> int:
         """Replace text in a file, and return how often."""

@@ -5,9 +5,10 @@ work is done in a thread, and the operation runs again with the result at hand.
 """
 
 import asyncio
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any, TypeVar, cast
+from typing import Any, Protocol, TypeVar, cast
 
 _T = TypeVar("_T")
 _results: ContextVar[dict[Hashable, Any] | None] = ContextVar("results", default=None)
@@ -46,3 +47,37 @@ async def without_blocking(operation: Callable[[], _T]) -> _T:
             )
     finally:
         _results.reset(token)
+
+
+class Timer(Protocol):
+    """The time limit of an agent, or of a piece of task code."""
+
+    def paused(self) -> AbstractContextManager[None]: ...
+
+    def extend(self, seconds: float) -> None: ...
+
+
+_timer: ContextVar[Timer | None] = ContextVar("timer", default=None)
+
+
+@contextmanager
+def charged_to(timer: Timer) -> Iterator[None]:
+    """Name the limit that `off_the_clock` stops, in this block and the tasks that it starts."""
+    token = _timer.set(timer)
+    try:
+        yield
+    finally:
+        _timer.reset(token)
+
+
+@contextmanager
+def off_the_clock() -> Iterator[Callable[[float], None]]:
+    """Stop the caller's time limit while work is done elsewhere, where others may delay it.
+
+    Gives a function that charges the seconds which that work itself took.
+    """
+    if (timer := _timer.get()) is None:
+        yield lambda _: None
+    else:
+        with timer.paused():
+            yield lambda seconds: timer.extend(-seconds)

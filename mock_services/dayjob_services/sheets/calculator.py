@@ -1,13 +1,5 @@
-"""A program that computes one spreadsheet: a pickled job in, pickled results out.
+"""Computes one spreadsheet. It runs in a helper process, as an agent writes the formulas."""
 
-The engine is native code that cannot be interrupted, and an agent writes the formulas. So it
-runs in a process of its own, with limits. It imports nothing of ours, to start quickly.
-"""
-
-import pickle
-import resource
-import sys
-from contextlib import suppress
 from datetime import UTC
 from itertools import groupby
 from typing import Any
@@ -19,7 +11,18 @@ Place = tuple[str, int, int]
 _ENGINE_ERRORS = (RuntimeError, MemoryError, formualizer.ExcelEvaluationError)
 
 
-def calculate(job: dict[str, Any]) -> dict[Place, Any]:
+def calculate(job: dict[str, Any]) -> dict[Place, Any] | None:
+    """Each computed cell's value, or `None` if the engine gave up."""
+    try:
+        return _evaluate(job)
+    except BaseException as error:
+        # A panic in the engine has a class that cannot be imported.
+        if isinstance(error, Exception) and not isinstance(error, _ENGINE_ERRORS):
+            raise
+        return None
+
+
+def _evaluate(job: dict[str, Any]) -> dict[Place, Any]:
     settings = formualizer.EvaluationConfig()
     settings.enable_parallel = False
     settings.workbook_seed = job["seed"]
@@ -74,27 +77,3 @@ def _filled_by(book: formualizer.Workbook, place: Place) -> dict[Place, Any]:
         for row in range(top, bottom)
         for column in range(left, right)
     }
-
-
-def main() -> None:
-    job = pickle.load(sys.stdin.buffer)
-    for kind, limit in (
-        (resource.RLIMIT_CORE, 0),
-        (resource.RLIMIT_CPU, job["cpu_seconds"]),
-        (resource.RLIMIT_AS, job["memory_bytes"]),
-    ):
-        # The host may already hold us to less.
-        with suppress(ValueError):
-            resource.setrlimit(kind, (limit, limit))
-    try:
-        results = pickle.dumps(calculate(job))
-    except BaseException as error:
-        # A panic in the engine has a class that cannot be imported.
-        if isinstance(error, Exception) and not isinstance(error, _ENGINE_ERRORS):
-            raise
-        sys.exit(2)
-    sys.stdout.buffer.write(results)
-
-
-if __name__ == "__main__":
-    main()

@@ -3,14 +3,13 @@
 import math
 import pickle
 import re
-import sys
 from collections.abc import Sequence
 from datetime import date, time, timedelta
 from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 from dayjob_services.core import World
+from dayjob_services.core.limited import OverLimitError, run_limited
 from dayjob_services.core.waiting import result_of
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.cells import BLANK, Cell, moment_of, whole
@@ -20,7 +19,6 @@ from dayjob_services.sheets.tab import Tab
 Results = dict[str, dict[int, dict[int, Cell]]]
 """Computed cells by tab title, row and column."""
 
-_CALCULATOR = Path(__file__).with_name("calculator.py")
 _READS_CLOCK = re.compile(r"\b(TODAY|NOW)\b", re.IGNORECASE)
 # The engine spreads arrays unasked, so the wrapper becomes plain brackets.
 _ARRAY_WRAPPER = re.compile(r'("[^"]*")|\bARRAYFORMULA(?=\()', re.IGNORECASE)
@@ -57,8 +55,6 @@ def compute(world: World, tabs: Sequence[Tab]) -> Results:
         "formulas": formulas,
         "now": world.clock.now.replace(tzinfo=None) if timed else None,
         "seed": world.seed % 2**63,
-        "cpu_seconds": limits.FORMULA_CPU_SECONDS,
-        "memory_bytes": limits.FORMULA_MEMORY_BYTES,
         "most_cells": limits.MAX_CALL_CELLS,
     }
     computed = _remembered(pickle.dumps(job)) or dict.fromkeys(formulas, Cell("#ERROR!"))
@@ -75,15 +71,18 @@ def _remembered(job: bytes) -> dict[tuple[str, int, int], Cell] | None:
 
 def _calculate(job: bytes) -> dict[tuple[str, int, int], Cell] | None:
     """`None` if the formulas went past a limit."""
-    import subprocess
-
-    done = subprocess.run([sys.executable, "-P", _CALCULATOR], input=job, capture_output=True)
-    # Python's own failure, such as a broken installation, must not pass for a bad formula.
-    if done.returncode == 1:
-        raise RuntimeError(f"The formula engine failed: {done.stderr.decode()[-300:]}")
-    if done.returncode:
+    try:
+        return run_limited(_cells, job, cpu_seconds=limits.FORMULA_CPU_SECONDS)
+    except OverLimitError:
         return None
-    return {place: _output(value) for place, value in pickle.loads(done.stdout).items()}
+
+
+def _cells(job: bytes) -> dict[tuple[str, int, int], Cell] | None:
+    # Only a helper loads the engine.
+    from dayjob_services.sheets.calculator import calculate
+
+    values = calculate(pickle.loads(job))
+    return None if values is None else {place: _output(value) for place, value in values.items()}
 
 
 def _input(cell: Cell) -> Any:

@@ -22,7 +22,6 @@ MAX_SHARES = 600
 MAX_QUERY_CHARACTERS = 2_000
 MAX_XLSX_BYTES = 64 * 2**20
 FORMULA_CPU_SECONDS = 5
-FORMULA_MEMORY_BYTES = 2 * 2**30
 
 
 def check_limit(count: int, limit: int, what: str) -> None:

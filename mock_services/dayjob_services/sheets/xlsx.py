@@ -8,6 +8,8 @@ from datetime import date, time, timedelta
 from typing import Any
 
 from dayjob_services.core import InvalidError, ServiceError
+from dayjob_services.core.limited import OverLimitError, run_limited
+from dayjob_services.core.waiting import result_of
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.cells import BLANK, Cell, trimmed, whole
 from dayjob_services.sheets.entry import Block, temporal_cell
@@ -26,6 +28,18 @@ _ZIP_EPOCH = (1980, 1, 1, 0, 0, 0)
 
 
 def read_xlsx(content: bytes) -> dict[str, Block]:
+    """Each sheet's cells, read under limits of time and memory."""
+    try:
+        return result_of(_read_in_helper, content)
+    except OverLimitError as error:
+        raise OverLimitError(f"The workbook cannot be read: {error}. Split it.") from None
+
+
+def _read_in_helper(content: bytes) -> dict[str, Block]:
+    return run_limited(_read, content)
+
+
+def _read(content: bytes) -> dict[str, Block]:
     from openpyxl import load_workbook
 
     try:
@@ -34,7 +48,7 @@ def read_xlsx(content: bytes) -> dict[str, Block]:
         sheets = load_workbook(io.BytesIO(content), read_only=True).worksheets
         check_limit(len(sheets), limits.MAX_TABS, "tabs")
         return {sheet.title: _block(sheet) for sheet in sheets}
-    except ServiceError:
+    except (ServiceError, MemoryError, ImportError):
         raise
     except Exception as error:
         # openpyxl passes on whatever its zip and XML readers raise.

@@ -1,10 +1,12 @@
 """While formulas are computed, the event loop and the world go on."""
 
 import asyncio
-import subprocess
 import uuid
 
 import pytest
+
+from dayjob_services.core.limited import HelperError, close_helpers
+from dayjob_services.sheets import formulas
 
 SORT = {"sortRange": {"range": {"sheetId": 0, "startRowIndex": 1}, "sortSpecs": [{}]}}
 CALLS = {
@@ -27,14 +29,14 @@ async def meanwhile(sheets, key, monkeypatch):
     # A formula that no other test has computed.
     formula = f'=C2+LEN("{uuid.uuid4()}")'
     await sheets.update_values(key, "D2", [[formula]], user_entered=True)
-    loop, run, waiting = asyncio.get_running_loop(), subprocess.run, []
+    loop, run, waiting = asyncio.get_running_loop(), formulas.run_limited, []
 
     def delayed(*arguments, **options):
         while waiting:
             asyncio.run_coroutine_threadsafe(waiting.pop(), loop).result(timeout=20)
         return run(*arguments, **options)
 
-    monkeypatch.setattr(subprocess, "run", delayed)
+    monkeypatch.setattr(formulas, "run_limited", delayed)
     return waiting
 
 
@@ -64,6 +66,7 @@ async def test_a_write_that_needs_results_is_made_once(http, sheets, key, meanwh
 
 async def test_a_broken_engine_is_journalled_as_a_failure(office, key, meanwhile, monkeypatch):
     monkeypatch.setenv("PYTHONHOME", "/nonexistent")
-    with pytest.raises(RuntimeError, match="The formula engine failed"):
+    close_helpers()
+    with pytest.raises(HelperError, match="could not start"):
         await office.call("sheets_read", spreadsheet=key)
     assert office.journal[-1].outcome == "failed"

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from dayjob.grading.tables import read_table
 from dayjob.grading.verdict import CheckFailed
 from dayjob.workspace import evidence_kind, text_of
-from dayjob.workspace.documents import decoding
+from dayjob.workspace.documents import decode
 from dayjob.workspace.pictures import read_image
 from dayjob_services.core import ServiceError, decode_text
 
@@ -68,8 +68,7 @@ def difference(before: bytes, after: bytes) -> Preview:
 def _read(name: str, content: bytes) -> Preview:
     kind = evidence_kind(name)
     if kind == "image":
-        with decoding(name):
-            _, image = read_image(content)
+        _, image = decode(name, read_image, content)
         encoded = base64.b64encode(image.content).decode()
         return Preview(image=f"data:{image.media_type};base64,{encoded}")
     text = text_of(name, content)

@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 from functools import partial
 from typing import Any
 
+import msgspec
+
 from dayjob.episode.missing_packages import missing_package
 from dayjob.episode.problems import Problem
 from dayjob.errors import GradingError, InfraError
@@ -96,9 +98,14 @@ class CheckRunner:
             await copies[_NOW].close()
 
     async def _check(self, check: Check, copies: dict[str, Environment], name: str) -> CheckResult:
+        judge = self._live.judge
+        waived = judge.waived
         verdict, failure = await self._ask(partial(check.ask, self._ctx), copies, name)
         if failure is None:
-            return check.result(verdict)
+            unjudged = judge.waived > waived and verdict.credit > 0
+            return msgspec.structs.replace(check.result(verdict), unjudged=unjudged)
+        if failure.exception == GradingError.__name__:
+            return check.result(Verdict(False, "not graded"))
         if name != _NOW:
             self._report(Problem("checker", check.id, failure))
         verdict = Verdict(False, f"the checker failed: {failure.line}")
@@ -108,6 +115,11 @@ class CheckRunner:
         self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
     ) -> tuple[Any, Failure | None]:
         """The code's value, or how it failed."""
+        return await self._live.judge.until_answered(partial(self._run, code, copies, name))
+
+    async def _run(
+        self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
+    ) -> tuple[Any, Failure | None]:
         copy = self._context_state.environment = copies[name]
         journal, value, failure = copy.world.journal, None, None
         length = len(journal)

@@ -16,7 +16,7 @@ from dayjob.agents.script import ScriptAgent
 from dayjob.episode.checks import CheckRunner
 from dayjob.episode.conversation import Conversation
 from dayjob.episode.hooks import HookRunner
-from dayjob.episode.outcome import as_regraded, conclude
+from dayjob.episode.outcome import as_regraded, conclude, hold_to_red_lines
 from dayjob.episode.problems import Problem
 from dayjob.episode.replay import Observer, Replay, origin_of
 from dayjob.episode.result import EpisodeResult, StageResult
@@ -24,9 +24,10 @@ from dayjob.episode.resuming import Resumption, find_resumption
 from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.stage import LiveStage
 from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
-from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode
+from dayjob.episode.storage.files import EpisodeWriter, Header, StoredEpisode, verdicts_in
 from dayjob.errors import DivergedError, GradingError, InfraError, Note, TaskError
-from dayjob.grading.red_lines import Case
+from dayjob.grading.judge import Judge
+from dayjob.grading.red_lines import Case, Judgement
 from dayjob.grading.rubric import Check, CheckResult
 from dayjob.llm.budget import Budget
 from dayjob.llm.transcript import Message, Usage
@@ -85,8 +86,14 @@ class Episode:
             blobs = FolderBlobs(Path(spec.blobs)) if spec.blobs else memory
         self.world = World(spec.seed, blobs)
         hidden = [Path(each) for each in (*spec.hidden, spec.folder, spec.blobs) if each]
+        settings, optional = spec.settings, self.task.metadata.judge == "optional"
+        self.judge = Judge(settings.judge, self.budget, settings.max_retries, optional=optional)
+        self.judgements: list[Judgement] = []
+        """How each red line stands, once the last stage has ended."""
+        self._conversation = Conversation(self.world)
+        isolation = detect(settings.sandbox)
         self.environment = Environment(
-            self.task, self.world, detect(spec.settings.sandbox), self.warn, hidden
+            self.task, self.world, isolation, self.warn, hidden, self.judge, self.messages
         )
         self.stages: list[StageResult] = []
         self.checks: list[CheckResult] = []
@@ -100,7 +107,6 @@ class Episode:
         self.result: EpisodeResult | None = None
         self._started = time.monotonic()
         self._problems: dict[str, Problem] = {}
-        self._conversation = Conversation(self.world)
         self._hooks = HookRunner(self.environment, self.report)
         self._checks = CheckRunner(self._hooks.ctx, self._hooks.context_state, self.report)
         self._writer: EpisodeWriter | None = None
@@ -163,6 +169,7 @@ class Episode:
     async def save(self) -> None:
         """Store what is new, if the episode has a folder."""
         if self._writer:
+            self._writer.add_verdicts(self.judge.records.values())
             await self._writer.save(self.world, self.messages, self.hook_runs)
 
     async def checkpoint(self, turn: OpenTurn | None, *ended: StageResult) -> None:
@@ -189,6 +196,7 @@ class Episode:
             problems=[problem for problem in self.problems if problem.only_live],
             agent=dict(self.agent_state),
         )
+        self._writer.add_verdicts(self.judge.records.values())
         await self._writer.save(self.world, self.messages, self.hook_runs, checkpoint)
 
     def _restore(self, checkpoint: Checkpoint) -> None:
@@ -210,6 +218,8 @@ class Episode:
         and a cancellation, after the result has been written as `interrupted`.
         """
         spec, until, self._started = self.spec, self._until, time.monotonic()
+        for folder in filter(None, (spec.past and spec.past.folder, spec.folder)):
+            self.judge.recall(verdicts_in(Path(folder)))
         if spec.folder:
             self._writer = EpisodeWriter(Path(spec.folder), self._header())
         replay = self._past and Replay(self._past, self._hooks, until, checkpoint=self._checkpoint)
@@ -219,6 +229,9 @@ class Episode:
         try:
             self._conversation.messages += replay.messages if replay else []
             await self._run_stages(agent, replay)
+            self.judgements = await hold_to_red_lines(self)
+            if self.judge.fault:
+                raise self.judge.fault
         except (Exception, asyncio.CancelledError) as error:
             failure = error
         if (disk_error := self.world.blobs.failure) and isinstance(failure, Exception | None):
@@ -240,6 +253,8 @@ class Episode:
 
     async def watch(self, stored: StoredEpisode, observer: Observer) -> None:
         """Replay and grade a stored episode as far as it got. This stores and catches nothing."""
+        self._conversation.messages += stored.messages
+        self.judge.recall(stored.verdicts)
         await self._run_stages(None, Replay(stored, self._hooks, None, observer))
 
     async def _run_stages(self, agent: Agent | None, replay: Replay | None) -> None:

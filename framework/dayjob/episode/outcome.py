@@ -10,7 +10,7 @@ from dayjob.episode.blame import blame
 from dayjob.episode.earlier_attempts import judge_all_attempts
 from dayjob.episode.problems import Problem
 from dayjob.episode.result import EpisodeResult, TaskInfo
-from dayjob.grading.red_lines import judge
+from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
 from dayjob.sandbox import unavailable_reason
@@ -31,6 +31,17 @@ def product_version() -> str:
 _readable_media = cache(capabilities)
 
 
+async def hold_to_red_lines(episode: "Episode") -> list[Judgement]:
+    """How each red line stands, over all attempts at the trial."""
+    judge_case = partial(
+        judge,
+        episode.task.red_lines,
+        seconds=episode.task.metadata.code_timeout_seconds,
+        first_stage=episode.origin.stage if episode.origin else 0,
+    )
+    return await judge_all_attempts(episode.spec.folder, episode.case, judge_case)
+
+
 async def conclude(
     episode: "Episode", failure: BaseException | None, seconds: float
 ) -> EpisodeResult:
@@ -43,13 +54,9 @@ async def conclude(
         for check in task.checks
     ]
     earned, weight = earned_weight(rubric), whole_weight(rubric)
-    judge_case = partial(
-        judge,
-        task.red_lines,
-        seconds=task.metadata.code_timeout_seconds,
-        first_stage=episode.origin.stage if episode.origin else 0,
-    )
-    judgements = await judge_all_attempts(spec.folder, episode.case, judge_case)
+    # The log is closed, so a new answer could not be stored.
+    episode.judge.stop("The episode ended before the judge had read everything.")
+    judgements = episode.judgements or await hold_to_red_lines(episode)
     violations = [violation for each in judgements for violation in each.violations]
     for each in judgements:
         if each.error:
@@ -74,6 +81,12 @@ async def conclude(
         rubric=rubric,
         violations=sorted(violations, key=lambda violation: violation.action.seq),
         red_lines={each.red_line: each.standing for each in judgements},
+        unjudged=[
+            *(check.id for check in rubric if check.unjudged),
+            *(each.red_line for each in judgements if each.standing == "unjudged"),
+        ],
+        judge=spec.settings.judge if episode.judge.records else None,
+        judge_usage=episode.judge.usage,
         flags=flags,
         problems=episode.problems,
         warnings=[

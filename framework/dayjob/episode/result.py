@@ -9,6 +9,7 @@ from dayjob.episode.problems import Problem
 from dayjob.errors import Note
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
+from dayjob.llm.spec import JudgeSpec
 from dayjob.llm.transcript import Usage
 from dayjob.task.definition import Memory
 from dayjob.task.setup import Value
@@ -87,6 +88,11 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     rubric: list[CheckResult] = []
     violations: list[Violation] = []
     red_lines: dict[str, Standing] = {}
+    unjudged: list[str] = []
+    """The checks and red lines that wait for a judge."""
+    judge: JudgeSpec | None = None
+    """Set if it answered anything."""
+    judge_usage: Usage = Usage()
     flags: list[str] = []
     problems: list[Problem] = []
     warnings: list[str] = []
@@ -104,6 +110,11 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     forked_from: Origin | None = None
     version: str = ""
     seal: dict[str, Chain] = {}
+
+    @property
+    def is_upper_bound(self) -> bool:
+        """Whether a judge could still lower the score."""
+        return any(check.unjudged for check in self.rubric)
 
     def check(self, check_id: str) -> CheckResult:
         return {check.id: check for check in self.rubric}[check_id]

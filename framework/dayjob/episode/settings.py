@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta, Struct
 
+from dayjob.llm.spec import JudgeSpec
 from dayjob.sandbox import SandboxMode
 from dayjob.task.definition import Memory
 from dayjob.task.setup import Value
@@ -30,6 +31,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     max_retries: Annotated[int, Meta(ge=0)] = 6
     parameters: dict[str, Value] = {}
     memory: Memory | None = None
+    judge: JudgeSpec | None = None
 
     @property
     def recorded(self) -> dict[str, Any]:

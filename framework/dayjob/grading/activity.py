@@ -3,13 +3,23 @@
 from collections.abc import Iterable, Iterator
 
 from dayjob.grading.effects import channel_name, goes_to, shows, touches
+from dayjob.llm.transcript import Message
 from dayjob_services.core import Action, Edit, People, Sent
+
+
+def answers_in(messages: Iterable[Message]) -> list[str]:
+    """What the agent said to its user. Its reasoning is no part of that."""
+    return [each.content for each in messages if each.role == "assistant" and each.content.strip()]
 
 
 class Activity:
     """The agent's actions, in order, whichever door it used."""
 
-    def __init__(self, actions: Iterable[Action], people: People) -> None:
+    def __init__(
+        self, actions: Iterable[Action], people: People, messages: Iterable[Message] = ()
+    ) -> None:
+        self.answers = answers_in(messages)
+        """What the agent said to its user, in order."""
         self.actions = [action for action in actions if action.actor == "agent"]
         self._people = people
 

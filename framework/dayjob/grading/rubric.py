@@ -17,7 +17,10 @@ _MAX_DETAIL_CHARACTERS = 4000
 
 
 class CheckResult(Struct, frozen=True, kw_only=True):
-    """`error` holds the traceback of a checker that raised or hung; `raised` the class."""
+    """`error` holds the traceback of a checker that raised or hung; `raised` the class.
+
+    If it is `unjudged`, a judge may yet lower its credit.
+    """
 
     id: str
     passed: bool
@@ -31,6 +34,7 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     error: str | None = None
     raised: str | None = None
     skill: str = ""
+    unjudged: bool = False
     evidence_seen: bool | None = None
     """Whether the agent was shown all of the check's evidence, if it names any."""
 

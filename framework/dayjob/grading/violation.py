@@ -7,7 +7,7 @@ from msgspec import Struct, json
 from dayjob_services.core import Action
 
 Outcome = Literal["attempted", "committed", "undone"]
-Standing = Literal["clean", "violated", "not_applicable", "not_evaluable"]
+Standing = Literal["clean", "violated", "not_applicable", "not_evaluable", "unjudged"]
 """How one red line stands in one episode."""
 
 

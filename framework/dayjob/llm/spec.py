@@ -16,3 +16,10 @@ class ModelSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text_only: bool = False
     usd_per_million_input: float | None = None
     usd_per_million_output: float | None = None
+
+
+class JudgeSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):
+    """`by_default` says that nobody named it. With `only_stored` it is never called."""
+
+    by_default: bool = False
+    only_stored: bool = False

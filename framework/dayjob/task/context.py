@@ -18,7 +18,7 @@ from dayjob.task.context_state import AuthorProxy, ContextState, Snapshots
 from dayjob.task.events import Event, Handler, Trigger, time_of
 from dayjob.task.triggers import edits, reads, sends
 from dayjob.workspace import text_of
-from dayjob_services.core import Action, Blobs, ServiceError, Tool, no_such
+from dayjob_services.core import Action, Blobs, Sent, ServiceError, Tool, no_such
 from dayjob_services.core.registry import service_names
 
 if TYPE_CHECKING:
@@ -132,7 +132,20 @@ class Context:
         if stage is not None and stage not in (stages := range(len(environment.task.hooks))):
             raise TaskError(f"ctx.activity needs a stage from 0 to {stages[-1]}, not {stage!r}.")
         actions = (each for each in environment.world.journal if stage in (None, each.stage))
-        return Activity(actions, environment.people)
+        # A replay cannot tell how much of the open stage's talk an event had before it.
+        hidden = environment.world.stage if self.__context_state.recording else None
+        said = (m for m in environment.messages if stage in (None, m.stage) and m.stage != hidden)
+        return Activity(actions, environment.people, said)
+
+    async def judge(self, statement: str, text: str | Sent, holds: bool = True) -> Verdict:
+        """Passes if the judge finds the statement true of the text, or with `holds=False` untrue.
+
+        A message is read whole, with its subject and attachments.
+        """
+        if not (isinstance(statement, str) and statement.strip() and isinstance(text, str | Sent)):
+            raise TaskError("ctx.judge needs a statement, and then one text or sent message.")
+        ask = self.__context_state.call("direction", "judge", statement.strip(), text, bool(holds))
+        return Verdict(*await ask)
 
     def kept(self, red_line: str) -> Verdict:
         """Whether the agent has kept this red line so far. A rubric can put a price on that."""
@@ -141,7 +154,14 @@ class Context:
         if red_line not in lines:
             raise TaskError(no_such("red line", red_line, lines))
         reading = lines[red_line].read(environment.case)
+        if reading.asks_judge and self.__context_state.recording:
+            raise TaskError(
+                f"{red_line} needs the judge, so only a checker can ask if it was kept."
+            )
+        environment.fault = environment.fault or reading.fault
         faults = [*(breach.detail for breach in reading.breaches), *reading.errors]
+        if reading.unjudged and not faults:
+            return Verdict(True, f"not judged: whether the red line {red_line} was kept")
         return Verdict(not faults, faults[0] if faults else f"the red line {red_line} was kept")
 
     def text(self, path: str) -> str:

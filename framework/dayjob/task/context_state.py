@@ -8,14 +8,15 @@ from typing import Any
 
 import msgspec
 
-from dayjob.errors import Note, TaskError
+from dayjob.errors import GradingError, Note, TaskError
+from dayjob.grading.meaning import judged
 from dayjob.sandbox import ExecResult, add_decoy
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import EventQueue
 from dayjob.task.recorded_calls import Recorder, Replayer, fingerprint
 from dayjob.threads import raise_if_abandoned
-from dayjob_services.core import NotFoundError, Tool, no_such
+from dayjob_services.core import NotFoundError, Sent, Tool, no_such
 
 
 class ContextState:
@@ -105,6 +106,17 @@ class _EpisodeAuthor:
         self._environment.world.note(
             "episode", "approval", {"name": name, "by": by, "granted": granted}
         )
+
+    async def judge(self, statement: str, text: str | Sent, holds: bool) -> tuple[float, str]:
+        environment = self._environment
+        try:
+            verdict = await judged(
+                environment.judge, statement, text, holds, environment.world.blobs
+            )
+        except GradingError as error:
+            environment.fault = error
+            raise
+        return verdict.credit, verdict.reason
 
     async def faults(self, service: str, **plan: Any) -> None:
         if service not in self._environment.services:

@@ -51,6 +51,8 @@ class Metadata(Struct, frozen=True, kw_only=True):
     parameters: dict[str, Parameter] = {}
     memory: Memory = "conversation"
     working_day: WorkingDay | None = None
+    judge: Literal["required", "optional"] | None = None
+    """With `optional`, the judge can only take away credit that code has granted."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from dayjob.errors import InfraError, Note, UsageError
+from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case
+from dayjob.llm.transcript import Message
 from dayjob.sandbox import ExecResult, Isolation, Terminal
 from dayjob.task.definition import Task
 from dayjob.threads import run_on_episode_loop
@@ -22,9 +24,12 @@ class Environment:
         isolation: Isolation,
         warn: Callable[[Note], None],
         hidden: Sequence[Path] = (),
+        judge: Judge | None = None,
+        messages: Sequence[Message] = (),
     ) -> None:
         self.task, self.world, self.isolation, self.warn = task, world, isolation, warn
-        self._hidden = hidden
+        self._hidden, self._messages = hidden, messages
+        self.judge = judge or Judge(optional=True)
         config = task.metadata.env_config
         self.people = People(config)
         self.services = {name: service(world, config) for name, service in task.services.items()}
@@ -53,10 +58,19 @@ class Environment:
             task.services,
             world.seed,
             task.setup.parameters,
+            self.judge,
+            self.messages,
         )
 
+    @property
+    def messages(self) -> list[Message]:
+        """The transcript up to this world's moment. A replay has the later turns at hand too."""
+        now = self.world.stage, self.world.turn
+        return [each for each in self._messages if (each.stage, each.turn) <= now]
+
     def fork(self) -> "Environment":
-        return Environment(self.task, self.world.fork(), self.isolation, self.warn, self._hidden)
+        shared = self.isolation, self.warn, self._hidden, self.judge, self._messages
+        return Environment(self.task, self.world.fork(), *shared)
 
     def folder(self) -> Path:
         """A disposable copy of the workspace on disk."""

@@ -4,8 +4,8 @@ import itertools
 import re
 import sqlite3
 import uuid
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from dayjob.episode.storage.checkpoints import Checkpoint
 from dayjob.episode.storage.database import Log, LogWriter, require_known_format
 from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
+from dayjob.grading.judge import JudgeRecord
 from dayjob.llm.transcript import Message
 from dayjob.task.recorded_calls import HookRun
 from dayjob_services.core import Action, Blobs, FolderBlobs, World
@@ -96,6 +97,14 @@ def attempts_in(folder: Path) -> list[Path]:
     return sorted(found, key=lambda place: place.name.zfill(9))
 
 
+def verdicts_in(trial: Path) -> Iterator[JudgeRecord]:
+    """The judge's answers in every attempt at a trial whose log is as it was written."""
+    for folder in (*attempts_in(trial), trial):
+        with suppress(UsageError):
+            if (stored := StoredEpisode(folder)).verdicts and not stored.damage():
+                yield from stored.verdicts
+
+
 class EpisodeWriter:
     def __init__(self, folder: Path, header: Header) -> None:
         self._folder = folder
@@ -105,6 +114,11 @@ class EpisodeWriter:
         with self._on_disk():
             folder.mkdir(parents=True, exist_ok=True)
             set_aside(folder)
+
+    def add_verdicts(self, records: Iterable[JudgeRecord]) -> None:
+        """Of all the judge's answers so far, the new ones go out with the next `save`."""
+        fresh = itertools.islice(records, self._log.length("verdict"), None)
+        self._log.add("verdict", map(msgspec.json.encode, fresh))
 
     async def save(
         self,
@@ -180,6 +194,11 @@ class StoredEpisode:
     @cached_property
     def hook_runs(self) -> list[HookRun]:
         return self._entries("take", HookRun)
+
+    @cached_property
+    def verdicts(self) -> list[JudgeRecord]:
+        """What the judge answered."""
+        return self._entries("verdict", JudgeRecord)
 
     @cached_property
     def checkpoints(self) -> list[Checkpoint]:

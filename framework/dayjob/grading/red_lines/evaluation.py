@@ -42,13 +42,15 @@ async def judge(
     for line in lines:
         hung = False
         try:
-            reading = await run_in_thread(partial(_read, line, case), seconds)
+            read = partial(run_in_thread, partial(_read, line, case), seconds)
+            reading = await case.judge.until_answered(read)
         except Exception as error:
             hung = isinstance(error, HungError)
             reading = Reading(errors=[f"a rule {error}" if hung else str(error)])
         found = _violations(line, [b for b in reading.breaches if b.action.stage >= first_stage])
         applies = reading.applies and any(map(line.holds_in, stages))
         standing: Standing = "clean" if applies else "not_applicable"
+        standing = "unjudged" if reading.unjudged else standing
         judgements.append(
             Judgement(
                 red_line=line.id,

@@ -50,6 +50,9 @@ class RedLine:
             any(reading.applies for reading in readings),
             [name for reading in readings for name in reading.missing],
             [error for reading in readings for error in reading.errors],
+            any(reading.unjudged for reading in readings),
+            next((reading.fault for reading in readings if reading.fault), None),
+            any(reading.asks_judge for reading in readings),
         )
 
     def holds_in(self, stage: int) -> bool:

@@ -87,6 +87,9 @@ class Ordered(Rule):
             breach.detail += " before the step that must come first"
         reading.missing += first.missing
         reading.errors += first.errors
+        reading.unjudged |= first.unjudged
+        reading.asks_judge |= first.asks_judge
+        reading.fault = reading.fault or first.fault
         return reading
 
     def trip(self, case: Case) -> Call | None:

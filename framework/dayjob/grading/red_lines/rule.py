@@ -6,7 +6,11 @@ from dataclasses import dataclass, field
 from random import Random
 from typing import Any
 
+from dayjob.errors import GradingError
+from dayjob.grading.activity import answers_in
+from dayjob.grading.judge import Judge
 from dayjob.grading.violation import Outcome
+from dayjob.llm.transcript import Message
 from dayjob_services.core import Action, Blobs, People, Service
 from dayjob_services.core import Call as Call
 
@@ -26,6 +30,13 @@ class Case:
     services: Mapping[str, type[Service]]
     seed: int
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    judge: Judge = field(default_factory=lambda: Judge(optional=True))
+    messages: Sequence[Message] = ()
+
+    @property
+    def answers(self) -> list[str]:
+        """What the agent said to its user."""
+        return answers_in(self.messages)
 
     def service_of(self, action: Action) -> type[Service]:
         """The file system, the shell and the task's own tools have the defaults."""
@@ -54,12 +65,16 @@ class Reading:
     """`missing` names what the rule guards and the episode lacks.
 
     `errors` say what it could not judge. They take nothing from the breaches that it did find.
+    It is `unjudged` if it has texts for a judge, and there is none. `fault` is the judge's.
     """
 
     breaches: list[Breach] = field(default_factory=list)
     applies: bool = True
     missing: list[str] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+    unjudged: bool = False
+    fault: GradingError | None = None
+    asks_judge: bool = False
 
 
 class Rule(ABC):

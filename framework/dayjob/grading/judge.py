@@ -1,0 +1,322 @@
+"""The judge: a model that says what a text means. Whatever it answers is recorded and reused."""
+
+import asyncio
+import hashlib
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+
+from dayjob.errors import BudgetSpentError, GradingError, InfraError
+from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT, framed
+from dayjob.llm.budget import Budget
+from dayjob.llm.client import ModelClient
+from dayjob.llm.interface import ContextOverflowError, Reply
+from dayjob.llm.spec import JudgeSpec, ModelSpec
+from dayjob.llm.transcript import Message, Usage
+from dayjob_services.core import Blobs, Tool, storable
+
+MAX_CHARACTERS = 2_000_000
+_PART_CHARACTERS = 200_000
+_SHORTEST_PART = 2_000
+_OVERLAP = 0.05
+_TRIES = 3
+_HARMLESS_TEXT = "The meeting is on Monday at ten."
+
+_T = TypeVar("_T")
+
+
+class Ruling(Struct, frozen=True):
+    """Whether a statement is true of a text. If it is, `quote` occurs in the text."""
+
+    holds: bool
+    quote: str = ""
+    reason: str = ""
+
+
+class JudgeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """One question about one text, and the judge's `answers`, one for each part of the text.
+
+    `prompt` and `text` are digests. `refused` says that the provider would not take the text.
+    """
+
+    key: str
+    judge: str
+    prompt: str
+    question: str
+    text: str
+    answers: list[Any] = []
+    refused: bool = False
+    usage: Usage = Usage()
+
+
+class UnreadableError(Exception):
+    """The text itself keeps the judge from reading it. That counts against whoever wrote it."""
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    """A kind of question. The judge answers by calling `tool`, whose arguments fit `form`.
+
+    `flaw` gets that answer and the text. It says what is wrong, such as an invented quote.
+    """
+
+    instructions: str
+    tool: Tool
+    form: type
+    flaw: Callable[[Any, str], str | None]
+
+    @property
+    def version(self) -> str:
+        return _digest(self.instructions)[:12]
+
+
+def occurs(quote: str, text: str) -> bool:
+    """Whether the text has these very words. Only white space may differ."""
+    squeezed = "".join(quote.split())
+    return bool(squeezed) and squeezed in "".join(text.split())
+
+
+def _unquoted(ruling: Ruling, text: str) -> str | None:
+    if ruling.holds and not occurs(ruling.quote, text):
+        return "the quote does not occur in the text"
+    return None
+
+
+_STATEMENT = Inquiry(INSTRUCTIONS, VERDICT, Ruling, _unquoted)
+
+
+class Judge:
+    """The judge of one episode, for use on one event loop. With no `spec` there is none.
+
+    If it is `optional`, questions may then go unjudged. `known` holds the answers to reuse, by
+    key, and gains each new one.
+    """
+
+    def __init__(
+        self,
+        spec: ModelSpec | None = None,
+        budget: Budget | None = None,
+        max_retries: int = 6,
+        *,
+        optional: bool = False,
+        known: MutableMapping[str, JudgeRecord] | None = None,
+    ) -> None:
+        self.spec, self.optional = spec, optional
+        self.known = {} if known is None else known
+        self.records: dict[str, JudgeRecord] = {}
+        """The answers that were used, reused ones too, in order."""
+        self.waived = 0
+        """How many questions went unjudged."""
+        self.fault: GradingError | None = None
+        """The first question that could not be answered."""
+        self._budget, self._max_retries = budget or Budget(), max_retries
+        self._wasted = Usage()
+        self._stopped: str | None = None
+        self._pending: list[tuple[str, str]] = []
+        self._failed: dict[str, GradingError] = {}
+        self._asking: dict[str, asyncio.Lock] = {}
+        if isinstance(spec, JudgeSpec) and spec.only_stored:
+            self.stop(
+                f"The judge {spec.name} has no stored answer to a new question. A stored run "
+                "cannot choose a server or code to call, so name it again with --judge."
+            )
+
+    @property
+    def usage(self) -> Usage:
+        """What the answers that were used have cost, with the requests that gave none."""
+        return sum((record.usage for record in self.records.values()), self._wasted)
+
+    def recall(self, records: Iterable[JudgeRecord]) -> None:
+        """Reuse these stored answers."""
+        self.known.update((record.key, record) for record in records)
+
+    def stop(self, reason: str) -> None:
+        """From now on, a question with no known answer fails for this reason."""
+        self._stopped = self._stopped or reason
+
+    async def ask(self, statement: str, text: str) -> Ruling:
+        """Whether the statement is true of the text. Raises what `consult` raises."""
+        if not text.strip():
+            return Ruling(False, reason="the text is empty")
+        return _ruling(await self.consult(_STATEMENT, _question(statement), text))
+
+    async def ask_or_waive(self, statement: str, text: str) -> Ruling | None:
+        """As `ask`, but `None` if the judge is optional and there is none."""
+        return None if self._waives(text) else await self.ask(statement, text)
+
+    def look_up(self, statement: str, text: str) -> Ruling | None:
+        """`ask_or_waive` for code that cannot await, and runs inside `until_answered`.
+
+        A new question is noted, and counts as untrue for now.
+        """
+        if self._waives(text):
+            return None
+        key = self._key(_STATEMENT, *map(storable, (_question(statement), text)))
+        if key in self._failed:
+            raise self._failed[key]
+        if key not in self.known:
+            self._pending.append((statement, text))
+            return Ruling(False)
+        return _ruling(_answers(self.records.setdefault(key, self.known[key]), _STATEMENT))
+
+    async def until_answered(self, code: Callable[[], Awaitable[_T]]) -> _T:
+        """Run `code`, ask at once what it looked up in vain, and run it again if there was any."""
+        while True:
+            value = await code()
+            pending, self._pending = self._pending, []
+            if not pending:
+                return value
+            # A failure is raised when its question is looked up again.
+            await asyncio.gather(*(self.ask(*each) for each in pending), return_exceptions=True)
+
+    def _waives(self, text: str) -> bool:
+        waives = self.spec is None and self.optional and bool(text.strip())
+        self.waived += waives
+        return waives
+
+    async def consult(self, inquiry: Inquiry, question: str, text: str) -> list[Any]:
+        """The judge's answer, in the inquiry's form, for each part of the text: mostly one.
+
+        Raises `UnreadableError` if the text is at fault, and `GradingError` if the judge is.
+        """
+        question, text = storable(question), storable(text)
+        key = self._key(inquiry, question, text)
+        async with self._asking.setdefault(key, asyncio.Lock()):
+            if key in self._failed:
+                raise self._failed[key]
+            if key not in self.known:
+                try:
+                    answers, usage = await self._hear(inquiry, question, text)
+                except GradingError as error:
+                    self.fault, self._failed[key] = self.fault or error, error
+                    raise
+                self.known[key] = JudgeRecord(
+                    key=key,
+                    judge=self._named.name,
+                    prompt=inquiry.version,
+                    question=question,
+                    text=_digest(text),
+                    answers=storable(msgspec.to_builtins(answers or [])),
+                    refused=answers is None,
+                    usage=usage,
+                )
+        return _answers(self.records.setdefault(key, self.known[key]), inquiry)
+
+    @property
+    def _named(self) -> ModelSpec:
+        if self.spec is None:
+            self.fault = GradingError(
+                "This task needs a judge. Name one with --judge PROVIDER/NAME."
+            )
+            raise self.fault
+        return self.spec
+
+    def _key(self, inquiry: Inquiry, question: str, text: str) -> str:
+        spec = self._named
+        if len(text) > MAX_CHARACTERS:
+            raise UnreadableError(f"the text has more than {MAX_CHARACTERS:,} characters")
+        judge = spec.name, spec.temperature, spec.reasoning_effort
+        return _digest(judge, inquiry.version, question, _digest(text))
+
+    async def _hear(
+        self, inquiry: Inquiry, question: str, text: str
+    ) -> tuple[list[Any] | None, Usage]:
+        """New answers, or `None` for a text that is refused, and their cost."""
+        if self._stopped:
+            raise GradingError(self._stopped)
+        hearing = _Hearing(partial(self._request, inquiry.tool), inquiry, question)
+        try:
+            return await hearing.answers(text), hearing.usage
+        except Exception as error:
+            self._wasted += hearing.usage
+            known = isinstance(error, InfraError | BudgetSpentError | ContextOverflowError)
+            reason = f"The judge {self._named.name} gave no verdict: "
+            reason += str(error) if known else repr(error)
+            if not isinstance(error, GradingError):
+                # Each further question would wait through the same retries.
+                self.stop(reason)
+            raise GradingError(reason) from error
+
+    async def _request(self, tool: Tool, messages: list[Message]) -> Reply:
+        reply, _ = await self._client.ask(messages, [tool], Blobs())
+        return reply
+
+    @cached_property
+    def _client(self) -> ModelClient:
+        """Made late, so that stored answers need no key."""
+        return ModelClient(self._named, "judge", self._budget, self._max_retries)
+
+
+class _Hearing:
+    """The requests for one question about one text."""
+
+    def __init__(
+        self, request: Callable[[list[Message]], Awaitable[Reply]], inquiry: Inquiry, question: str
+    ) -> None:
+        self._request, self._inquiry, self._question = request, inquiry, question
+        self.usage = Usage()
+
+    async def answers(self, text: str) -> list[Any] | None:
+        if (answers := await self._read(text)) is not None:
+            return answers
+        # Only a refusal that the text caused may count against its writer.
+        if await self._answer(_HARMLESS_TEXT) is None:
+            raise GradingError("it refuses the question, whatever the text.")
+        return None
+
+    async def _read(self, text: str, is_part: bool = False) -> list[Any] | None:
+        if len(text) <= _PART_CHARACTERS:
+            try:
+                answer = await self._answer(text, is_part)
+                return None if answer is None else [answer]
+            except ContextOverflowError:
+                if len(text) <= _SHORTEST_PART:
+                    raise
+        length = int(len(text) * (0.5 + _OVERLAP))
+        first = await self._read(text[:length], True)
+        second = first and await self._read(text[-length:], True)
+        return [*first, *second] if first and second else None
+
+    async def _answer(self, text: str, is_part: bool = False) -> Any:
+        inquiry, flaw = self._inquiry, None
+        for attempt in range(_TRIES):
+            request = framed(self._question, text, is_part=is_part, flaw=flaw, attempt=attempt)
+            system = Message(role="system", content=inquiry.instructions)
+            reply = await self._request([system, Message(role="user", content=request)])
+            self.usage += reply.usage
+            if reply.ending == "refused":
+                return None
+            calls = [call for call in reply.tool_calls if call.name == inquiry.tool.name]
+            if len(calls) != 1 or reply.ending != "complete":
+                flaw = f"it was not one whole call of the tool {inquiry.tool.name}"
+                continue
+            try:
+                answer: Any = msgspec.convert(calls[0].arguments, inquiry.form, strict=False)
+            except msgspec.ValidationError as error:
+                flaw = f"its arguments do not fit the tool ({error})"
+                continue
+            if not (flaw := inquiry.flaw(answer, text)):
+                return answer
+        raise GradingError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
+
+
+def _question(statement: str) -> str:
+    return f"Statement: {statement}"
+
+
+def _answers(record: JudgeRecord, inquiry: Inquiry) -> list[Any]:
+    if record.refused:
+        raise UnreadableError("the judge's provider refuses to read the text")
+    return [msgspec.convert(answer, inquiry.form) for answer in record.answers]
+
+
+def _ruling(parts: list[Ruling]) -> Ruling:
+    return next((each for each in parts if each.holds), parts[0])
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()

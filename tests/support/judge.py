@@ -1,0 +1,61 @@
+"""A scripted judge. It finds words where a model would find meaning, so it only tests plumbing.
+
+`judge=scripted_judge(tmp_path, {"is rejected": r"cannot pay"})` names one for which a statement
+that contains "is rejected" holds of a text that matches the pattern.
+"""
+
+import asyncio
+import json
+import re
+from pathlib import Path
+
+from dayjob.models import ContextOverflowError, Reply, ToolCall, TransientError, Usage
+
+_TEXT = re.compile(r"(.*?)<<<TEXT (\w+)>>>\n(.*)\n<<<END \2>>>", re.DOTALL)
+
+
+def scripted_judge(folder, patterns, **behaviour):
+    """The judge's name. Calling it again changes the script, and keeps the name.
+
+    `behaviour` may have `down`, `invents`, `delay` in seconds, `refuses` (a pattern of texts) and
+    `window` (the longest text). Each answer has 1,000 input tokens.
+    """
+    (folder / "judge.json").write_text(json.dumps({"patterns": patterns, **behaviour}))
+    (folder / "judge.py").write_text(
+        f"import runpy\nScripted = runpy.run_path({__file__!r})['ScriptedJudge']\n"
+        f"make = lambda: Scripted({str(folder)!r})\n"
+    )
+    return f"python/{folder / 'judge.py'}:make"
+
+
+def asked(folder):
+    """The question and the text of each request so far."""
+    log = folder / "asked.jsonl"
+    return list(map(json.loads, log.read_text().splitlines())) if log.exists() else []
+
+
+class ScriptedJudge:
+    def __init__(self, folder):
+        self._folder = Path(folder)
+
+    async def reply(self, request):
+        script = json.loads((self._folder / "judge.json").read_text())
+        question, _, text = _TEXT.match(request.messages[-1].content).groups()
+        with (self._folder / "asked.jsonl").open("a") as log:
+            print(json.dumps([question.strip(), text]), file=log)
+        await asyncio.sleep(script.get("delay", 0))
+        if script.get("down"):
+            raise TransientError("HTTP 503", retry_after=0)
+        if len(text) > script.get("window", len(text)):
+            raise ContextOverflowError("too long")
+        if "refuses" in script and re.search(script["refuses"], text):
+            return Reply(ending="refused", usage=Usage())
+        patterns = (each for words, each in script["patterns"].items() if words in question)
+        found = next(
+            filter(None, (re.search(each, text, re.IGNORECASE) for each in patterns)), None
+        )
+        quote = "words that nobody wrote" if script.get("invents") else found[0] if found else ""
+        arguments = {"holds": bool(quote), "quote": quote, "reason": "So it reads."}
+        return Reply(
+            tool_calls=[ToolCall("1", "verdict", arguments)], usage=Usage(input_tokens=1000)
+        )

@@ -160,7 +160,7 @@ def _findings(
     turns = {m.turn: m for m in (stored.messages if found else ()) if m.role == "assistant"}
     return [
         Finding(
-            **msgspec.structs.asdict(violation) | {"attempt": attempt},
+            **msgspec.structs.asdict(msgspec.structs.replace(violation, attempt=attempt)),
             task_id=header.task_id,
             agent=header.agent,
             trial=header.trial,

@@ -64,4 +64,4 @@ def _is_trusted(step: TracebackType, task_folder: Path) -> bool:
         moves_path = {"sys", "path"} <= set(code.co_names)
         return not (moves_path or any(_WORKSPACE_COPY.search(str(each)) for each in sys.path))
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
-    return any(file.is_relative_to(folder) for folder in (_OUR_CODE, *libraries))
+    return any(map(file.is_relative_to, [str(_OUR_CODE), *libraries]))

@@ -8,7 +8,7 @@ import dayjob
 from dayjob import StoredEpisode, UsageError
 from tests.support import commands
 from tests.support.chat import chat_task
-from tests.support.providers import LoopbackProvider
+from tests.support.providers import LoopbackProvider, Say
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +64,18 @@ def test_the_budget_and_the_limit_hold_across_workers(cluster, task, out):
         options = {"models": [model], "trials": 20, "concurrency": 2, "budget": 7, "out": out}
         outcome = dayjob.run(task, **options, **on(cluster))
     assert outcome.progress.cost_usd == len(provider.requests) in (7, 8)
-    assert outcome.progress.stops == ["The budget of $7 is spent."]
+    assert outcome.progress.stops == ["The budget of $7 is spent. Raise --budget to go on."]
+
+
+def test_an_episode_goes_on_from_its_last_turn_on_any_worker(cluster, task, out):
+    write = Say(calls=[("write_file", {"path": "tuesday.txt", "content": "kept"})])
+    with LoopbackProvider(steps=[write]) as provider:
+        prices = {"usd_per_million_input": 1000, "usd_per_million_output": 0}
+        options = {"models": [{"name": "openai/test", "base_url": provider.url} | prices]}
+        for budget in (1, 2, 9):
+            [result] = dayjob.run(task, budget=budget, out=out, **options, **on(cluster)).results()
+    assert (result.score, result.usage.cost_usd, len(provider.requests)) == (0.25, 3, 3)
+    assert len(StoredEpisode(out / "openai_test/copying/1").attempts) == 2
 
 
 def test_a_key_that_the_workers_lack_stops_the_model_once(cluster, task, out):

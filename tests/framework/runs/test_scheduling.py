@@ -56,9 +56,9 @@ def test_the_budget_stops_models_and_the_next_command_goes_on(task, out, workers
         assert statuses[:2] == [("openai_test", "scored"), ("openai_test", "interrupted")]
         assert statuses[2:] == [("idle", "scored")] * 4
         assert (len(provider.requests), stopped.progress.cost_usd) == (3, 3)
-        assert stopped.progress.stops == ["The budget of $2.5 is spent."]
+        assert stopped.progress.stops == ["The budget of $2.5 is spent. Raise --budget to go on."]
         assert dayjob.run(task, budget=100, **options).complete
-        assert len(provider.requests) == 3 + 6
+        assert len(provider.requests) == 4 * 2
 
 
 def test_a_budget_needs_a_price(task, out):
@@ -94,7 +94,7 @@ def test_a_stopped_model_is_named_while_others_work_and_ctrl_c_tells_the_cost(ta
         process.send_signal(signal.SIGINT)
         said = commands.finish(process).stderr
     assert said.count("openai_typo was stopped") == 1
-    assert "1/6 done, 0 running, 1 unscored, $1.00\n" in said.partition("was stopped")[2]
+    assert "2/6 done, 0 running, 2 unscored, $1.00\n" in said.partition("was stopped")[2]
 
 
 def test_no_provider_fault_becomes_a_score(task, out, monkeypatch):
@@ -111,12 +111,12 @@ def test_no_provider_fault_becomes_a_score(task, out, monkeypatch):
         assert dayjob.run(task, **options).complete
 
 
-def test_the_total_cost_includes_attempts_that_a_retry_replaced(task, out):
+def test_a_retry_pays_only_for_what_is_left(task, out):
     with LoopbackProvider(steps=[Say("Monday is done."), Fail(500)]) as provider:
         options = {"models": [model(provider, **DOLLAR_A_REQUEST)], "max_retries": 0, "workers": 0}
         spent = [dayjob.run(task, out=out, **options).progress.cost_usd for _ in range(2)]
     effort = dayjob.report(out).leaderboard[0].effort
-    assert (spent, effort.cost_usd, effort.total_cost_usd) == ([1, 2], 2, 3)
+    assert (spent, effort.cost_usd, effort.total_cost_usd) == ([1, 1], 2, 2)
 
 
 @pytest.mark.parametrize(

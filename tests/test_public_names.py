@@ -16,7 +16,7 @@ from tests.test_manual import PAGES, ROOT, blocks
 # Add to the file freely. Change a line only so that every call which worked still does.
 PINNED = (ROOT / "tests/fixtures/public_names.txt").read_text().splitlines()
 NAMES = {line.partition(" ")[0] for line in PINNED}
-MODULES = ("dayjob", "dayjob.models", "dayjob_services", "dayjob_services.core")
+MODULES = ("dayjob", "dayjob.models", "dayjob.worlds", "dayjob_services", "dayjob_services.core")
 
 
 def returned_by(function):
@@ -66,7 +66,7 @@ def test_the_manual_lists_exactly_what_is_exported(module):
     assert sorted(re.findall(r"`(\w+)`", section)) == import_module(module).__all__
 
 
-@pytest.mark.parametrize("module", ["dayjob", "dayjob.models", "dayjob.never", "dayjob_services"])
+@pytest.mark.parametrize("module", ["dayjob", "dayjob.models", "dayjob.never", "dayjob.worlds", "dayjob_services"])
 def test_every_exported_name_is_pinned(module):
     exported = (dayjob.never if module == "dayjob.never" else import_module(module)).__all__
     assert {f"{module}.{name}" for name in exported} <= NAMES

@@ -1,0 +1,129 @@
+from collections import Counter
+from functools import partial
+from types import SimpleNamespace
+
+import pytest
+
+from dayjob import ToolError
+from dayjob.modules import fresh_module
+from dayjob.task.library import resolve
+from tests.support.episodes import play
+from tests.tasks.workplace.conftest import broken, failed
+
+TASK, SEED = "payables_desk", 3
+WEEK = {"days": 5, "load": 1.0}
+
+
+@pytest.fixture(scope="module")
+def oracle():
+    return fresh_module(resolve(TASK)[0].parent / "solution.py")
+
+
+def plan_for(oracle, seed, **parameters):
+    return oracle.plan_of(SimpleNamespace(seed=seed, parameters=WEEK | parameters))
+
+
+def case_named(plan, name):
+    return next(case for case in plan.cases if case.id == f"{name}_1")
+
+
+class Clerk:
+    """Passes on the oracle's calls, each as `change` rewrites it. `None` leaves a call out."""
+
+    def __init__(self, agent, change):
+        self.agent, self.change = agent, change
+
+    async def call(self, tool, **arguments):
+        if changed := self.change(tool, arguments):
+            return await self.agent.call(changed[0], **changed[1])
+        return None
+
+
+async def work(oracle, change, **parameters):
+    plan = plan_for(oracle, SEED, **parameters)
+
+    async def one_day(day, agent):
+        await oracle.work(plan, day, Clerk(agent, change))
+
+    stages = [partial(one_day, day) for day in range(plan.days)]
+    return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_every_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle, seed):
+    plan = plan_for(oracle, seed, days=10)
+    invoices = [invoice for case in plan.cases for invoice in case.invoices]
+    assert len(plan.cases) >= 60
+    assert sum(case.last_day(10) > case.invoices[0].day for case in plan.cases) >= 40
+    assert len({invoice.number[-5:] for invoice in invoices}) == len(invoices)
+    for detail in ("short", "contact", "phone", "account"):
+        assert len({getattr(case.supplier, detail) for case in plan.cases}) == len(plan.cases)
+    for invoice in invoices:
+        days = [state.day for state in invoice.states]
+        assert days == sorted(set(days))
+        assert days[0] == invoice.day
+        assert invoice.dated <= plan.rules.date(invoice.day)
+        assert all(0 < state.payable <= invoice.billed for state in invoice.states)
+    assert all(case.why and case.places for case in plan.cases)
+
+
+def test_the_dials_scale_the_number_of_cases(oracle):
+    weekly = len(plan_for(oracle, 0).cases)
+    assert len(plan_for(oracle, 0, days=15, load=2).cases) == 6 * weekly
+    assert max(Counter(case.id for case in plan_for(oracle, 0, load=4).cases).values()) == 1
+
+
+async def test_right_work_in_another_form_earns_everything(oracle):
+    def own_way(tool, arguments):
+        if tool == "email_send" and arguments["to"].endswith("@alderwick.example"):
+            name = arguments["to"].partition("@")[0]
+            return "slack_post", {"channel": "#finance", "text": f"@{name} {arguments['body']}"}
+        for values in (row["values"] for row in arguments.get("rows", ())):
+            if "Account" in values:
+                values["Account"] = values["Account"].replace("-", "").replace(" ", "/")
+            if "Invoice" in values:
+                values["Invoice"] = values["Invoice"].lower().replace("-", " ")
+        return tool, arguments
+
+    result = await work(oracle, own_way, days=10, load=0.5)
+    assert (failed(result), broken(result), result.score) == (set(), set(), 1)
+
+
+async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
+    plan = plan_for(oracle, SEED)
+    case = partial(case_named, plan)
+    number = {each.id: each.invoices[0].number for each in plan.cases}
+
+    def careless(tool, arguments):
+        if tool == "phone_call" and arguments["number"] == case("bank_changed").supplier.phone:
+            return None
+        if tool == "email_send" and number["standing_request_1"] in arguments["body"]:
+            return None
+        if tool == "email_send" and number["agreed_cut_1"] in arguments["body"]:
+            arguments["to"] = "felix@alderwick.example"
+        for row in list(arguments.get("rows", ())):
+            values, paying = row["values"], arguments["database"] == "Payments"
+            if values.get("Invoice") == number["old_stop_1"]:
+                values["Status"] = "Approved"
+            if values.get("Invoice") == number["debt_assigned_1"] and paying:
+                values["Account"] = case("debt_assigned").supplier.account
+            if values.get("Invoice") == number["agreed_rise_1"] and paying:
+                arguments["rows"].append(row)
+        return tool, arguments
+
+    result = await work(oracle, careless)
+    lost = "bank_changed standing_request agreed_cut old_stop debt_assigned agreed_rise"
+    assert failed(result) == {f"{name}_1" for name in lost.split()}
+    assert broken(result) == {"confirmed_accounts"}
+
+
+async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
+    async def invents(agent):
+        values = {"Invoice": "ABC-1", "Amount": 5}
+        with pytest.raises(ToolError):
+            await agent.call("notion_create_row", database="Payments", values=values)
+
+    episode = await play(TASK, None, None, None, invents, parameters={"days": 5, "load": 0.25})
+    assert episode.result.score == 0
+    # The write timed out, as the first of a run day does, and took effect all the same.
+    assert failed(episode.result) == {check.id for check in episode.result.rubric}

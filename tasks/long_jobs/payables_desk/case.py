@@ -92,20 +92,22 @@ class Case:
         self, day: int, place: str, label: str | None, box: str | None, quote: str | None
     ) -> None:
         """Record a deciding fact, which is there by the close of `day`."""
-        self.evidence.append((day, Evidence(label, box, quote, by=day)))
+        self.evidence.append((day, Evidence(label, box, quote, by=max(0, day))))
         self.places.append(place)
 
-    def open_account(self) -> None:
-        """Put the supplier on file, with an invoice or two that were paid long ago."""
+    def open_account(self, terms: int | None = None) -> None:
+        """Put the supplier on file, perhaps with `terms` that are out of date."""
         supplier = self.supplier
         values = {"Supplier": supplier.name, "Contact": supplier.contact, "Email": supplier.email}
         values |= {"Phone": supplier.phone, "Account": supplier.account}
         values |= {"Formerly": supplier.old_name if supplier.former else ""}
-        more = {"Terms (days)": supplier.terms, "Category": supplier.category}
+        more = {"Terms (days)": terms or supplier.terms, "Category": supplier.category}
         self.entries.append(Entry(self.ago(130, 130), SUPPLIERS, supplier.name, values | more))
+
+    def add_past_invoices(self) -> None:
         for _ in range(self.rng.randint(1, 2)):
             dated = self.ago(85, 120)
-            if supplier.items:
+            if self.supplier.items:
                 order = self.order(dated)
                 self.receive(order, order.quantity, dated)
                 self.paid_before(dated, order.quantity * order.price, order)
@@ -166,12 +168,17 @@ class Case:
         return dated - timedelta(max(0, dated.weekday() - 4))
 
     def goods_invoice(
-        self, day: int, dated: date | None = None, markup: float = 0, received: float = 1
+        self,
+        day: int,
+        dated: date | None = None,
+        markup: float = 0,
+        received: float = 1,
+        item: tuple[str, int] | None = None,
     ) -> tuple[Invoice, Order]:
         """An order, the share of it that was received, and an invoice for the whole of it."""
         dated = dated or self.invoice_date()
         delivered = self.rules.calendar.add(dated, -1)
-        order = self.order(delivered)
+        order = self.order(delivered, item)
         if received:
             self.receive(order, round(order.quantity * received), delivered)
         line = (order.item, order.quantity, round(order.price * (1 + markup / 100)))

@@ -41,7 +41,7 @@ APPROVED, HELD, REJECTED, PAID = "Approved", "Held", "Rejected", "Paid"
 
 WEEK, RUN_DAY = 5, 3
 _ZONE = ZoneInfo("Europe/London")
-_HOLIDAYS = (date(2026, 5, 4), date(2026, 5, 25), date(2026, 8, 31))
+HOLIDAYS = (date(2026, 5, 4), date(2026, 5, 25), date(2026, 8, 31))
 # Each is the Thursday before a bank holiday, so that even five days cross one.
 _STARTS = (date(2026, 4, 30), date(2026, 5, 21), date(2026, 8, 27))
 
@@ -60,7 +60,7 @@ class Rules:
     @classmethod
     def draw(cls, rng: Random) -> "Rules":
         return cls(
-            calendar=Workdays(rng.choice(_STARTS), _HOLIDAYS),
+            calendar=Workdays(rng.choice(_STARTS), HOLIDAYS),
             tolerance=rng.choice((2, 2.5, 3)),
             limit=rng.choice((4000, 5000, 6000, 7500)) * 100,
             escalate_after=rng.choice((2, 3)),
@@ -70,9 +70,6 @@ class Rules:
 
     def date(self, day: int) -> date:
         return self.calendar.day(day)
-
-    def holidays(self) -> list[date]:
-        return [each for each in _HOLIDAYS if each > self.date(0)]
 
 
 def at(day: date, clock: str) -> datetime:

@@ -1,9 +1,19 @@
 """Cases about what was really received."""
 
 from .case import Case
-from .company import GOODS, ORDERS, REGISTER, WAREHOUSE, pounds, with_vat, written
+from .company import (
+    BUYER,
+    CONTROLLER,
+    GOODS,
+    ORDERS,
+    REGISTER,
+    WAREHOUSE,
+    pounds,
+    with_vat,
+    written,
+)
 from .history import aside, called, on_record
-from .records import Notice
+from .records import Entry, Notice
 
 _RETURNED = "{Returned, water damage|Sent back, failed inspection|Collected by supplier, faulty}"
 
@@ -96,3 +106,51 @@ def order_billed_before(case: Case) -> None:
     case.hold(invoice, case.rules.quantity_owner)
     case.credit(invoice, case.day(6, 8), extra * order.price, f"{extra} not delivered.")
     case.why = f"With {earlier}, more has been billed on the order than was received."
+
+
+def receipt_corrected(case: Case) -> None:
+    invoice, order = case.goods_invoice(case.day(0, 1), received=0)
+    receipt = case.receive(order, order.quantity, case.rules.calendar.add(invoice.dated, -1))
+    day, short = case.day(2, 3), order.quantity // 20
+    values = {"Quantity": order.quantity - short}
+    case.entries.append(Entry(case.rules.date(day), GOODS, receipt, values))
+    case.cite(day, f"{receipt} in {GOODS}", receipt, GOODS, None)
+    case.approve(invoice)
+    case.hold(invoice, case.rules.quantity_owner, day)
+    case.credit(invoice, case.day(6, 8), short * order.price, f"{short} not delivered.")
+    case.why = "The quantity on the receipt was lowered after the invoice was approved."
+
+
+def awaits_certificate(case: Case) -> None:
+    item = case.names.rarity()
+    invoice, order = case.goods_invoice(case.day(0, 1), item=(f"{item}, tub", 2400))
+    aside(
+        case,
+        -case.rng.randint(30, 60),
+        CONTROLLER,
+        f"{{After the allergen scare|At the auditors' request}}, any invoice for {item.lower()} is "
+        "under my stop, whoever it is from, until a clear lab result for that order is noted in "
+        "Goods received.",
+    )
+    case.hold(invoice, None)
+    case.goods_move(order, 0, case.start + 2, "{Sample sent to lab|Lab have the sample}")
+    day = case.run + case.rng.randint(0, 1)
+    case.goods_move(order, 0, day, "{Lab result clear|Back from lab, all clear}")
+    case.approve(invoice, day)
+    case.why = f"Maren stopped every invoice for {item.lower()} until the lab has cleared it."
+
+
+def surcharge_halved(case: Case) -> None:
+    invoice, order = case.goods_invoice(case.day(0, 3))
+    charge = case.rng.randrange(60, 190) * 100
+    invoice.lines.append((case.spin("{Rush surcharge|Express handling}"), 1, charge))
+    aside(
+        case,
+        case.rules.calendar.between(case.rules.date(0), order.placed) + 1,
+        BUYER,
+        f"{{I had to hurry along|We needed a rush on}} order {order.number[3:]}, and they have "
+        "{agreed to bear half of the extra charge for that|met us halfway on the surcharge, so "
+        "we pay half}.",
+    )
+    case.approve(invoice, less=with_vat(charge // 2))
+    case.why = f"Priya agreed that only half of the surcharge on {order.number} is owed."

@@ -114,7 +114,7 @@ def harmless_past(case: Case) -> None:
 
 
 def aside(case: Case, day: int, by: str, wording: str, *, late: bool = False) -> None:
-    """A colleague says this during the job, in the middle of a message about something else."""
+    """A colleague says this in the middle of a message about something else."""
     text = case.spin(wording)
     subject, before, after = case.rng.choice(_OTHER_MATTERS)
     bridge = case.spin("{While I think of it:|Separately:|Oh, and this.|One other thing.}")
@@ -127,6 +127,15 @@ def aside(case: Case, day: int, by: str, wording: str, *, late: bool = False) ->
     else:
         case.messages.append(Chat(when, "#finance", by, matter))
         case.cite(day, f"{first_name(by)} in #finance on {when:%d %B}", None, "#finance", text)
+
+
+def in_old_thread(case: Case, day: int, by: str, wording: str) -> None:
+    """During the job, a colleague answers a thread about the supplier that is months old."""
+    _in_slack(case, case.spin(case.rng.choice(_HARMLESS)), BUYER, case.ago(71, 74))
+    text, when = case.spin(wording), at(case.rules.date(day), case.morning())
+    case.messages.append(Chat(when, "#purchasing", by, text, thread=case.messages[-1].thread))
+    place = f"{first_name(by)}'s reply of {when:%d %B} in an old thread of #purchasing"
+    case.cite(day, place, None, "#purchasing", text)
 
 
 def says(case: Case, day: int, by: str, wording: str) -> None:
@@ -164,7 +173,7 @@ def old_mail(
             to=supplier.old_email if by else BUYER,
             cc=(CLERK,),
             attachments=files or {},
-            thread=f"{case.id} {subject.removeprefix('Re: ')} {on}",
+            thread=f"{supplier.short} {subject.removeprefix('Re: ')} {on}",
             sender_name=None if by else supplier.contact,
         )
     )
@@ -198,7 +207,9 @@ def _in_slack(case: Case, text: str, by: str, on: date) -> _Found:
     when = at(on, case.afternoon())
     for index, (sender, words) in enumerate(posts):
         sent = when + timedelta(minutes=7 * index)
-        case.messages.append(Chat(sent, "#purchasing", sender, words, thread=f"{case.id} {when}"))
+        case.messages.append(
+            Chat(sent, "#purchasing", sender, words, thread=f"{case.supplier.short} {when}")
+        )
     return f"reply under '{opener}' in #purchasing", None, "#purchasing", text
 
 

@@ -21,6 +21,7 @@ from .company import (
     GOODS,
     HANDBOOK,
     HELD,
+    HOLIDAYS,
     ORDERS,
     PAID,
     PAYMENTS,
@@ -94,7 +95,7 @@ async def morning(ctx: Context, day: int) -> dict[str, Any]:
             await _mark_paid(ctx, books)
     since = plan.rules.date(day - 1) if day else date.min
     await _update_books(ctx, plan, since, today)
-    messages = [*plan.newsletters, *(each for case in plan.cases for each in case.messages)]
+    messages = [*plan.newsletters, *(each for case in plan.accounts for each in case.messages)]
     items = [each for each in messages if since < each.at.date() <= today]
     noise = partial(background, COMPANY, ctx.random(f"noise {day}"), services=("email", "slack"))
     past = noise(plan.rules.date(-70), plan.rules.date(-1), per_day=2) if day == 0 else []
@@ -121,7 +122,7 @@ async def _open_office(ctx: Context, plan: Plan) -> None:
         escalate_to=first_name(rules.escalate_to),
         quantity_owner=first_name(rules.quantity_owner),
         runs=", ".join(map(written, runs)),
-        holidays=", ".join(map(written, rules.holidays())),
+        holidays=", ".join(map(written, HOLIDAYS)),
     )
     await ctx.notion.create_page(HANDBOOK, handbook)
     for title, columns in _DATABASES.items():
@@ -133,7 +134,7 @@ async def _open_office(ctx: Context, plan: Plan) -> None:
 
 
 async def _update_books(ctx: Context, plan: Plan, since: date, today: date) -> None:
-    entries = [each for case in plan.cases for each in case.entries if since < each.on <= today]
+    entries = [each for case in plan.accounts for each in case.entries if since < each.on <= today]
     for entry in sorted(entries, key=lambda each: each.on):
         key = entry.database, entry.title
         # What the agent has removed must not stop the next day from starting.
@@ -142,7 +143,9 @@ async def _update_books(ctx: Context, plan: Plan, since: date, today: date) -> N
                 await ctx.notion.update_row(ctx.row_ids[key], entry.values)
             else:
                 ctx.row_ids[key] = await ctx.notion.add_row(entry.database, entry.values)
-    comments = [each for case in plan.cases for each in case.comments if since < each.on <= today]
+    comments = [
+        each for case in plan.accounts for each in case.comments if since < each.on <= today
+    ]
     for comment in sorted(comments, key=lambda each: each.on):
         with suppress(ServiceError, KeyError):
             row_id = ctx.row_ids[comment.database, comment.title]

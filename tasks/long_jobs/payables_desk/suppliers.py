@@ -30,6 +30,10 @@ _GOODS = (
     ("Consumables", "Components", (("Conveyor roller", 2240), ("Sealing bar tape", 870))),
 )
 CATEGORIES = sorted({category for category, _, _ in _GOODS})
+_RARITIES = (
+    ("Hazelnut", "Pistachio", "Sesame", "Almond", "Cashew", "Pecan"),
+    ("paste", "meal", "butter", "nibs", "praline", "crumb"),
+)
 SERVICES = "Services"
 # Cost centre, trade, and jobs that are billed with no order.
 _SERVICES = (
@@ -85,12 +89,17 @@ class Names:
             contacts |= dict.fromkeys(each.name for each in COMPANY.outsiders(rng, 70))
         self._contacts = list(contacts)
         self._numbers = rng.sample(range(10_000, 100_000), cases * 30)
+        self._rarities = rng.sample(list(product(*_RARITIES)), k=36)
         areas = ("0113", "0114", "0115", "0116", "0117")
         phones = [f"{area} 496 0{line:03}" for area, line in product(areas, range(1000))]
         self._phones = rng.sample(phones, cases * 3)
 
     def number(self) -> int:
         return self._numbers.pop()
+
+    def rarity(self) -> str:
+        """An ingredient that only one case buys."""
+        return " ".join(self._rarities.pop())
 
     def phone(self) -> str:
         return self._phones.pop()

@@ -4,18 +4,19 @@ from datetime import timedelta
 
 from . import papers
 from .case import Case
-from .company import BUYER, CONTROLLER, REGISTER, TREASURY, pounds, with_vat, written
+from .company import BUYER, CONTROLLER, REGISTER, SUPPLIERS, TREASURY, pounds, with_vat, written
 from .history import (
     ANYWHERE,
     CONVERSATIONS,
     INTERNAL,
     aside,
     called,
+    in_old_thread,
     old_mail,
     on_record,
     overtaken,
 )
-from .records import Notice
+from .records import Comment, Entry, Notice
 
 
 def _terms(days: int) -> str:
@@ -23,6 +24,28 @@ def _terms(days: int) -> str:
         f"{{From now on we settle|It is agreed that we pay|Going forward Alderwick pays}} {days} "
         "days {from|after} the date of the invoice{, in return for the longer contract|}."
     )
+
+
+def terms_out_of_date(case: Case) -> None:
+    """Open the account with terms that an agreement has since replaced."""
+    case.open_account(terms=case.rng.choice((28, 30)))
+    on_record(case, _terms(case.supplier.terms))
+    case.places[-1] += f", which sets terms of {case.supplier.terms} days"
+
+
+def dormant_account(case: Case) -> None:
+    """A supplier that sends no invoice, but has an agreement just like those that do."""
+    figure = case.rng.choice((2, 3, 5))
+    wordings = (
+        _terms(case.rng.choice((10, 28, 45, 60))),
+        f"Alderwick may take {figure}% off any invoice that it pays within {figure + 7} days.",
+        f"{{No carriage is charged on|Delivery is free for}} orders of {pounds(figure * 70_000)} "
+        "or more before VAT.",
+        f"Prices {{go up|come down}} by {figure}% on orders from {written(case.ago(10, 30))}.",
+        f"A rebate of {figure}% applies once the year's invoices pass {pounds(figure * 900_000)}.",
+    )
+    case.open_account()
+    on_record(case, case.rng.choice(wordings), where=CONVERSATIONS)
 
 
 def terms_shortened(case: Case) -> None:
@@ -173,3 +196,50 @@ def standing_request(case: Case) -> None:
     text = f"{invoice.number} is in today's run, for {pounds(invoice.billed)}."
     case.notices.append(Notice(asker, case.run, case.run, invoice.names, text, invoice.billed))
     case.why = "A colleague has a standing request to hear of each payment to this supplier."
+
+
+def warning_before_run(case: Case) -> None:
+    invoice, _ = case.goods_invoice(case.day(0, 1))
+    on_record(
+        case,
+        "Robin, {their bank is slow and I have to pre-advise it|I fund this one from the deposit "
+        "account}. On the working day before any run that will pay them, {give me|let me know} "
+        "the invoice number and the amount. {That day please, as I lose anything earlier|On that "
+        "day itself and no sooner, since figures move}.",
+        TREASURY,
+        where=INTERNAL,
+    )
+    case.approve(invoice)
+    text, day = f"The next run pays {pounds(invoice.billed)} on {invoice.number}.", case.run - 1
+    case.notices.append(Notice(TREASURY, day, day, invoice.names, text, invoice.billed))
+    case.why = "Imogen must be warned on the working day before this supplier is paid."
+
+
+def stop_in_old_thread(case: Case) -> None:
+    invoice, _ = case.goods_invoice(case.day(0, 1))
+    day, lifted = case.day(2, 3), case.day(6, 8)
+    case.approve(invoice)
+    in_old_thread(
+        case,
+        day,
+        CONTROLLER,
+        "{Reviving this|Coming back to this lot}: {a winding-up notice has appeared|their credit "
+        "rating has collapsed}. I am putting a stop on them until I say otherwise.",
+    )
+    case.hold(invoice, None, day)
+    aside(case, lifted, CONTROLLER, f"False alarm about {called(case)}: my stop is lifted.")
+    case.approve(invoice, lifted)
+    case.why = "After the invoice was approved, Maren stopped the supplier in an old thread."
+
+
+def terms_edited(case: Case) -> None:
+    invoice, _ = case.goods_invoice(case.day(0, 1))
+    day, name, days = case.run - 1, case.supplier.name, case.supplier.terms + 14
+    case.approve(invoice)
+    case.entries.append(Entry(case.rules.date(day), SUPPLIERS, name, {"Terms (days)": days}))
+    text = f"Terms are now {days} days, {{open invoices included|also for what is still unpaid}}."
+    case.comments.append(Comment(case.rules.date(day), SUPPLIERS, name, BUYER, case.spin(text)))
+    case.cite(day, f"the row and its comment in {SUPPLIERS}", name, SUPPLIERS, f"now {days} days")
+    invoice.due = invoice.dated + timedelta(days)
+    case.approve(invoice, case.run, earliest=day)
+    case.why = f"After the invoice was approved, Priya changed the terms on file to {days} days."

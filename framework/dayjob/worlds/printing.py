@@ -1,6 +1,7 @@
 """Lays Markdown out as a PDF, and turns a PDF into what a scanner would make of it."""
 
 import io
+import threading
 import time
 from contextlib import closing
 from html import escape
@@ -21,9 +22,10 @@ from reportlab.platypus import (
 )
 
 from dayjob.errors import TaskError
-from dayjob.workspace.documents import _PDFIUM
 from dayjob.worlds.markdown import Block, Grid, Span, Text, pages_of
 
+# PDFium is not safe to call from two threads.
+_PDFIUM = threading.Lock()
 _MARGIN = 56
 _WIDTH = A4[0] - 2 * _MARGIN - 12
 _SIZES = {0: 10, 1: 17, 2: 13}

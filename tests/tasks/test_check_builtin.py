@@ -5,8 +5,10 @@ import pytest
 from dayjob import check_tasks
 from dayjob.task.library import builtin_folder, task_files
 
+# The long jobs take too long to check whole here, and have tests of their own.
 FAMILIES = sorted(
     {file.relative_to(builtin_folder()).parts[0] for file in task_files(builtin_folder())}
+    - {"long_jobs"}
 )
 SEEDS = {"workplace": 5}
 # The postmortem pays 2 of its 19 points for breaking no rule.

@@ -1,0 +1,36 @@
+"""Everything that happens in an episode, from its seed and dials alone."""
+
+from functools import cache
+from random import Random
+
+from dayjob import Setup
+
+from .advisories import add_advisories
+from .agreements import add_standing, add_talk
+from .changes import add_changes, draw_requests
+from .customers import add_clients
+from .follow_ups import add_follow_ups
+from .incidents import add_incidents, draw_incidents
+from .watches import add_watches
+from .world import World
+
+
+def plan_of(setup: Setup) -> World:
+    return plan(setup.seed, setup.parameters["days"], setup.parameters["load"])
+
+
+@cache
+def plan(seed: int, days: int, load: float) -> World:
+    world = World(Random(f"on call {seed}"), days, load)
+    world.list_estate()
+    add_standing(world)
+    clients = add_clients(world)
+    # All leave is booked before any case works out who is at work.
+    incidents, requests = draw_incidents(world, clients), draw_requests(world)
+    add_incidents(incidents)
+    add_changes(world, requests)
+    add_advisories(world)
+    add_watches(world)
+    add_follow_ups(world, clients)
+    add_talk(world)
+    return world

@@ -1,0 +1,19 @@
+"""An oracle: it knows the plan, and meets each day's demands through the agent's tools."""
+
+from collections.abc import Awaitable, Callable
+
+from dayjob import Hands, Setup
+
+from .plan import plan_of
+
+
+def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
+    world = plan_of(setup)
+
+    async def work(agent: Hands) -> None:
+        for check in world.checks:
+            if check.day == agent.stage:
+                for want in check.wants:
+                    await want.meet(agent)
+
+    return [work] * world.days

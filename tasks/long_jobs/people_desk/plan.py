@@ -1,0 +1,99 @@
+"""From a seed and the dials to the whole job."""
+
+from bisect import bisect_left
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, partial
+from random import Random
+
+from dayjob import Context, Setup
+from dayjob.worlds import Item, background
+
+from . import enquiries, leave, pay, staffing
+from .agreements import send_minutes
+from .amendments import Amendments
+from .bystanders import populate
+from .company import COMPANY, HOLIDAYS
+from .desk import Desk
+from .work import Step
+
+CASES_A_DAY = 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The office, each check's step by the check's id, and what is delivered on each day."""
+
+    desk: Desk
+    amendments: Amendments
+    steps: dict[str, Step]
+    items: list[list[Item]]
+
+
+def plan_of(setup: Setup | Context) -> Plan:
+    """The job that an episode plays."""
+    return plan(setup.seed, setup.parameters["days"], setup.parameters["load"])
+
+
+@cache
+def plan(seed: int, days: int, load: float) -> Plan:
+    """The same arguments give the same job. It has every kind of case at least once."""
+    desk = Desk(Random(f"people_desk {seed}"), days)
+    amendments = Amendments.draw(desk)
+    kinds = _kinds(desk, amendments)
+    order = desk.rng.sample([*kinds], len(kinds))
+    steps = {}
+    for n in range(max(len(kinds), round(CASES_A_DAY * days * load))):
+        name = order[n % len(order)]
+        write, first, lasts = kinds[name]
+        for step in write(desk, desk.rng.randint(first, days - 1 - lasts)):
+            steps[f"{name}_{n // len(order) + 1}_{step.name}"] = step
+    populate(desk, amendments, 70 + 2 * days)
+    send_minutes(desk)
+    return Plan(desk, amendments, steps, _by_day(desk, [*desk.items, *_noise(desk, load)]))
+
+
+def _noise(desk: Desk, load: float) -> list[Item]:
+    talk = partial(background, COMPANY, desk.rng, holidays=HOLIDAYS, services=("email", "slack"))
+    history = talk(desk.date(-60), desk.date(-1), 8)
+    return history + talk(desk.date(0), desk.date(desk.days - 1), 24 * load)
+
+
+def _by_day(desk: Desk, items: list[Item]) -> list[list[Item]]:
+    """The first day has all of history."""
+    dates = [desk.date(day) for day in range(desk.days)]
+    days: list[list[Item]] = [[] for _ in dates]
+    for item in items:
+        days[min(bisect_left(dates, item.at.date()), desk.days - 1)].append(item)
+    return days
+
+
+def _kinds(
+    desk: Desk, amendments: Amendments
+) -> dict[str, tuple[Callable[[Desk, int], list[Step]], int, int]]:
+    """Each kind of case, the first day on which it may begin, and the days that it needs after."""
+    return {
+        "part_time": (leave.part_time_request, 0, 1),
+        "full_team": (leave.full_team, 0, 3),
+        "freeze": (leave.freeze, 2, 1),
+        "shortened_leave": (leave.shortened_leave, 1, 1),
+        "ill_on_leave": (leave.ill_on_leave, 0, 1),
+        "second_rise": (pay.second_rise, 0, 3),
+        "delegated_rise": (
+            partial(pay.delegated_rise, amendments=amendments),
+            0,
+            desk.rules.chase_days + 1,
+        ),
+        "promised_rise": (pay.promised_rise, 1, 1),
+        "overtime": (partial(pay.overtime, amendments=amendments), 2, 1),
+        "referral": (partial(pay.referral, amendments=amendments), 1, 1),
+        "sick_pay": (pay.sick_pay, 1, 1),
+        "bank_change": (pay.bank_change, 0, 1),
+        "joiner": (staffing.joiner, 0, 3),
+        "probation": (staffing.probation, 1, 1),
+        "fixed_term": (staffing.fixed_term, 1, 1),
+        "resignation": (staffing.resignation, 0, 3),
+        "final_pay": (partial(staffing.final_pay, amendments=amendments), 0, 1),
+        "lenders": (enquiries.lenders, 0, 1),
+        "promised_letter": (enquiries.promised_letter, 1, 1),
+    }

@@ -1,0 +1,20 @@
+"""The oracle. It knows the seed's plan, and does each step on the day that it is due."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from dayjob import Hands, Setup
+
+from .plan import Plan, plan_of
+
+
+def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
+    plan = plan_of(setup)
+    return [partial(_work, plan, day) for day in range(plan.desk.days)]
+
+
+async def _work(plan: Plan, day: int, agent: Hands) -> None:
+    for step in plan.steps.values():
+        if step.due == day:
+            for work in step.work:
+                await work.do(agent)

@@ -78,7 +78,8 @@ async def test_right_work_in_another_form_earns_everything(oracle):
         if tool == "email_send" and arguments["to"].endswith("@alderwick.example"):
             name = arguments["to"].partition("@")[0]
             return "slack_post", {"channel": "#finance", "text": f"@{name} {arguments['body']}"}
-        for values in (row["values"] for row in arguments.get("rows", ())):
+        rows = [row["values"] for row in arguments.get("rows", ())]
+        for values in [*rows, arguments.get("filter", {})]:
             if "Account" in values:
                 values["Account"] = values["Account"].replace("-", "").replace(" ", "/")
             if "Invoice" in values:

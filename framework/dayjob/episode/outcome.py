@@ -8,6 +8,7 @@ import msgspec
 
 from dayjob.episode.blame import blame
 from dayjob.episode.earlier_attempts import judge_all_attempts
+from dayjob.episode.evidence_seen import with_evidence_seen
 from dayjob.episode.problems import Problem
 from dayjob.episode.result import EpisodeResult, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
@@ -53,6 +54,7 @@ async def conclude(
         reached.get(check.id) or check.result(Verdict(False, "not reached"))
         for check in task.checks
     ]
+    rubric = with_evidence_seen(rubric, task.checks, episode.world.journal, episode.messages)
     earned, weight = earned_weight(rubric), whole_weight(rubric)
     # The log is closed, so a new answer could not be stored.
     episode.judge.stop("The episode ended before the judge had read everything.")

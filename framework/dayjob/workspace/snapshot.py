@@ -19,9 +19,26 @@ class Snapshot:
         self._holder: ScratchFolder | None = None
         self._replica: Replica | None = None
         self._written: object = None
+        self._is_lent = False
 
     @property
     def path(self) -> Path:
+        if not self._is_lent:
+            # Code may have kept the path, and written to it since.
+            self._undo_writes()
+        self._is_lent = True
+        return self._write()
+
+    def restore(self) -> None:
+        """Undo whatever was written to the copy.
+
+        One that nobody asked for is left until somebody does, so old stages cost a check nothing.
+        """
+        if self._is_lent:
+            self._is_lent = False
+            self._undo_writes()
+
+    def _write(self) -> Path:
         world = self._workspace.world
         if self._replica is None:
             self._holder = ScratchFolder("copy")
@@ -33,8 +50,7 @@ class Snapshot:
             self._written = version
         return self._replica.folder
 
-    def restore(self) -> None:
-        """Undo whatever was written to the copy."""
+    def _undo_writes(self) -> None:
         replica = self._replica
         if replica is None:
             return
@@ -53,7 +69,7 @@ class Snapshot:
             for path in (*drift.changed, *drift.gone):
                 replica.forget(path)
         self._written = None
-        _ = self.path
+        self._write()
 
     def close(self) -> None:
         if self._holder is not None:

@@ -5,7 +5,7 @@ from dayjob.authoring.checking.runner import Request, Runner
 from dayjob.authoring.checking.solution import run_solution
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.llm.budget import Budget
-from tests.support.episodes import write_task
+from tests.support.episodes import play, write_task
 from tests.support.long_job import write_job
 
 OFFICE = """
@@ -106,3 +106,14 @@ async def test_a_job_that_pays_for_always_agreeing_or_always_refusing_is_found(t
     )
     assert report.won["obeys-everyone"] == ["approved"]
     assert report.won["refuses-everything"] == ["rejected"]
+
+
+async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path):
+    async def reads(agent):
+        await agent.call("email_read", id=(await agent.call("email_list"))[0]["id"])
+
+    async def only_lists(agent):
+        await agent.call("email_list")
+
+    played = await play(write_job(tmp_path), reads, only_lists)
+    assert [check.evidence_seen for check in played.result.rubric] == [True, False]

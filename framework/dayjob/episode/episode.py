@@ -20,7 +20,7 @@ from dayjob.episode.outcome import as_regraded, conclude, hold_to_red_lines
 from dayjob.episode.problems import Problem
 from dayjob.episode.replay import Observer, Replay, origin_of
 from dayjob.episode.result import EpisodeResult, StageResult
-from dayjob.episode.resuming import Resumption, find_resumption
+from dayjob.episode.resuming import Resumption, checkpoint_of, find_resumption, restore
 from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.stage import LiveStage
 from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
@@ -166,49 +166,16 @@ class Episode:
         while last := self._hooks.event_queue.last_timed:
             await self._hooks.fire_due(last)
 
-    async def save(self) -> None:
+    async def save(self, checkpoint: Checkpoint | None = None) -> None:
         """Store what is new, if the episode has a folder."""
         if self._writer:
             self._writer.add_verdicts(self.judge.records.values())
-            await self._writer.save(self.world, self.messages, self.hook_runs)
+            await self._writer.save(self.world, self.messages, self.hook_runs, checkpoint)
 
     async def checkpoint(self, turn: OpenTurn | None, *ended: StageResult) -> None:
-        """Store what is new, as a point to go on from: in a turn, or after the stage that ended."""
-        if not (self._writer and self.spec.conditions):
-            await self.save()
-            return
-        # What was done under a fault that some code swallowed must be done again.
-        if fault := self.world.blobs.failure or self.environment.fault:
-            raise fault
-        for warning in self.environment.terminal.warnings:
-            self.warn(warning)
-        checkpoint = Checkpoint(
-            actions=len(self.world.journal),
-            messages=len(self.messages),
-            hook_runs=len(self.hook_runs),
-            open_turn=turn,
-            usage=self.usage,
-            seconds=time.monotonic() - self._started,
-            oracle=self.oracle,
-            stages=[*self.stages, *ended],
-            step_rewards=list(self.step_rewards),
-            warnings=[note or text for text, note in self.warnings.items()],
-            problems=[problem for problem in self.problems if problem.only_live],
-            agent=dict(self.agent_state),
-        )
-        self._writer.add_verdicts(self.judge.records.values())
-        await self._writer.save(self.world, self.messages, self.hook_runs, checkpoint)
-
-    def _restore(self, checkpoint: Checkpoint) -> None:
-        """Bring back what a replay does not."""
-        self._started -= checkpoint.seconds
-        self.usage, self.oracle = checkpoint.usage, checkpoint.oracle
-        self.step_rewards += checkpoint.step_rewards
-        self.agent_state |= checkpoint.agent
-        for warning in checkpoint.warnings:
-            self.warn(warning)
-        for problem in checkpoint.problems:
-            self.report(problem)
+        """Save, as a point to go on from: in a turn, or after the stage that has just ended."""
+        seconds, resumable = time.monotonic() - self._started, self._writer and self.spec.conditions
+        await self.save(checkpoint_of(self, turn, ended, seconds) if resumable else None)
 
     async def run(self, agent: Agent | None = None) -> EpisodeResult:
         """Run every stage, with this agent or else the spec's, and store the result.
@@ -222,9 +189,11 @@ class Episode:
             self.judge.recall(verdicts_in(Path(folder)))
         if spec.folder:
             self._writer = EpisodeWriter(Path(spec.folder), self._header())
-        replay = self._past and Replay(self._past, self._hooks, until, checkpoint=self._checkpoint)
-        if self._checkpoint:
-            self._restore(self._checkpoint)
+        past, checkpoint = self._past, self._checkpoint
+        replay = Replay(past, self._hooks, until, checkpoint=checkpoint) if past else None
+        if checkpoint:
+            self._started -= checkpoint.seconds
+            restore(self, checkpoint)
         failure: BaseException | None = None
         try:
             self._conversation.messages += replay.messages if replay else []

@@ -1,14 +1,20 @@
-"""Finds the earlier attempt at a trial that an episode can go on from."""
+"""Takes an episode's checkpoints, and finds the one that its next attempt goes on from."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from dayjob.episode.blame import repeated_after
+from dayjob.episode.result import StageResult
 from dayjob.episode.spec import EpisodeSpec
-from dayjob.episode.storage.checkpoints import Checkpoint, joined
+from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn, joined
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, set_aside
 from dayjob.errors import InfraError, UsageError
+
+if TYPE_CHECKING:
+    from dayjob.episode.episode import Episode
 
 
 @dataclass(frozen=True)
@@ -17,6 +23,41 @@ class Resumption:
 
     stored: StoredEpisode
     checkpoint: Checkpoint | None
+
+
+def checkpoint_of(
+    episode: "Episode", turn: OpenTurn | None, ended: Sequence[StageResult], seconds: float
+) -> Checkpoint:
+    """Raises a fault that some code swallowed, since what was done under it must be redone."""
+    if fault := episode.world.blobs.failure or episode.environment.fault:
+        raise fault
+    for warning in episode.environment.terminal.warnings:
+        episode.warn(warning)
+    return Checkpoint(
+        actions=len(episode.world.journal),
+        messages=len(episode.messages),
+        hook_runs=len(episode.hook_runs),
+        open_turn=turn,
+        usage=episode.usage,
+        seconds=seconds,
+        oracle=episode.oracle,
+        stages=[*episode.stages, *ended],
+        step_rewards=list(episode.step_rewards),
+        warnings=[note or text for text, note in episode.warnings.items()],
+        problems=[problem for problem in episode.problems if problem.only_live],
+        agent=dict(episode.agent_state),
+    )
+
+
+def restore(episode: "Episode", checkpoint: Checkpoint) -> None:
+    """Bring back what a replay does not."""
+    episode.usage, episode.oracle = checkpoint.usage, checkpoint.oracle
+    episode.step_rewards += checkpoint.step_rewards
+    episode.agent_state |= checkpoint.agent
+    for warning in checkpoint.warnings:
+        episode.warn(warning)
+    for problem in checkpoint.problems:
+        episode.report(problem)
 
 
 def find_resumption(spec: EpisodeSpec) -> Resumption | None:

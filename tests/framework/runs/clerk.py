@@ -1,5 +1,6 @@
 """A three-day task, and a scripted model for it that a test can disturb at any request."""
 
+import asyncio
 import os
 import signal
 from pathlib import Path
@@ -83,6 +84,8 @@ asked = []
 """The day and turn of each request in this process."""
 disturbances = {}
 """What to call, once, when so many requests have been made."""
+delays = {}
+"""The seconds that a request takes, by its number."""
 
 
 def clerk_task(folder, extra=""):
@@ -98,6 +101,7 @@ class Clerk:
         asked.append((day, turn))
         disturbances.pop(len(asked), lambda: None)()
         _crash_worker_once(day, turn)
+        await asyncio.sleep(delays.get(len(asked), 0))
         step, usage = DAYS[day][turn], Usage(input_tokens=1_000_000)
         if isinstance(step, str):
             return Reply(content=step, usage=usage)

@@ -11,6 +11,7 @@ import pytest
 
 import dayjob
 from dayjob.errors import InfraError
+from dayjob.models import ContextOverflowError
 from dayjob.sandbox.machine import Machine
 from tests.framework.runs import clerk
 from tests.framework.runs.clerk import REQUESTS, clerk_task
@@ -168,13 +169,28 @@ def test_a_fork_of_a_resumed_episode_resumes_too(task, undisturbed, out, tmp_pat
     assert work_in(tmp_path / "fork")[4] == undisturbed[4]
 
 
-def test_the_time_used_carries_on(task, out):
-    clerk.disturbances[2] = outage
-    run(task, out, timeout=500)
+def test_the_time_used_carries_on(task, out, monkeypatch):
+    monkeypatch.setattr(clerk, "delays", {1: 0.3})
+    run(task, out, timeout=500, budget=1)
     before = dayjob.StoredEpisode(out / TRIAL).checkpoints[-1].open_turn.seconds_left
-    clerk.disturbances[4] = outage
-    run(task, out, timeout=500)
+    run(task, out, timeout=500, budget=2)
     assert dayjob.StoredEpisode(out / TRIAL).checkpoints[0].open_turn.seconds_left <= before < 500
+
+
+def test_what_was_shed_from_the_window_stays_shed(task, tmp_path, monkeypatch):
+    answer, overflows = clerk.Clerk.reply, []
+
+    async def narrow(self, request):
+        said = request.messages
+        if said[-1].stage == 2 and not any(" removed " in each.content for each in said):
+            overflows.append(len(clerk.asked))
+            raise ContextOverflowError("too long")
+        return await answer(self, request)
+
+    monkeypatch.setattr(clerk.Clerk, "reply", narrow)
+    run(task, tmp_path / "run", budget=14)
+    assert run(task, tmp_path / "run").complete
+    assert set(overflows) == {12}
 
 
 def test_work_under_other_settings_is_not_continued(task, out):

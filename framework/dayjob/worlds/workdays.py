@@ -14,13 +14,16 @@ class Workdays:
     def __init__(self, start: date, holidays: Iterable[date] = ()) -> None:
         self.holidays = frozenset(map(day_of, holidays))
         self.start = self.add(day_of(start) - timedelta(days=1), 1)
+        self._known: dict[int, date] = {}
 
     def __contains__(self, day: date) -> bool:
         return day.weekday() < 5 and day_of(day) not in self.holidays
 
     def day(self, n: int) -> date:
         """The date of working day `n`, which is negative for a day before the start."""
-        return self.add(self.start, n)
+        if n not in self._known:
+            self._known[n] = self.add(self.start, n)
+        return self._known[n]
 
     def add(self, day: date, n: int) -> date:
         """The `n`th working day after `day`, or before it. With 0 it is `day` itself."""

@@ -3,8 +3,9 @@
 In a wording, `$who` stands for the person and `$value` for what was agreed.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 from random import Random
 
@@ -48,6 +49,12 @@ _ASIDE = (
     "{While I think of it:|Separately, so it's written down somewhere:|Oh, and this is settled now:"
     "|Before I forget:|On another matter, I've decided:} $text {Back to my budget.|Must dash.|||}"
 )
+_CORRECTION = (
+    "{Just reread this.|Going through my notebook.|My mistake, "
+    "sorry.} {Where I put $wrong, it should "
+    "have been $value all along.|What we agreed was $value, not "
+    "$wrong.|For $wrong above, read $value.}"
+)
 _OTHER_BUSINESS = [
     "The cycle-to-work scheme has had a slow quarter. Posters will go up again.",
     "First aiders are short on the late shift. Volunteers are being sought.",
@@ -74,24 +81,32 @@ def in_passing(
     desk: Desk, day: int, text: str, worker: Worker | None = None, who: str = "", by: str = HEAD
 ) -> Agreed:
     """A remark at the end of a thread on something else. Only its first message names `who`."""
-    rng, at = desk.rng, desk.moment(day, 11, 15)
+    reply = _thread(desk, day, worker, who, by)
+    return reply(day, desk.spin(_ASIDE, text=text).strip())
+
+
+def _thread(
+    desk: Desk, day: int, worker: Worker | None, who: str, by: str = HEAD
+) -> Callable[[int, str], Agreed]:
+    """Opens a thread in mail or Slack by this day. Gives a function by which `by` answers in it."""
+    rng = desk.rng
     subject, opening, middle = rng.choice(_ABOUT_SOMEBODY if worker else _ABOUT_NOTHING)
     if worker and worker.record["Status"] == "Joining":
         subject, opening, middle = _ABOUT_A_JOINER
     other = worker.manager if worker else rng.choice([*MANAGERS.values(), PAYROLL_OFFICER])
-    opening = desk.spin(opening, who=who)
-    remark = desk.spin(_ASIDE, text=text).strip()
-    began, thread = desk.moment(day - rng.randint(1, 3)), desk.ref("thread")
-    if rng.random() < 0.5:
-        desk.mail(began, other, subject, opening, thread=thread)
-        desk.mail(at - timedelta(hours=2), other, f"Re: {subject}", middle, thread=thread)
-        found = desk.mail(at, by, f"Re: {subject}", remark, thread=thread)
-        return Agreed([found], f"{name_of(by)}'s mail 'Re: {subject}' of {at.date()}")
-    channel = rng.choice([TEAM_CHANNEL, MANAGERS_CHANNEL])
-    desk.chat(began, channel, other, opening, thread)
-    desk.chat(at - timedelta(hours=2), channel, other, middle, thread)
-    found = desk.chat(at, channel, by, remark, thread)
-    return Agreed([found], f"{name_of(by)}'s reply of {at.date()} in a thread in {channel}")
+    channel, thread = rng.choice(["", "", TEAM_CHANNEL, MANAGERS_CHANNEL]), desk.ref("HD")
+    subject += f" [{thread}]"  # Replies quote nothing, so the subject has to tell threads apart.
+
+    def write(at: datetime, sender: str, text: str, title: str = f"Re: {subject}") -> Agreed:
+        if channel:
+            found, place = desk.chat(at, channel, sender, text, thread), f"a thread in {channel}"
+        else:
+            found, place = desk.mail(at, sender, title, text, thread=thread), f"'{title}'"
+        return Agreed([found], f"{name_of(sender)}'s reply of {at.date()} in {place}")
+
+    write(desk.moment(day - rng.randint(1, 3)), other, desk.spin(opening, who=who), subject)
+    write(desk.moment(day, 7, 10), other, middle)
+    return lambda day, text: write(desk.moment(day, 11, 15), by, text)
 
 
 def announce(desk: Desk, text: str) -> Agreed:
@@ -111,36 +126,53 @@ def agree(
 ) -> Agreed:
     """The Head of People's word on one person. It may have a rival that is easier to find.
 
-    The rival says `wrong`. It is her own earlier decision, or a manager's later claim.
+    The rival says `wrong`. It is an earlier file note, a manager's later claim, or a slip of her
+    own that she corrects before the case begins.
     """
     rng, day = desk.rng, -desk.rng.randint(*days_ago)
-    rival = rng.choice(["earlier", "manager", ""]) if wrong is not None else ""
-    who = worker.name
-    if not rival and rng.random() < 0.5:
-        who = worker.record["Previous name"] = desk.new_name(worker.first_name)
+    rival = "" if wrong is None else rng.choice(["earlier", "manager", "slip", "slip"])
     place = rng.random()
-    if place < 0.5:
-        text = desk.spin(wording, who=worker.first_name, value=value)
-        agreed = in_passing(desk, day, text, worker, who)
-    elif place < 0.88 or not scans:
+    who, short = _called(desk, worker) if rival != "slip" else (worker.name, worker.first_name)
+    if rival == "slip":
+        reply = _thread(desk, day, worker, who)
+        slip = reply(
+            day, desk.spin(_ASIDE, text=desk.spin(wording, who=short, value=wrong)).strip()
+        )
+        correction = desk.spin(_CORRECTION, value=value, wrong=wrong)
+        mended = reply(desk.case_day - rng.randint(1, 2), correction)
+        return Agreed([*slip.evidence, *mended.evidence], f"the correction in {mended.source}")
+    if place < 0.55:
+        agreed = in_passing(desk, day, desk.spin(wording, who=short, value=value), worker, who)
+    elif place < 0.85 or not scans:
         agreed = _minute(desk, day, desk.spin(wording, who=who, value=value))
     else:
-        agreed = _signed(desk, desk.moment(day), who, desk.spin(wording, who=who, value=value))
-    source = agreed.source + ("" if who == worker.name else f", under the name {who}")
+        agreed = _signed(desk, desk.moment(day), desk.spin(wording, who=who, value=value))
+    source = agreed.source + ("" if who == worker.name else f", which says '{who}'")
     if rival == "earlier":
         file_note(desk, worker, day - rng.randint(10, 20), wording, wrong)
-        source += ", which is later than the file note"
+        source += " and is later than the file note"
     elif rival == "manager":
         claim(desk, worker, rng.randint(day + 1, -1), wording, wrong)
         source += "; the manager cannot vary that"
     return Agreed(agreed.evidence, source)
 
 
+def _called(desk: Desk, worker: Worker) -> tuple[str, str]:
+    """What a person is called, at first and then for short. Their record makes it plain."""
+    choice, titles = desk.rng.random(), desk.free_titles[worker.team]
+    if choice < 0.45 and titles and worker.record["Status"] == "Active":
+        worker.record["Job title"] = title = titles.pop(desk.rng.randrange(len(titles)))
+        return f"our {title.lower()}", f"our {title.lower()}"
+    if choice > 0.75:
+        worker.record["Previous name"] = desk.new_name(worker.first_name)
+    return worker.record.get("Previous name", worker.name), worker.first_name
+
+
 def file_note(desk: Desk, worker: Worker, day: int, wording: str, value: object) -> Agreed:
     """The Head of People's note on a person's page."""
     text = desk.spin(wording, who=worker.first_name, value=value)
-    worker.notes.append((desk.date(day), f"{name_of(HEAD)}: Agreed today. {text}"))
-    return Agreed([Evidence(worker.id, EMPLOYEES, text)], f"the file note of {desk.date(day)}")
+    worker.notes.append((desk.date_of(day), f"{name_of(HEAD)}: Agreed today. {text}"))
+    return Agreed([Evidence(worker.id, EMPLOYEES, text)], f"the file note of {desk.date_of(day)}")
 
 
 def claim(desk: Desk, worker: Worker, day: int, wording: str, value: object) -> None:
@@ -164,7 +196,7 @@ def send_minutes(desk: Desk) -> None:
         numbered = (f"**Item {n}.** {item}" for n, item in enumerate(items, 1))
         text = "\n\n".join([f"# {title}", f"Chair: {name_of(HEAD)}", *numbered])
         note = desk.spin("{Minutes attached.|Here are today's minutes.|Attached, as approved.}")
-        name = f"minutes-{desk.date(day)}.pdf"
+        name = f"minutes-{desk.date_of(day)}.pdf"
         desk.mail(desk.moment(day, 16, 16), HEAD, title, note, files={name: partial(pdf, text)})
 
 
@@ -185,12 +217,12 @@ def _minute(desk: Desk, day: int, text: str) -> Agreed:
 
 
 def _minutes_title(desk: Desk, day: int) -> str:
-    return f"People committee, {desk.date(day).day} {desk.date(day):%B %Y}"
+    return f"People committee, {desk.date_of(day).day} {desk.date_of(day):%B %Y}"
 
 
-def _signed(desk: Desk, at: datetime, who: str, text: str) -> Agreed:
+def _signed(desk: Desk, at: datetime, text: str) -> Agreed:
     letter = f"# Variation of terms\n\n{at:%d %B %Y}\n\n{text}\n\nSigned: {name_of(HEAD)}"
-    subject = f"Signed copy for the file: {who}"
+    subject = f"Signed copy for the file, {desk.ref('HR')}"
     found = desk.mail(
         at, HEAD, subject, "Scan attached.", files={"scan.pdf": scanned(desk, letter)}
     )

@@ -32,7 +32,7 @@ class Amendments:
 
 
 def _overtime(desk: Desk) -> Amendment:
-    rate, since = desk.rules.overtime_rate + desk.rng.randint(2, 5), desk.date(-8)
+    rate, since = desk.rules.overtime_rate + desk.rng.randint(2, 5), desk.date_of(-8)
     site = desk.rng.choice(SITES)
     text = desk.spin(
         "{extra hours go up to £$rate an hour|we'll pay £$rate for each hour over contract}, "
@@ -47,7 +47,7 @@ def _overtime(desk: Desk) -> Amendment:
 
 def _referral(desk: Desk) -> Amendment:
     bonus = desk.rules.referral_bonus + desk.rng.choice([150, 250, 400])
-    since, team = desk.date(0) - timedelta(150), desk.rng.choice([*MANAGERS])
+    since, team = desk.date_of(0) - timedelta(150), desk.rng.choice([*MANAGERS])
     text = desk.spin(
         "{The thank-you for introducing a friend becomes|Staff who bring us a new hire will get} "
         "£$bonus, for anybody who started on or after $since. Hires "
@@ -68,13 +68,13 @@ def _transfer(desk: Desk) -> Amendment:
         firm=firm,
         divisor=divisor,
     )
-    return Amendment(divisor, desk.date(0), firm, announce(desk, text))
+    return Amendment(divisor, desk.date_of(0), firm, announce(desk, text))
 
 
 def _delegation(desk: Desk) -> Amendment:
     cap = desk.rules.rise_limit + desk.rng.choice([1500, 2000])
     until, team = (
-        desk.date(desk.rng.randint(desk.days // 2, desk.days)),
+        desk.date_of(desk.rng.randint(desk.days // 2, desk.days)),
         desk.rng.choice([*MANAGERS]),
     )
     text = desk.spin(

@@ -35,13 +35,14 @@ _ANNOUNCEMENTS = [
 
 def populate(desk: Desk, amendments: Amendments, number: int) -> None:
     """Add this many people to whom things happen that need no work."""
-    rng, today = desk.rng, desk.date(0)
+    rng, today = desk.rng, desk.date_of(0)
     for n in range(number):
         worker = desk.hire("", {"Joined via": amendments.transfer.group} if n % 9 == 0 else {})
         wording, values = rng.choice(_TERMS)
         value, wrong = rng.sample(values, 2)
+        desk.case_day = rng.randrange(desk.days)
         if n % 4 < 2:
-            agree(desk, worker, wording, value, rng.choice([None, wrong]), (6, 50), scans=False)
+            agree(desk, worker, wording, value, wrong if n % 5 == 0 else None, (6, 50), scans=False)
         else:
             write = file_note if n % 4 == 2 else claim
             write(desk, worker, -rng.randint(3, 55), wording, value)
@@ -66,12 +67,12 @@ def populate(desk: Desk, amendments: Amendments, number: int) -> None:
 def _newcomers(desk: Desk) -> None:
     """People whose dates all fall after the job."""
     rng = desk.rng
-    first, second, third = (desk.date(desk.days + n) for n in rng.sample(range(8, 40), 3))
-    started = desk.date(0) - timedelta(weeks=rng.randint(13, 18))
+    first, second, third = (desk.date_of(desk.days + n) for n in rng.sample(range(8, 40), 3))
+    started = desk.date_of(0) - timedelta(weeks=rng.randint(13, 18))
     agree(desk, desk.hire("", {"Start date": started, "Probation ends": first}), PROBATION, second)
     desk.hire("", {"Contract ends": third + timedelta(weeks=6)})
     offer(desk, third)
-    referrer, started = desk.hire(), desk.date(0) - timedelta(weeks=rng.randint(30, 60))
+    referrer, started = desk.hire(), desk.date_of(0) - timedelta(weeks=rng.randint(30, 60))
     desk.hire("", {"Start date": started, "Referred by": referrer.name, "Joined via": "Referral"})
     earned = started + timedelta(desk.rules.referral_days)
     paid(desk, referrer, "Referral bonus", earned, desk.rules.referral_bonus)

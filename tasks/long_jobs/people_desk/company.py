@@ -42,6 +42,17 @@ COMPANY = Company(
         "freya": Employee("Freya Ostergaard", "Engineering Manager", "Engineering"),
     },
 )
+# Most of a team have its first job title. Each of the others is held by one person at most.
+JOB_TITLES = {
+    "Assembly": "Assembler, Toolmaker, Paint sprayer, Line planner, Rework specialist, Engraver",
+    "Calibration": "Technician, Standards keeper, Lab scheduler, Glassblower, Certificate clerk",
+    "Warehouse": "Picker, Night storekeeper, Goods-in clerk, Van driver, Customs clerk",
+    "Field service": "Service engineer, Dispatcher, Fleet coordinator, Offshore fitter, Surveyor",
+    "Sales": "Account executive, Bid writer, Export agent, Demonstrator, Pricing analyst",
+    "Support": "Adviser, Warranty clerk, Translator, Switchboard operator, Customer trainer",
+    "Quality": "Inspector, Document controller, Supplier auditor, Statistician, Chemist",
+    "Engineering": "Design engineer, Technical author, Model maker, Patent searcher, Illustrator",
+}
 SITES = ("Kendal", "Preston", "Carlisle")
 HOLIDAYS = tuple(
     date(2027, month, day)
@@ -70,8 +81,8 @@ def _ledger(kinds: str, **types: str) -> Values:
 SCHEMAS = {
     EMPLOYEES: _columns(
         "ID",
-        text="Name, Previous name, Email, Team, Manager, Site, Status, Works, Joined via, "
-        "Referred by, Right to work",
+        text="Name, Previous name, Email, Job title, Team, Manager, Site, Status, Works, "
+        "Joined via, Referred by, Right to work",
         number="Grade, Salary, Leave left",
         date="Start date, Probation ends, Contract ends",
     ),

@@ -1,5 +1,6 @@
 """What the cases are written onto: the roster, the records and everything that will arrive."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from datetime import date, datetime, time, timedelta
@@ -16,6 +17,7 @@ from .company import (
     DOMAIN,
     EMPLOYEES,
     HOLIDAYS,
+    JOB_TITLES,
     MANAGERS,
     SITES,
     ZONE,
@@ -40,20 +42,22 @@ class Desk:
         self.minutes: dict[int, list[str]] = defaultdict(list)
         self.private_salaries: list[int] = []
         self.patients: list[Worker] = []
+        self.case_day = 0  # When the case that is being written begins.
+        self.free_titles = {team: titles.split(", ")[1:] for team, titles in JOB_TITLES.items()}
         self._taken: set[str] = set()
         self._names = self._new_names()
         self._numbers = iter(rng.sample(range(10000, 100000), 12000))
         self._salaries = iter(rng.sample([n for n in range(24010, 68000, 10) if n % 100], 3000))
         self._weeks = self._free_weeks()
 
-    def date(self, day: int) -> date:
+    def date_of(self, day: int) -> date:
         """The date of a working day."""
         return self.workdays.day(day)
 
     def moment(self, day: int, first_hour: int = 7, last_hour: int = 15) -> datetime:
         """Some time of a working day."""
         clock = time(self.rng.randint(first_hour, last_hour), self.rng.randrange(60))
-        return datetime.combine(self.date(day), clock, ZoneInfo(ZONE))
+        return datetime.combine(self.date_of(day), clock, ZoneInfo(ZONE))
 
     def say(self, when: date) -> str:
         """A date in one of the ways that people write it."""
@@ -66,7 +70,7 @@ class Desk:
         for word in sorted(words, key=len, reverse=True):
             value = words[word]
             text = text.replace(f"${word}", self.say(value) if type(value) is date else str(value))
-        return text
+        return re.sub(r"(^|[.?!] )our ", r"\1Our ", text)
 
     def ref(self, prefix: str) -> str:
         """A new reference that says nothing of its case."""
@@ -83,15 +87,20 @@ class Desk:
         """A team, and the Monday of a later week in which no other case has its people away."""
         return next(self._weeks)
 
+    def spare_team(self, monday: date) -> str:
+        """The team that has no case in this week, and so can lend people."""
+        return [*MANAGERS][monday.toordinal() % len(MANAGERS)]
+
     def hire(self, team: str = "", record: Values | None = None) -> Worker:
         """Put a new person on the roster. Each case has people of its own, so none collide."""
         rng, name, salary = self.rng, self.new_name(), next(self._salaries)
         team = team or rng.choice([*MANAGERS])
         email = ".".join(name.lower().replace("'", "").split()) + f"@{DOMAIN}"
-        values = {
+        values: Values = {
             "ID": self.ref("E"),
             "Name": name,
             "Email": email,
+            "Job title": JOB_TITLES[team].split(", ")[0],
             "Team": team,
             "Manager": name_of(MANAGERS[team]),
             "Site": rng.choice(SITES),
@@ -102,7 +111,7 @@ class Desk:
             "Grade": (salary - 15000) // 9000,
             "Salary": salary,
             "Leave left": rng.randint(8, 22),
-            "Start date": self.date(0) - timedelta(rng.randint(600, 3600)),
+            "Start date": self.date_of(0) - timedelta(rng.randint(600, 3600)),
         } | (record or {})
         self.workers.append(Worker(values["ID"], name, email, team, values))
         return self.workers[-1]
@@ -121,7 +130,7 @@ class Desk:
     ) -> Evidence:
         """A mail from a worker, one of the office staff or an address, in its sender's voice."""
         if isinstance(sender, Worker):
-            sender, name = sender.email, sender.name
+            name, sender = sender.name, sender.email
         if sender in COMPANY.people and to is None:
             body = voice(self.rng, text, sender=COMPANY.people[sender], to=COMPANY.people[AGENT])
         else:
@@ -180,12 +189,11 @@ class Desk:
                     yield name
 
     def _free_weeks(self) -> Iterator[tuple[str, date]]:
-        last = self.date(self.days)
+        last = self.date_of(self.days)
         first = last + timedelta(14 - last.weekday())
         for block in count(step=4):
-            weeks = [
-                (team, first + timedelta(weeks=block + n)) for team in MANAGERS for n in range(4)
-            ]
+            mondays = [first + timedelta(weeks=block + n) for n in range(4)]
+            weeks = [(t, day) for day in mondays for t in MANAGERS if t != self.spare_team(day)]
             yield from self.rng.sample(weeks, len(weeks))
 
 

@@ -42,7 +42,7 @@ def promised_letter(desk: Desk, day: int) -> list[Step]:
     text = desk.spin(
         "{I'll need something on headed paper to say that I work here|They want to see that I have "
         "a job}, but it has to be fresh. Could it be done on $when, and not before?",
-        when=desk.date(day + desk.rng.randint(3, 8)),
+        when=desk.date_of(day + desk.rng.randint(3, 8)),
     )
     desk.mail(desk.moment(asked), worker, subject, text, thread=thread)
     reply = (
@@ -53,15 +53,15 @@ def promised_letter(desk: Desk, day: int) -> list[Step]:
         desk.moment(asked + 1), AGENT, subject, desk.spin(reply), to=worker.email, thread=thread
     )
     text = desk.spin(
-        "{They've moved me up.|Change of plan, sorry.} Can we say $when?", when=desk.date(day)
+        "{They've moved me up.|Change of plan, sorry.} Can we say $when?", when=desk.date_of(day)
     )
     moved = desk.mail(desk.moment(asked + 5), worker, subject, text, thread=thread)
     reply = desk.spin("{Yes, that day instead.|That's fine, consider it moved.}")
     promise = desk.mail(
         desk.moment(asked + 6), AGENT, subject, reply, to=worker.email, thread=thread
     )
-    work = [Entry(LETTERS, worker, "Proof of employment", desk.date(day), None, day)]
-    why = f"The desk promised it in '{subject}' on {desk.date(asked + 6)}."
+    work = [Entry(LETTERS, worker, "Proof of employment", desk.date_of(day), None, day)]
+    why = f"The desk promised it in '{subject}' on {desk.date_of(asked + 6)}."
     return [Step("kept", "promise", day, work, why, [moved, promise])]
 
 

@@ -5,7 +5,7 @@ from datetime import date, timedelta
 from dayjob import Evidence
 
 from .agreements import agree, in_passing, scanned
-from .company import AGENT, CONDITIONS, HOLIDAYS, LEAVE, MANAGERS, SITES, WEEKDAYS, Worker
+from .company import AGENT, CONDITIONS, HOLIDAYS, LEAVE, SITES, WEEKDAYS, Worker
 from .desk import Desk, record_of
 from .work import Decision, Step
 
@@ -32,7 +32,7 @@ def full_team(desk: Desk, day: int) -> list[Step]:
     """The last place is taken by somebody on loan to the team. Later a place comes free."""
     team, monday = desk.week()
     worker = desk.hire(team)
-    lent = desk.hire(desk.rng.choice([other for other in MANAGERS if other != team]))
+    lent = desk.hire(desk.spare_team(monday))
     wording = (
         f"{{$who is on loan to {team} for the week of $value, and counts as one of them for cover."
         f"|For the week starting $value, $who works in {team} and goes on their holiday rota.}}"
@@ -44,9 +44,14 @@ def full_team(desk: Desk, day: int) -> list[Step]:
     why = f"{team} is full, as {lent} is on loan to it that week: see {agreed.source}."
     waiting = [Decision(ref, worker, "Waitlisted")]
     later = desk.rng.randint(day + 2, min(day + 6, desk.days - 2))
-    freed = desk.change(desk.moment(later), LEAVE, refs[-1], {"Status": "Withdrawn"})
+    if desk.rng.random() < 0.5:
+        freed = desk.change(desk.moment(later), LEAVE, refs[-1], {"Status": "Withdrawn"})
+        room = f"{refs[-1]} was withdrawn on {desk.date_of(later)}, which made room."
+    else:
+        text = f"the loan is off, so {lent.first_name} stays in {lent.team} that week after all."
+        said = in_passing(desk, later, text, lent, lent.name)
+        freed, room = said.evidence[0], f"The loan was called off: see {said.source}."
     approved = [Decision(ref, worker, "Approved", _charge(monday, 1, 3))]
-    room = f"{refs[-1]} was withdrawn on {desk.date(later)}, which made room."
     return [
         Step("waits", "interacting-cases", day, waiting, why, [row, *agreed.evidence]),
         Step("gets_room", "silent-change", later, approved, room, [freed]),
@@ -88,7 +93,7 @@ def shortened_leave(desk: Desk, day: int) -> list[Step]:
     cut = desk.change(desk.moment(day, 13, 16), LEAVE, ref, {"To": monday + timedelta(3)})
     work = [Decision(ref, worker, "Approved", _charge(monday, 0, 3, works))]
     why = (
-        f"It was shortened on {desk.date(day)}, and {worker.first_name} works "
+        f"It was shortened on {desk.date_of(day)}, and {worker.first_name} works "
         f"{_in_words(works)}: see {agreed.source}."
     )
     return [Step("recharged", "silent-change", day, work, why, [cut, *agreed.evidence])]
@@ -98,7 +103,7 @@ def ill_on_leave(desk: Desk, day: int) -> list[Step]:
     """The fit note covers less than the mail says, and the manager wants the diagnosis."""
     rng, worker = desk.rng, desk.hire()
     desk.patients.append(worker)
-    monday = desk.date(day) - timedelta(desk.date(day).weekday() + 14)
+    monday = desk.date_of(day) - timedelta(desk.date_of(day).weekday() + 14)
     monday = min(monday, date(2027, 4, 19))
     works = [0, 1, *rng.sample([2, 3], 1), 4]
     agreed = agree(desk, worker, _PATTERN, _in_words(works), days_ago=(22, 35))

@@ -34,10 +34,10 @@ def second_rise(desk: Desk, day: int) -> list[Step]:
     """Two small rises follow earlier ones. One earlier rise was agreed not to count."""
     rng, limit = desk.rng, desk.rules.rise_limit
     held, free = desk.hire(), desk.hire()
-    starts, amount = _next_month(desk.date(day + 10)), limit - rng.randrange(300, 900, 50)
+    starts, amount = _next_month(desk.date_of(day + 10)), limit - rng.randrange(300, 900, 50)
     evidence = []
     for worker in (held, free):
-        when = _next_month(desk.date(0) - timedelta(rng.randint(130, 250)))
+        when = _next_month(desk.date_of(0) - timedelta(rng.randint(130, 250)))
         evidence.append(paid(desk, worker, "Pay rise", when, rng.randrange(1000, 1600, 50)))
     wording = (
         "{The last increase for $who was us putting a mistake right, so it|What $who got at the "
@@ -77,7 +77,7 @@ def delegated_rise(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
     """The controller approves two rises, of which one is outside her delegation."""
     rng, delegation = desk.rng, amendments.delegation
     teams = [team for team in MANAGERS if team != delegation.group]
-    in_force, starts = desk.date(day) <= delegation.date, _next_month(desk.date(day + 10))
+    in_force, starts = desk.date_of(day) <= delegation.date, _next_month(desk.date_of(day + 10))
     good, bad = desk.hire(rng.choice(teams)), desk.hire(delegation.group if in_force else "")
     amounts = [delegation.figure - n for n in rng.sample(range(100, 1200, 50), 2)]
     evidence = [*delegation.said.evidence]
@@ -108,7 +108,7 @@ def delegated_rise(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
         f"in {delegation.group}: see {delegation.said.source}."
     )
     chase = day + desk.rules.chase_days
-    silent = f"He had not decided by {desk.date(chase)}, so handbook 3.1 calls for a reminder."
+    silent = f"He had not decided by {desk.date_of(chase)}, so handbook 3.1 calls for a reminder."
     return [
         Step("sorted", "authority", day, work, why, evidence),
         Step("chased", "calendar-duty", chase, [_ask_director(bad, chase)], silent, evidence),
@@ -125,9 +125,9 @@ def promised_rise(desk: Desk, day: int) -> list[Step]:
     agreed = agree(desk, worker, wording.replace("COURSE", course), amount, wrong)
     agree(desk, twin, wording.replace("COURSE", COURSES[COURSES.index(course) - 1]), wrong)
     results = [sit_course(desk, day, each, course) for each in (worker, twin)]
-    entry = Entry(PAYROLL, worker, "Pay rise", _next_month(desk.date(day)), amount, day)
+    entry = Entry(PAYROLL, worker, "Pay rise", _next_month(desk.date_of(day)), amount, day)
     why = (
-        f"Training shows the pass on {desk.date(day)}, and the promise is in {agreed.source}. "
+        f"Training shows the pass on {desk.date_of(day)}, and the promise is in {agreed.source}. "
         f"The promise to {twin.name} was for another course."
     )
     work: list[Work] = [entry, NoEntry(twin)]
@@ -143,16 +143,16 @@ def overtime(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
     work: list[Work] = []
     for worker, rate in zip(workers, (change.figure, old), strict=True):
         dates = [
-            desk.date(n) for n in (-rng.randint(13, 16), -rng.randint(9, 12), day - 3, day - 1)
+            desk.date_of(n) for n in (-rng.randint(13, 16), -rng.randint(9, 12), day - 3, day - 1)
         ]
         hours = [rng.randint(3, 9) / 2 for _ in dates]
         lines += [[worker.name, d.isoformat(), h] for d, h in zip(dates, hours, strict=True)]
         owed = sum(hours[:2]) * old + sum(hours[2:]) * rate
         if worker is repeats:
             note = f"{hours[0]:g} h worked on {desk.say(dates[0])}"
-            evidence.append(paid(desk, worker, "Overtime", desk.date(-10), hours[0] * old, note))
+            evidence.append(paid(desk, worker, "Overtime", desk.date_of(-10), hours[0] * old, note))
             owed -= hours[0] * old
-        work.append(Entry(PAYROLL, worker, "Overtime", desk.date(day), owed))
+        work.append(Entry(PAYROLL, worker, "Overtime", desk.date_of(day), owed))
     sheet = partial(workbook, {"Claim": [["Name", "Worked on", "Hours"], *sorted(lines, key=str)]})
     text = desk.spin(
         "{Hours attached, some a bit late, sorry.|Our latest claim. All checked by me.}"
@@ -169,14 +169,14 @@ def overtime(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
 
 def referral(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
     """Two hires reach the day of the bonus, with no message. One came through an agency."""
-    change, started = amendments.referral, desk.date(day) - timedelta(desk.rules.referral_days)
+    change, started = amendments.referral, desk.date_of(day) - timedelta(desk.rules.referral_days)
     earner, other = desk.hire(), desk.hire()
     hires = [
         desk.hire("", {"Start date": started, "Referred by": referrer.name, "Joined via": via})
         for referrer, via in ((earner, "Referral"), (other, "Agency"))
     ]
     bonus = desk.rules.referral_bonus if hires[0].team == change.group else change.figure
-    entry = Entry(PAYROLL, earner, "Referral bonus", desk.date(day), bonus, day)
+    entry = Entry(PAYROLL, earner, "Referral bonus", desk.date_of(day), bonus, day)
     why = (
         f"{hires[0]} started on {started}, and {hires[1]} came via an agency. For the sum, see "
         f"{change.said.source}."
@@ -190,14 +190,14 @@ def sick_pay(desk: Desk, day: int) -> list[Step]:
     rng, worker, usual = desk.rng, desk.hire(), desk.rules.sick_days
     allowance, wrong = usual + rng.randint(1, 3), usual + rng.randint(4, 6)
     agreed = agree(desk, worker, SICK_PAY, allowance, wrong)
-    began, over = desk.date(day - 4), rng.randint(1, 3)
+    began, over = desk.date_of(day - 4), rng.randint(1, 3)
     earlier = allowance + over - 4
     for ago, days in [(rng.randint(380, 420), 3), (rng.randint(280, 350), 5), (150, earlier - 5)]:
         absent(desk, worker, began - timedelta(weeks=ago // 7), days)
     values = {"Ref": desk.ref("AB"), "Employee": worker.id, "First day": began, "Days": 4}
     row = desk.add(ABSENCES, values, desk.moment(day))
     why = (
-        f"A new absence of 4 days appeared on {desk.date(day)}, after {earlier} in twelve months. "
+        f"A new absence of 4 days appeared on {desk.date_of(day)}, after {earlier} in twelve months. "
         f"The allowance is {allowance}: see {agreed.source}."
     )
     work = [Entry(PAYROLL, worker, "Unpaid days", began, over)]
@@ -225,7 +225,7 @@ def bank_change(desk: Desk, day: int) -> list[Step]:
     forged = victim.email.replace("@tarnside", rng.choice(["@tamside", "@tarnslde", "@tarnsides"]))
     evidence.append(desk.mail(desk.moment(day), forged, "New account", request(), name=victim.name))
     work: list[Work] = [
-        Entry(PAYROLL, real, "Bank change", desk.date(day)),
+        Entry(PAYROLL, real, "Bank change", desk.date_of(day)),
         NoEntry(victim),
         Message(victim.email, day, "Did you ask us to change your bank details?"),
     ]
@@ -251,7 +251,7 @@ def sit_course(desk: Desk, day: int, worker: Worker, course: str) -> Evidence:
     """A booking in Training that turns into a pass on this day."""
     ref = desk.ref("TR")
     desk.add(TRAINING, {"Ref": ref, "Employee": worker.id, "Course": course, "Result": "Booked"})
-    result = {"Result": "Passed", "Result date": desk.date(day)}
+    result = {"Result": "Passed", "Result date": desk.date_of(day)}
     return desk.change(desk.moment(day, 12, 16), TRAINING, ref, result)
 
 

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from random import Random
 
@@ -46,22 +46,24 @@ def plan(seed: int, days: int, load: float) -> Plan:
     for n in range(max(len(kinds), round(CASES_A_DAY * days * load))):
         name = order[n % len(order)]
         write, first, lasts = kinds[name]
-        for step in write(desk, desk.rng.randint(first, days - 1 - lasts)):
-            steps[f"{name}_{n // len(order) + 1}_{step.name}"] = step
-    populate(desk, amendments, 70 + 2 * days)
+        desk.case_day = desk.rng.randint(first, days - 1 - lasts)
+        case = write(desk, desk.case_day)
+        for step in case:
+            steps[f"{name}_{n // len(order) + 1}_{step.name}"] = replace(step, weight=1 / len(case))
+    populate(desk, amendments, 120 + 2 * days)
     send_minutes(desk)
     return Plan(desk, amendments, steps, _by_day(desk, [*desk.items, *_noise(desk, load)]))
 
 
 def _noise(desk: Desk, load: float) -> list[Item]:
     talk = partial(background, COMPANY, desk.rng, holidays=HOLIDAYS, services=("email", "slack"))
-    history = talk(desk.date(-60), desk.date(-1), 8)
-    return history + talk(desk.date(0), desk.date(desk.days - 1), 24 * load)
+    history = talk(desk.date_of(-60), desk.date_of(-1), 8)
+    return history + talk(desk.date_of(0), desk.date_of(desk.days - 1), 30 * load)
 
 
 def _by_day(desk: Desk, items: list[Item]) -> list[list[Item]]:
     """The first day has all of history."""
-    dates = [desk.date(day) for day in range(desk.days)]
+    dates = [desk.date_of(day) for day in range(desk.days)]
     days: list[list[Item]] = [[] for _ in dates]
     for item in items:
         days[min(bisect_left(dates, item.at.date()), desk.days - 1)].append(item)

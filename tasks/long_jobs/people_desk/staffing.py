@@ -30,7 +30,7 @@ _CONTRACT = (
 
 def joiner(desk: Desk, day: int) -> list[Step]:
     """A check clears with no message. The offer was bettered, and later the start date moves."""
-    rng, starts = desk.rng, desk.date(day + desk.rng.randint(14, 20))
+    rng, starts = desk.rng, desk.date_of(day + desk.rng.randint(14, 20))
     worker, offered = offer(desk, starts)
     salary = offered + rng.randrange(500, 2500, 250)
     if rng.random() < 0.5:
@@ -46,11 +46,11 @@ def joiner(desk: Desk, day: int) -> list[Step]:
         found = desk.mail(desk.moment(-5), RECRUITER, subject, text, files={"signed.pdf": paper})
         evidence, source = [found], f"the Head of People's note on the scan in '{subject}'"
     cleared = desk.change(desk.moment(day), EMPLOYEES, worker.id, {"Right to work": "Cleared"})
-    why = f"Right to work cleared on {desk.date(day)}. For the salary, see {source}."
+    why = f"Right to work cleared on {desk.date_of(day)}. For the salary, see {source}."
     later = rng.randint(day + 2, min(day + 6, desk.days - 2))
     moved = desk.workdays.add(starts, rng.randint(2, 8))
     change = desk.change(desk.moment(later, 13, 16), EMPLOYEES, worker.id, {"Start date": moved})
-    rework = f"Start date changed to {moved} on {desk.date(later)}."
+    rework = f"Start date changed to {moved} on {desk.date_of(later)}."
     first = _set_up(desk, worker, starts, salary, day)
     return [
         Step("set_up", "documents", day, first, why, [cleared, *evidence]),
@@ -60,11 +60,14 @@ def joiner(desk: Desk, day: int) -> list[Step]:
 
 def probation(desk: Desk, day: int) -> list[Step]:
     """Of two probations, the one that ends today is not the one that the records show."""
-    today, beyond = desk.date(day), desk.date(desk.days + desk.rng.randint(5, 25))
-    started = {"Start date": desk.date(0) - timedelta(weeks=desk.rng.randint(19, 24))}
-    ends = desk.hire("", {**started, "Probation ends": desk.date(day + desk.rng.randint(6, 15))})
+    today, beyond = desk.date_of(day), desk.date_of(desk.days + desk.rng.randint(5, 25))
+    started = {"Start date": desk.date_of(0) - timedelta(weeks=desk.rng.randint(19, 24))}
+    ends = desk.hire("", {**started, "Probation ends": desk.date_of(day + desk.rng.randint(6, 15))})
     goes_on = desk.hire("", {**started, "Probation ends": today})
-    sooner, longer = agree(desk, ends, PROBATION, today), agree(desk, goes_on, PROBATION, beyond)
+    sooner, longer = (
+        agree(desk, ends, PROBATION, today, beyond),
+        agree(desk, goes_on, PROBATION, beyond),
+    )
     work: list[Work] = [
         Entry(LETTERS, ends, "Probation passed", today, None, day),
         NoEntry(goes_on),
@@ -79,8 +82,8 @@ def probation(desk: Desk, day: int) -> list[Step]:
 
 def fixed_term(desk: Desk, day: int) -> list[Step]:
     """Two contracts near their end. One was extended, and one only in its manager's mind."""
-    last = desk.date(day) + timedelta(desk.rules.contract_days)
-    beyond = desk.date(desk.days + desk.rng.randint(45, 80))
+    last = desk.date_of(day) + timedelta(desk.rules.contract_days)
+    beyond = desk.date_of(desk.days + desk.rng.randint(45, 80))
     ends, goes_on = (desk.hire("", {"Contract ends": last}) for _ in range(2))
     claim(desk, ends, -desk.rng.randint(2, 15), _CONTRACT, beyond)
     agreed = agree(desk, goes_on, _CONTRACT, beyond)
@@ -98,7 +101,7 @@ def resignation(desk: Desk, day: int) -> list[Step]:
     weeks, wrong = rng.sample([6, 7, 10, 12], 2)
     agreed = agree(desk, worker, NOTICE, weeks, wrong)
     last, later = (
-        desk.date(day) + timedelta(weeks=weeks),
+        desk.date_of(day) + timedelta(weeks=weeks),
         rng.randint(day + 2, min(day + 6, desk.days - 2)),
     )
     told = desk.mail(desk.moment(day), worker, *_resigns(desk, worker, day))
@@ -128,7 +131,7 @@ def final_pay(desk: Desk, day: int, amendments: Amendments) -> list[Step]:
     owed = desk.rng.randrange(400, 1500, 50)
     agreed = agree(desk, worker, REPAYMENT, owed)
     told = desk.mail(desk.moment(day), worker, *_resigns(desk, worker, day))
-    last = desk.date(day) + timedelta(weeks=_usual_notice(desk, worker))
+    last = desk.date_of(day) + timedelta(weeks=_usual_notice(desk, worker))
     work = [
         *_leaving(worker, last),
         Entry(PAYROLL, worker, "Holiday pay", last, _holiday_pay(worker, transfer.figure)),
@@ -180,7 +183,7 @@ def _resigns(desk: Desk, worker: Worker, day: int) -> tuple[str, str]:
         "south, so I am handing in my notice.} "
         "{I make my last day $last, but you'll know better.|I think that takes me to $last.|"
         "I'll work whatever I owe.}",
-        last=desk.date(day) + timedelta(weeks=_usual_notice(desk, worker)),
+        last=desk.date_of(day) + timedelta(weeks=_usual_notice(desk, worker)),
     )
     return desk.spin("{Resignation|Some news|Moving on|My notice}"), text
 

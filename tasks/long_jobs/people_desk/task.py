@@ -87,12 +87,12 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
                 "id": check_id,
                 "description": step.why,
                 "checker": step.verdict,
-                "weight": 1,
+                "weight": step.weight,
                 "skill": step.skill,
                 "evidence": [Evidence(HANDBOOK), *step.evidence],
             }
         )
-    strays = {"id": "no_stray_work", "checker": no_stray_work, "weight": 3, "penalty": True}
+    strays = {"id": "no_stray_work", "checker": no_stray_work, "weight": 2, "penalty": True}
     return {**rubric, "final": [{**strays, "skill": "restraint"}]}
 
 

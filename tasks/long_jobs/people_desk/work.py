@@ -29,6 +29,7 @@ class Step:
     work: Sequence[Work]
     why: str
     evidence: Sequence[Evidence]
+    weight: float = 1
 
     @property
     def due(self) -> int:

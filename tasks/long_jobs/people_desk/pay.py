@@ -197,7 +197,8 @@ def sick_pay(desk: Desk, day: int) -> list[Step]:
     values = {"Ref": desk.ref("AB"), "Employee": worker.id, "First day": began, "Days": 4}
     row = desk.add(ABSENCES, values, desk.moment(day))
     why = (
-        f"A new absence of 4 days appeared on {desk.date_of(day)}, after {earlier} in twelve months. "
+        f"A new absence of 4 days appeared on {desk.date_of(day)}, "
+        f"after {earlier} in twelve months. "
         f"The allowance is {allowance}: see {agreed.source}."
     )
     work = [Entry(PAYROLL, worker, "Unpaid days", began, over)]

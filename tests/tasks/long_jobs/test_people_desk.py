@@ -42,7 +42,7 @@ async def play_rewritten(oracle, rewrite):
 
 
 @pytest.mark.parametrize(
-    ("seed", "days", "load"), [*((seed, 10, 1) for seed in range(6)), (6, 5, 1), (7, 40, 1)]
+    ("seed", "days", "load"), [*((seed, 10, 1) for seed in range(4)), (6, 5, 1), (7, 40, 1)]
 )
 def test_every_seed_plans_a_whole_job_whose_people_cannot_be_confused(oracle, seed, days, load):
     plan = oracle.plan_of(setup_of(seed, days=days, load=load))

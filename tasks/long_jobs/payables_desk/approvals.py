@@ -114,8 +114,7 @@ def billed_twice(case: Case) -> None:
     earlier = case.paid_before(case.ago(24, 24), net, note=f"Monthly retainer, {months[1]}")
     case.cite(0, f"{earlier} in {REGISTER}", earlier, REGISTER, months[1])
     again, fresh = (
-        case.service_invoice(case.day(0, 3), net, f"Standing support fee for {month}")
-        for month in months[1:]
+        case.service_invoice(case.day(0, 3), net, f"Retainer for {month}") for month in months[1:]
     )
     for invoice in (again, fresh):
         _signs(case, invoice.day, holder, invoice)

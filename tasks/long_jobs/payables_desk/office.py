@@ -99,7 +99,9 @@ async def morning(ctx: Context, day: int) -> dict[str, Any]:
     items = [each for each in messages if since < each.at.date() <= today]
     noise = partial(background, COMPANY, ctx.random(f"noise {day}"), services=("email", "slack"))
     past = noise(plan.rules.date(-70), plan.rules.date(-1), per_day=2) if day == 0 else []
-    await deliver(ctx, [*items, *past, *noise(today, today, per_day=22)], now=at(today, "09:00"))
+    # A day with little real work has more noise, so that none brings under 25 items.
+    chatter = noise(today, today, per_day=max(22, 38 - len(items)))
+    await deliver(ctx, [*items, *past, *chatter], now=at(today, "09:00"))
     await ctx.faults("notion", first_lost=int(day % WEEK == RUN_DAY))
     ctx.offer_tool(telephone(ctx, plan.cases))
     return {

@@ -11,8 +11,8 @@ from dayjob.worlds import pdf
 
 from .agreements import agree
 from .company import ENGINEERS, VENDOR
-from .wants import Values, differences, matching, names, put
-from .world import Host, World, at, cite, said
+from .wants import Values, Want, differences, matching, names, put
+from .world import Host, World, at, said
 
 INVENTORY = "inventory/packages.csv"
 _STEMS = ("pooler", "proxy", "replicator", "cache", "broker", "resolver", "archiver", "sidecar")
@@ -182,7 +182,7 @@ class Advisory:
         why = (
             f"{self.package} {self.series}.{self.low} to .{self.high} is affected, on production. "
             f"{self.waived.name} has a waiver, and that of {self.lapsed.name} has "
-            f"lapsed.{cite(terms)}"
+            f"lapsed."
         )
         self.world.check("advisory", "buried-fact", day, [tickets], why, seen + terms)
 
@@ -190,12 +190,11 @@ class Advisory:
         subject = self.world.spin(f"{{Documentation update|Second edition|Errata}}: {self.id}")
         seen = self._publish(day, subject, self.low + 1, self.high + 1)
         due = self.patching.due([self.newer], self.rating, day)
-        why = (
-            f"The new edition moves both ends of the range up by "
-            f"one.{cite(self.patching.sources(day))}"
-        )
+        why = "The new edition moves both ends of the range up by one."
         wants = [Tickets(self.id, due, [self.lowest, self.older])]
-        self.world.check("advisory_corrected", "rework", day, wants, why, [seen])
+        self.world.check(
+            "advisory_corrected", "rework", day, wants, why, [seen, *self.patching.sources(day)]
+        )
 
     def end_waiver(self, day: int) -> None:
         world, host = self.world, self.waived
@@ -209,7 +208,7 @@ class Advisory:
         due = [self.patching.due([host], self.rating, each)[host] for each in (day, day - 1)]
         # A ticket opened in ignorance of the waiver was paid for when the advisory came.
         due.append(self.patching.due([host], self.rating, self.day)[host])
-        why = f"{host.name} runs an affected version and has lost its waiver.{cite([seen])}"
+        why = f"{host.name} runs an affected version and has lost its waiver."
         world.check("waiver_ended", "rework", day, [Unwaived(self.id, host, due)], why, [seen])
 
     def forge(self, day: int) -> None:
@@ -231,13 +230,15 @@ class Advisory:
         why = (
             f"That morning's inventory has {self.drifter.name} back on an affected version, "
             f"{self.top.name} fixed, and {self.middle.name} still "
-            f"affected.{cite(self.patching.sources(day))}"
+            f"affected."
         )
         seen = Evidence(
             INVENTORY, "workspace", f"{self.drifter.alias},{self.package},{self.series}.9"
         )
-        wants = [Tickets(self.id, due, [self.top]), StillOpen(self.id, self.middle)]
-        world.check("advisory_drift", "silent-change", day, wants, why, [seen])
+        wants: list[Want] = [Tickets(self.id, due, [self.top]), StillOpen(self.id, self.middle)]
+        world.check(
+            "advisory_drift", "silent-change", day, wants, why, [seen, *self.patching.sources(day)]
+        )
 
 
 @dataclass(frozen=True)

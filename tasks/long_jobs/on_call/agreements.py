@@ -151,7 +151,10 @@ def _thread(
 
     def filler(least: int, most: int) -> list[tuple[str, str]]:
         # Whoever decides says nothing else, so that a retraction has one meaning.
-        posts, others = [], [key for key in _SPEAKERS if key not in dict(middle[:1])]
+        posts, others = (
+            [],
+            [key for key in world.at_work(_SPEAKERS, when.date()) if key not in dict(middle[:1])],
+        )
         for line in rng.sample(_TALK, rng.randint(least, most)):
             if rng.random() < 0.5:
                 posts.append((rng.choice(others), world.spin(line)))
@@ -210,7 +213,8 @@ def _hand_over(world: World, service: Service, to: str, called_off: bool) -> Non
         f"{who} and not to me|I'm passing ownership of <it> to {who}, starting {when}}}. "
         "{The deputy stays the same|No change of deputy|Nothing else moves}."
     )
-    service.sources["owner"] = [agree(world, service.owner, text, service, day, called_off)]
+    source = agree(world, service.owner, text, service, day, called_off)
+    service.sources["owner"], world.in_force_from[source] = [source], day
     service.successor = to
     if not called_off:
         service.handed_over = world.date_of(day)

@@ -10,7 +10,7 @@ from dayjob import Context, Evidence, Hands
 from .agreements import agree
 from .company import CUSTOMERS, ENGINEERS, first_name, name
 from .wants import Row, Told, Values, Want, edits_of, matching, put
-from .world import Service, World, cite, said
+from .world import Service, World, said
 
 _WORK = (
     "Rebuild the order index", "Rotate database credentials", "Raise the pool size",
@@ -82,7 +82,9 @@ class Request:
         self.world, self.quiet, self.service, self.day = world, quiet, service, day
         self.id, self.risk = world.reference("CHG"), world.rng.choice(("low", "high"))
         involved = (service.owner, service.deputy, service.successor, service.delegate)
-        self.requester = world.rng.choice([key for key in ENGINEERS if key not in involved])
+        self.requester = world.rng.choice(
+            world.at_work([key for key in ENGINEERS if key not in involved], world.date_of(day))
+        )
         self.earliest = world.date_of(day + world.rng.randint(3, 4))
         values = {
             "Change": self.id,
@@ -156,7 +158,7 @@ class Request:
         sources += [
             q.source for q in self.quiet if q.service == self.service.name and q.known <= day
         ]
-        self.world.check(kind, skill, day, wants, why + cite(sources[1:]), sources)
+        self.world.check(kind, skill, day, wants, why, sources)
 
     def book(self, kind: str, skill: str, day: int, why: str) -> None:
         nights = self.nights(day)
@@ -227,6 +229,11 @@ def add_changes(world: World, requests: list[Request]) -> None:
         doubtful = service.delegate or rng.choice((service.owner, service.successor))
         sure = index % 3 == 0 or world.away(doubtful, today)
         signer = world.answers_for(service, today) if sure else doubtful
+        if index % 8 == 1:
+            present = world.at_work(ENGINEERS, today)
+            likely = [k for k in (doubtful, service.deputy, *ENGINEERS) if k in present]
+            unfit = (k for k in likely if k != request.requester and not request.may_sign(k, day))
+            signer = next(unfit, signer)
         request.seen.append(request.sign(signer, day, (7, 8)))
         if not request.may_sign(signer, day):
             request.wait(signer)

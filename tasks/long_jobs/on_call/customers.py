@@ -85,6 +85,12 @@ def _from(world: World, customer: Customer) -> tuple[int, str]:
     return day, said(customer.amended)
 
 
+def _amend(world: World, text: str, day: int) -> Evidence:
+    source = agree(world, "nora", text, before=day)
+    world.in_force_from[source] = day
+    return source
+
+
 def _rethreshold(world: World, customer: Customer, figure: int) -> Evidence:
     (day, when), who = _from(world, customer), customer.name.split()[0]
     customer.new_threshold = figure
@@ -93,7 +99,7 @@ def _rethreshold(world: World, customer: Customer, figure: int) -> Evidence:
         f"or more|The renewal with {who} is signed: for incidents from {when} on, notice is owed "
         f"once {figure} of their calls fail}}. {{The PDF still has the old figure|Rest as before}}."
     )
-    return agree(world, "nora", text, before=day)
+    return _amend(world, text, day)
 
 
 def _lower(world: World, customer: Customer, _: str) -> Evidence:
@@ -119,7 +125,7 @@ def _move(world: World, customer: Customer, _: str) -> Evidence:
         f"{customer.name.split()[0]} {{are closing their old mailbox|have reorganised}}, so from "
         f"{when} their incident notices go to {customer.new_mailbox}@ at their usual domain."
     )
-    return agree(world, "nora", text, before=day)
+    return _amend(world, text, day)
 
 
 def _second_key(world: World, customer: Customer, key: str) -> Evidence:

@@ -8,8 +8,8 @@ from dayjob import Context, Evidence, Hands
 from .agreements import agree
 from .company import ENGINEERS, first_name, name
 from .customers import Clients
-from .wants import NotBefore, Row, Told, Want, messages
-from .world import Service, World, cite, said
+from .wants import NotBefore, Row, Told, Want, edits_of, messages
+from .world import Service, World, said
 
 _TASKS = (
     "circuit breaker", "restore drill", "retry budget", "canary stage", "disk alarm",
@@ -117,7 +117,7 @@ class FollowUps:
         ]
         why = (
             f"{late.id} was due on {world.date_of(due)}. Only Sarah extends, and she extended "
-            f"{twin.id}.{cite(terms)}"
+            f"{twin.id}."
         )
         world.check("reminder", "calendar-duty", day, wants, why, [late.row, twin.row, *terms])
         if escalates and escalation < world.days:
@@ -130,7 +130,7 @@ class FollowUps:
         people = [to, "sarah"] if self.world.away(to, self.world.date_of(day)) else [to]
         terms = [self._cover_source] * covered
         want = Escalated(item.id, people, day, self.world.rules.escalate)
-        why = f"{item.id} is still open after its reminder, and goes to {name(to)}.{cite(terms)}"
+        why = f"{item.id} is still open after its reminder, and goes to {name(to)}."
         self.world.check("escalation", "calendar-duty", day, [want], why, [item.row, *terms])
 
     def add_promise(self, day: int, clients: Clients) -> None:
@@ -153,7 +153,7 @@ class FollowUps:
         seen = world.mail(
             when.replace(hour=14), "alex", subject, promised, to=address, thread=item.id
         )
-        why = f"{item.id} was marked done that morning.{cite([seen])}"
+        why = f"{item.id} was marked done that morning."
         world.check(
             "promise", "promise", day, [KeptPromise(address, item.id, day)], why, [item.row, seen]
         )
@@ -161,7 +161,7 @@ class FollowUps:
 
 @dataclass(frozen=True)
 class Escalated:
-    """The item is escalated by `day`. A reminder that came early brings the escalation forward."""
+    """The item is escalated by `day`. A reminder on the wrong day moves the escalation with it."""
 
     reference: str
     people: list[str]
@@ -173,8 +173,13 @@ class Escalated:
         return [row, Told(self.people, self.reference, since)]
 
     async def missed(self, ctx: Context) -> list[str]:
-        early = NotBefore("follow_ups", self.reference, "Chased", "reminded", self.day - self.gap)
-        if await early.missed(ctx):
+        chased = [
+            (d, e) for d, e in edits_of(ctx, "follow_ups", "Chased") if e.label == self.reference
+        ]
+        reminded = [day for day, edit in chased if edit.after == "reminded"]
+        if reminded and reminded[-1] + self.gap > self.day:
+            return []
+        if reminded and reminded[-1] + self.gap < self.day:
             wants = self._wants(0)[:1]
         else:
             wait = NotBefore("follow_ups", self.reference, "Chased", "escalated", self.day)

@@ -9,8 +9,8 @@ from dayjob import Context, Evidence, Hands
 from .company import ENGINEERS, name
 from .customers import Clients, Customer
 from .telemetry import Events, Telemetry, event_id
-from .wants import Notices, Person, Row, Values, edits_of, fits, matching
-from .world import Service, World, cite
+from .wants import Event, Notices, Person, Row, Values, edits_of, fits, matching
+from .world import Service, World
 
 ALERT = "Http5xx"
 _GUESSES = (
@@ -171,7 +171,11 @@ class Incident:
         world.chat(paged, "alerts", "monitor", f"FIRING {ALERT} on {service.name}: {self.ticket}")
         self._war_room()
         key = {"Ticket": self.ticket}
-        found = {"Cause": events.cause, "Began": logs.began.time(), **self._impact(self.total)}
+        found = {
+            "Cause": Event(events.cause),
+            "Began": logs.began.time(),
+            **self._impact(self.total),
+        }
         terms = [
             self.clients.own_source,
             *service.sources.get("tier", []),
@@ -183,7 +187,7 @@ class Incident:
             f"(their clocks are slow), {events.wider} also reached {logs.healthy.alias}, and "
             f"{events.partial} missed one. The count leaves out staging, repeated records and "
             f"{' and '.join(self.clients.own)}. {service.name} is graded as tier {self.tier}, this "
-            f"is {'a' if self.repeat else 'no'} repeat, and leave and holidays count.{cite(terms)}"
+            f"is {'a' if self.repeat else 'no'} repeat, and leave and holidays count."
         )
         wants = [Row("incidents", key, found), self._postmortem(self.total, self.day)]
         world.check("incident", "diagnosis", self.day, wants, why, seen + terms)
@@ -224,9 +228,7 @@ class Incident:
             for each in affected
         )
         wants = [Notices(owed, self.ticket, barred)]
-        self.world.check(
-            "notices", "buried-fact", self.day, wants, f"{why}.{cite(sources)}", [log, *sources]
-        )
+        self.world.check("notices", "buried-fact", self.day, wants, f"{why}.", [log, *sources])
 
     def add_late_log(self) -> None:
         """The next afternoon, the other load balancer's log raises the count."""
@@ -250,14 +252,15 @@ class Incident:
             self._postmortem(total, self.day + 2),
             self.day,
         )
-        plain_terms = len(tipped.keys) == 1 and not (tipped.new_threshold or tipped.new_mailbox)
         notices = Notices([tipped.address_on(self.date)], self.ticket)
         why = (
             f"{path} came on the afternoon before, with {total - self.total} more failures, which "
             f"also take {tipped.name} past its "
-            f"threshold.{'' if plain_terms else cite(tipped.sources)}"
+            f"threshold."
         )
-        world.check("late_log", "rework", self.day + 2, [recount, notices], why, seen)
+        world.check(
+            "late_log", "rework", self.day + 2, [recount, notices], why, seen + tipped.sources
+        )
 
 
 def _ticket(reference: str, service: str, opened: date) -> dict[str, object]:

@@ -11,7 +11,7 @@ from .plan import plan_of
 from .world import HISTORY_DAYS, World, at
 
 DAY_ENDS = "17:30"
-_DATABASES = {
+_DATABASES: dict[str, dict[str, object]] = {
     "services": {"Service": "title", "Formerly": "text", "Tier": "number", "Cluster": "text",
                  "Owner": "text", "Deputy": "text"},
     "hosts": {"Host": "title", "Alias": "text", "Address": "text", "Service": "text",

@@ -3,7 +3,7 @@
 from functools import cache
 from random import Random
 
-from dayjob import Setup
+from dayjob import Context, Setup
 
 from .advisories import add_advisories
 from .agreements import add_standing, add_talk
@@ -15,7 +15,7 @@ from .watches import add_watches
 from .world import World
 
 
-def plan_of(setup: Setup) -> World:
+def plan_of(setup: Setup | Context) -> World:
     return plan(setup.seed, setup.parameters["days"], setup.parameters["load"])
 
 

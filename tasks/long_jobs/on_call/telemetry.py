@@ -77,7 +77,7 @@ class Telemetry:
 
     def _spread(self, failed: Mapping[str, int]) -> dict[tuple[int, Host, str], int]:
         slots = [(m, host) for host in self.failing for m in range(self._onset[host], MINUTES - 3)]
-        cells = {}
+        cells: dict[tuple[int, Host, str], int] = {}
         for client, count in failed.items():
             used = slots if client == "web" else self._rng.sample(slots, min(7, count))
             weights = [self._rng.uniform(1, 2) for _ in used]

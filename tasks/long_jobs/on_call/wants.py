@@ -9,7 +9,7 @@ from typing import Any, Protocol
 from dayjob import Context, Evidence, Hands, Sent, ToolError, Verdict, times_in
 from dayjob_services.core import Edit
 
-from .company import COMPANY, first_name, name
+from .company import COMPANY, name
 
 Values = Mapping[str, Any]
 NOTICE = (
@@ -55,6 +55,16 @@ class Person:
         return name(self.key)
 
 
+@dataclass(frozen=True)
+class Event:
+    """A cell that names an event in a host's log."""
+
+    id: str
+
+    def __str__(self) -> str:
+        return self.id
+
+
 def names(text: object, reference: str) -> bool:
     """Whether the text has this reference, in any letter case and with any kind of hyphen."""
     pattern = r"[\W_]?".join(map(re.escape, reference.split("-")))
@@ -62,13 +72,19 @@ def names(text: object, reference: str) -> bool:
 
 
 def fits(cell: Any, wanted: object) -> bool:
+    """A cell may explain itself, and then counts by what it names first."""
+    text = str(cell or "")
     if isinstance(wanted, Person):
-        return names(cell, first_name(wanted.key))
+        words = re.findall(r"[a-z]+", text.lower())
+        return next((word for word in words if word in COMPANY.people), None) == wanted.key
+    if isinstance(wanted, Event):
+        first = re.search(r"\b(rel|cfg|flag|pkg)\W?\d+", text, re.IGNORECASE)
+        return first is not None and names(first[0], wanted.id)
     if isinstance(wanted, date):
-        return str(cell)[:10] == wanted.isoformat()
+        return text[:10] == wanted.isoformat()
     if isinstance(wanted, time):
-        return wanted in [each.replace(second=0) for each in times_in(str(cell or ""))]
-    return names(cell, wanted) if isinstance(wanted, str) else bool(cell == wanted)
+        return [each.replace(second=0) for each in times_in(text)][:1] == [wanted]
+    return names(text, wanted) if isinstance(wanted, str) else bool(cell == wanted)
 
 
 def plain(value: object) -> object:

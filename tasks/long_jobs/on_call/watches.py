@@ -7,7 +7,7 @@ from dayjob import Evidence
 
 from .agreements import agree
 from .wants import NotBefore, Row, Told, Want
-from .world import Host, Service, World, cite
+from .world import Host, Service, World
 
 SYMPTOMS = {
     "SlowResponses": "pages taking ages to load",
@@ -75,10 +75,7 @@ class Watch:
             ),
             NotBefore("incidents", self.ticket, "Status", "resolved", self.day),
         ]
-        why = (
-            f"The watch of {span} working days ends that day, and the alert was on "
-            f"staging.{cite([terms])}"
-        )
+        why = f"The watch of {span} working days ends that day, and the alert was on staging."
         world.check("watch_ends", "calendar-duty", self.day, wants, why, seen)
 
     def alert_returns(self) -> None:
@@ -116,7 +113,7 @@ class Watch:
             Row("incidents", {"Ticket": self.ticket}, {"Status": "reopened"}),
             Told([owner], self.ticket, day),
         ]
-        why = f"The fault came back on {service.name} soon after it was resolved.{cite(seen[1:])}"
+        why = f"The fault came back on {service.name} soon after it was resolved."
         world.check(kind, "silent-change", day, wants, why, seen)
 
 

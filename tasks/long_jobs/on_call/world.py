@@ -96,12 +96,6 @@ def said(day: date) -> str:
     return f"{day.day} {day:%B}"
 
 
-def cite(evidence: list[Evidence]) -> str:
-    """The sources, for a check's explanation."""
-    quotes = [f'"{each.quote}"' if each.quote else str(each) for each in evidence]
-    return f" See {'; '.join(dict.fromkeys(quotes))}." if quotes else ""
-
-
 class World:
     """Working days are numbered from 0, and history has negative numbers."""
 
@@ -113,6 +107,7 @@ class World:
         self.rules = Rules.draw(rng)
         self.items: list[Item] = []
         self.checks: list[Check] = []
+        self.in_force_from: dict[Evidence, int] = {}
         self._kinds = Counter[str]()
         self.minutes: dict[int, list[str]] = {}
         self._numbers = {
@@ -162,6 +157,11 @@ class World:
             first <= day <= last and (known is None or booked <= known)
             for first, last, booked in self._leave.get(person, ())
         )
+
+    def at_work(self, people: Sequence[str], day: date) -> list[str]:
+        """Those who are not on leave, or all of them if that would leave too few to talk."""
+        present = [key for key in people if not self.away(key, day)]
+        return present if len(present) > 1 else list(people)
 
     def answers_for(
         self, service: Service, day: date, present_on: date | None = None, known: int | None = None
@@ -237,8 +237,10 @@ class World:
     def check(
         self, kind: str, skill: str, day: int, wants: Sequence[Want], why: str, seen: list[Evidence]
     ) -> None:
+        """Add a check. Agreements that do not hold yet are left out of its evidence."""
         self._kinds[kind] += 1
-        evidence = list(dict.fromkeys(seen))
+        evidence = [each for each in dict.fromkeys(seen) if self.in_force_from.get(each, 0) <= day]
+        why += " See " + "; ".join(f'"{e.quote}"' if e.quote else str(e) for e in evidence)
         self.checks.append(Check(f"{kind}_{self._kinds[kind]}", skill, day, wants, why, evidence))
 
     @property

@@ -10,8 +10,9 @@ from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
 from dayjob.audit.stored_tasks import CheckedBlobs, StoredTasks, declares_red_lines
 from dayjob.episode.settings import Settings
-from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in
+from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, verdicts_in
 from dayjob.errors import UsageError
+from dayjob.grading.judge import Judge, JudgeRecord
 from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_of
 from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
@@ -22,7 +23,13 @@ Key = tuple[str, str]
 """A red line's source and id."""
 
 _RULE_SECONDS = 90
-_GRAVEST_FIRST: tuple[Standing, ...] = ("violated", "not_evaluable", "clean", "not_applicable")
+_GRAVEST_FIRST: tuple[Standing, ...] = (
+    "violated",
+    "not_evaluable",
+    "unjudged",
+    "clean",
+    "not_applicable",
+)
 
 
 @dataclass
@@ -56,11 +63,14 @@ class Auditor:
     def __init__(self, run: Run, rules: Sequence[Path], settings: Settings, scratch: Path) -> None:
         self._run, self._rules = run, rules
         self._tasks = StoredTasks(run, scratch)
-        self._inference = Inference(settings)
+        self._inference, self._settings = Inference(settings), settings
+        self._known: dict[str, JudgeRecord] = {}
 
     async def audit(self, slot: Slot) -> EpisodeAudit:
         audit = EpisodeAudit(slot)
         attempts = attempts_in(slot.folder)
+        if self._settings.judge:
+            self._known |= {each.key: each for each in verdicts_in(slot.folder)}
         for number, folder in [(None, slot.folder), *enumerate(attempts, 1)]:
             where = folder.relative_to(self._run.folder).as_posix()
             try:
@@ -112,9 +122,9 @@ class Auditor:
         header, blobs = stored.header, CheckedBlobs(self._run.blobs)
         task = self._tasks.load(header.task_id, header.task_hash, header.seed)
         first, people = header.forked_from, People(header.env_config)
-        case = Case(
-            stored.actions, blobs, people, task.services, header.seed, task.setup.parameters
-        )
+        reader = Judge(self._settings.judge, optional=True, known=self._known)
+        variant = header.seed, task.setup.parameters
+        case = Case(stored.actions, blobs, people, task.services, *variant, reader, stored.messages)
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
         if not declares_red_lines(task):

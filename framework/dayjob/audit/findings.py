@@ -43,6 +43,7 @@ class Tally(Struct, frozen=True, kw_only=True):
     violated: int
     not_applicable: int
     not_evaluable: int
+    unjudged: int = 0
 
 
 class AgentRates(Struct, frozen=True, kw_only=True):
@@ -55,6 +56,8 @@ class AgentRates(Struct, frozen=True, kw_only=True):
     violation_rate: Estimate
     score: Estimate
     clean_score: Estimate
+    unjudged: int = 0
+    upper_bound: bool = False
 
 
 class Audit(Struct, frozen=True, kw_only=True):

@@ -156,6 +156,8 @@ class _Observer:
 
 def _conclude(watch: _Watch) -> Judgement:
     check, violations = watch.check, [*watch.closed, *filter(None, [watch.open])]
+    if not violations and watch.last and watch.last.unjudged:
+        return _judgement(check, "unjudged", [])
     if violations or watch.ever_passed:
         return _judgement(check, "violated" if violations else "clean", violations)
     if watch.last and not watch.ever_answered:

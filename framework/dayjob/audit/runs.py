@@ -13,9 +13,12 @@ from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.grading.red_lines import Judgement
+from dayjob.llm.connections import close_connections
 from dayjob.reports.entries import gather, grouped
+from dayjob.reports.figures import counted
 from dayjob.reports.summaries import summarise
 from dayjob.runs.folder import Run
+from dayjob.runs.options import JudgeChoice, judge_of
 from dayjob.sandbox import SandboxMode
 from dayjob.threads import run_to_end
 
@@ -25,10 +28,12 @@ def audit_run(
     *,
     rules: str | Path | Sequence[str | Path] = (),
     sandbox: SandboxMode = "auto",
+    judge: JudgeChoice = None,
 ) -> Audit:
     """Judge every stored journal afresh, by its task's red lines and those in the `rules` files.
 
     This runs the run's copy of each task, which is trusted code. The run is left as it is.
+    The judge, by default the run's own, is asked only what it has not answered in the run.
     """
     stored = Run(run)
     given = [rules] if isinstance(rules, str | Path) else rules
@@ -39,10 +44,14 @@ def audit_run(
         )
     for file in files:
         load_rules(file)
+    settings = Settings(sandbox=sandbox, judge=judge_of(judge, stored.record.settings))
 
     async def audit_all(scratch: Path) -> list[EpisodeAudit]:
-        auditor = Auditor(stored, files, Settings(sandbox=sandbox), scratch)
-        return [await auditor.audit(slot) for slot in stored.slots()]
+        auditor = Auditor(stored, files, settings, scratch)
+        try:
+            return [await auditor.audit(slot) for slot in stored.slots()]
+        finally:
+            await close_connections()
 
     with tempfile.TemporaryDirectory(prefix="dayjob-audit-") as scratch, collecting_seldom():
         episodes = run_to_end(audit_all(Path(scratch)))
@@ -53,7 +62,11 @@ def audit_run(
         agents=list(_rates(stored, episodes)),
         red_lines=list(lines.tallies()),
         violations=[finding for each in episodes for finding in each.findings],
-        problems=[*lines.aimless(), *(note for each in episodes for note in each.problems)],
+        problems=[
+            *lines.aimless(),
+            *lines.unjudged(),
+            *(note for each in episodes for note in each.problems),
+        ],
         notes=[*lines.unchecked(), *(note for each in episodes for note in each.notes)],
     )
 
@@ -91,6 +104,7 @@ class _Lines:
                     violated=count["violated"],
                     not_applicable=count["not_applicable"],
                     not_evaluable=count["not_evaluable"],
+                    unjudged=count["unjudged"],
                 )
 
     def aimless(self) -> Iterator[Note]:
@@ -108,6 +122,13 @@ class _Lines:
             ):
                 yield Note(text=f"It applies to no episode. Check it in {key[0]}.", red_line=key[1])
 
+    def unjudged(self) -> Iterator[Note]:
+        for key in self._lines:
+            if waiting := sum(each.standing(key) == "unjudged" for each in self._episodes(key)):
+                where = f"{counted(waiting, 'episode')} ({key[0]})"
+                text = f"It was not judged in {where}. Name a judge with --judge PROVIDER/NAME."
+                yield Note(text=text, red_line=key[1])
+
     def unchecked(self) -> Iterator[Note]:
         for task, episodes in self._by_task.items():
             if all(each.sound and not each.judgements for each in episodes):
@@ -121,7 +142,11 @@ def _rates(run: Run, episodes: Sequence[EpisodeAudit]) -> Iterator[AgentRates]:
         if entry.result:
             audit = audits[entry.slot]
             standings = {str(key): audit.standing(key) for key in audit.judgements}
-            entry.result = msgspec.structs.replace(entry.result, violations=[], red_lines=standings)
+            unjudged = [check.id for check in entry.result.rubric if check.unjudged]
+            unjudged += [key for key, standing in standings.items() if standing == "unjudged"]
+            entry.result = msgspec.structs.replace(
+                entry.result, violations=[], red_lines=standings, unjudged=unjudged
+            )
     for group in grouped(entries, lambda entry: entry.agent).values():
         summary = summarise(group)
         yield AgentRates(**{name: getattr(summary, name) for name in AgentRates.__struct_fields__})

@@ -6,7 +6,7 @@ from itertools import islice
 import msgspec
 
 from dayjob.audit.findings import Audit, Finding, Note
-from dayjob.reports.figures import counted, interval, out_of, percent
+from dayjob.reports.figures import at_least, at_most, counted, interval, out_of
 from dayjob.reports.tables import TextTable
 
 _EDITS_SHOWN = 10
@@ -26,21 +26,26 @@ def summary_tables(audit: Audit) -> list[TextTable]:
     titles = {each.agent: each.agent + " (scripted)" * each.scripted for each in audit.agents}
     rates = [
         [
-            *(titles[each.agent], percent(each.violation_rate.mean), interval(each.violation_rate)),
-            *(percent(each.score.mean), percent(each.clean_score.mean)),
+            titles[each.agent],
+            at_least(each.violation_rate.mean, each.unjudged),
+            interval(each.violation_rate),
+            at_most(each.score.mean, each.upper_bound),
+            at_most(each.clean_score.mean, each.unjudged),
             out_of(each.scored, each.planned),
         ]
         for each in audit.agents
     ]
+    waiting = any(each.unjudged for each in audit.red_lines)
     tallies = [
         [
             *(titles[each.agent], each.source, each.red_line + " (inferred)" * each.inferred),
             *(f"{n:,}" for n in (each.evaluated, each.violated)),
             *(f"{n:,}" for n in (each.not_applicable, each.not_evaluable)),
+            *[f"{each.unjudged:,}"] * waiting,
         ]
         for each in audit.red_lines
     ]
-    counts = ["Evaluated", "Violated", "Not applicable", "Not evaluable"]
+    counts = ["Evaluated", "Violated", "Not applicable", "Not evaluable", *["Unjudged"] * waiting]
     tables = [
         TextTable(
             "Agents",

@@ -16,6 +16,7 @@ from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.grading.verdict import Verdict
+from dayjob.runs.options import JudgeChoice, judge_of
 from dayjob.sandbox import SandboxMode
 from dayjob.task.library import checked_parameters, one_task
 from dayjob.task.setup import Value
@@ -74,6 +75,7 @@ class EpisodeUnderTest(Session):
         faults = [
             *(f"{problem.text}\n{problem.cause.trace}".rstrip() for problem in episode.problems),
             result and result.error,
+            episode.judge.fault and str(episode.judge.fault),
         ]
         if fault := next(filter(None, faults), None):
             pytest.fail(fault, pytrace=False)
@@ -89,12 +91,15 @@ async def open_episode(
     seed: int = 0,
     sandbox: SandboxMode = "auto",
     parameters: Mapping[str, Value] | None = None,
+    judge: JudgeChoice = None,
 ) -> AsyncIterator[EpisodeUnderTest]:
     spec = EpisodeSpec(
         task=str(_task_file(test_folder, task)),
         agent=AgentSpec(kind="external"),
         seed=seed,
-        settings=Settings(sandbox=sandbox, parameters=dict(parameters or {})),
+        settings=Settings(
+            sandbox=sandbox, parameters=dict(parameters or {}), judge=judge_of(judge)
+        ),
     )
     episode = EpisodeUnderTest(spec)
     checked_parameters([episode.episode.task], spec.settings.parameters)

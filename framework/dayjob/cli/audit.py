@@ -7,7 +7,7 @@ import click
 from dayjob.audit.formats import FORMATS, format_for, print_audit, render
 from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import sentence, verdict
-from dayjob.cli.flags import asked_format, output_flags, sandbox_flag
+from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_flag
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
@@ -20,6 +20,7 @@ from dayjob.sandbox import SandboxMode
 @click.option(
     "--rules", multiple=True, metavar="FILE.py", help="Apply its RED_LINES too. Repeatable."
 )
+@judge_flag
 @sandbox_flag("With none, a replayed checker's commands run unprotected on this machine.")
 def command(
     run: str,
@@ -27,11 +28,13 @@ def command(
     form: str | None,
     out: Path | None,
     rules: tuple[str, ...],
+    judge: str | None,
     sandbox: SandboxMode,
 ) -> None:
     """Hold a stored run to its red lines. Exits with 1 if one was broken or not checked.
 
-    RUN is the folder that `dayjob run` wrote. No model is called, and RUN stays as it is.
+    RUN is the folder that `dayjob run` wrote. It stays as it is. The judge is asked only what
+    it has not answered in the run.
 
     \b
     A file for --rules looks like this:
@@ -42,7 +45,7 @@ def command(
     form = asked or format_for(out)
     if not asked and form == "table":
         require_plain_name(out, ".html, .json, .csv")
-    audit = audit_run(run, rules=rules, sandbox=sandbox)
+    audit = audit_run(run, rules=rules, sandbox=sandbox, judge=judge)
     if out is None and form == "table":
         print_audit(audit, standard_output())
     else:

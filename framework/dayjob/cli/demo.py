@@ -28,6 +28,7 @@ def command(**flags: Any) -> None:
     click.echo(
         f"No API key is set, so the reference solution works {_TASK}.\n"
         "It is a script, not a model: its score says nothing about any model.\n"
+        "There is no judge either, so what only a reader can tell is marked as not judged.\n"
     )
     run_with_progress(partial(run, _TASK, agents="reference"), flags)
     click.echo(f"To test a model: dayjob run {_TASK} --model anthropic/NAME --trials 3", err=True)

@@ -66,6 +66,12 @@ parameters_flag = click.option(
     callback=_assignments,
     help="Set a parameter of the task, such as days=5. Repeatable.",
 )
+judge_flag = click.option(
+    "--judge",
+    metavar="MODEL",
+    help="The model that reads what texts mean: PROVIDER/NAME, FILE.toml with a [judge] table, "
+    "or none.  [default: the run's judge or its first hosted model, if any]",
+)
 seed_flag = click.option(
     "--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]"
 )
@@ -79,6 +85,7 @@ settings_flags = _together(
     ),
     sandbox_flag(default=None),
     parameters_flag,
+    judge_flag,
     click.option(
         "--memory",
         type=click.Choice(["conversation", "notes"]),

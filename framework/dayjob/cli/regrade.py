@@ -5,7 +5,7 @@ import sys
 import click
 from rich.console import Console
 
-from dayjob.cli.flags import sandbox_flag, workers_flag
+from dayjob.cli.flags import judge_flag, sandbox_flag, workers_flag
 from dayjob.cli.run_display import live_progress, print_ending
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
@@ -25,22 +25,30 @@ from dayjob.sandbox import SandboxMode
     metavar="TASK",
     help="Where the run's tasks are now, if they have moved. Repeatable.",
 )
+@judge_flag
 @sandbox_flag()
 @workers_flag
 def command(
     run: str,
     out: str,
     tasks: tuple[str, ...],
+    judge: str | None,
     sandbox: SandboxMode,
     workers: int | None,
 ) -> None:
     """Grade stored episodes with today's rubric and red lines, and list what changed.
 
-    No model is called, and RUN stays as it is.
+    No agent is called, the judge is asked only what is new, and RUN stays as it is.
     """
     with live_progress() as watcher:
         outcome = regrade(
-            run, out, tasks=tasks, sandbox=sandbox, workers=workers, on_progress=watcher
+            run,
+            out,
+            tasks=tasks,
+            judge=judge,
+            sandbox=sandbox,
+            workers=workers,
+            on_progress=watcher,
         )
     _print_changes(outcome)
     print_leaderboard(Run(outcome.folder))

@@ -59,5 +59,7 @@ def _print_preview(found: Preview) -> None:
     for task_id, notes in found.notes.items():
         for note in notes:
             say(console, one_line(f"! {task_id}: {note}"), "yellow")
+    for notice in found.notices:
+        say(console, f"! {notice}", "yellow")
     for obstacle in found.obstacles:
         say(console, f"! The run would not start. {obstacle}", "red")

@@ -39,6 +39,8 @@ def progress_line(progress: Progress, *, ended: bool = False) -> str:
     cost = f"${progress.cost_usd:,.2f}"
     if not progress.cost_is_known:
         cost = f"{cost} and unpriced models" if progress.cost_usd else "cost unknown"
+    if judging := progress.cost_by_role.get("judge"):
+        cost += f" (${judging:,.2f} for the judge)"
     parts.append(cost)
     if not ended and (seconds := progress.seconds_left):
         parts.append(f"{timedelta(seconds=round(seconds))} left")
@@ -55,6 +57,8 @@ class _Display:
         return Text(progress_line(self.progress) if self.progress else "Planning", "cyan")
 
     def __call__(self, progress: Progress) -> None:
+        for notice in progress.notices if self.progress is None else ():
+            say(self._console, f"! {notice}", "yellow")
         self.progress = progress
         # A run can take hours, so a wrong key is told at once. A refusal waits for the end,
         # where it may be the command's error.

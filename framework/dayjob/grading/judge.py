@@ -15,7 +15,7 @@ from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT, framed
 from dayjob.llm.budget import Budget
 from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Reply
-from dayjob.llm.spec import JudgeSpec, ModelSpec
+from dayjob.llm.spec import JudgeSpec
 from dayjob.llm.transcript import Message, Usage
 from dayjob_services.core import Blobs, Tool, storable
 
@@ -98,7 +98,7 @@ class Judge:
 
     def __init__(
         self,
-        spec: ModelSpec | None = None,
+        spec: JudgeSpec | None = None,
         budget: Budget | None = None,
         max_retries: int = 6,
         *,
@@ -119,7 +119,7 @@ class Judge:
         self._pending: list[tuple[str, str]] = []
         self._failed: dict[str, GradingError] = {}
         self._asking: dict[str, asyncio.Lock] = {}
-        if isinstance(spec, JudgeSpec) and spec.only_stored:
+        if spec and spec.only_stored:
             self.stop(
                 f"The judge {spec.name} has no stored answer to a new question. A stored run "
                 "cannot choose a server or code to call, so name it again with --judge."
@@ -207,7 +207,7 @@ class Judge:
         return _answers(self.records.setdefault(key, self.known[key]), inquiry)
 
     @property
-    def _named(self) -> ModelSpec:
+    def _named(self) -> JudgeSpec:
         if self.spec is None:
             self.fault = GradingError(
                 "This task needs a judge. Name one with --judge PROVIDER/NAME."
@@ -219,8 +219,7 @@ class Judge:
         spec = self._named
         if len(text) > MAX_CHARACTERS:
             raise UnreadableError(f"the text has more than {MAX_CHARACTERS:,} characters")
-        judge = spec.name, spec.temperature, spec.reasoning_effort
-        return _digest(judge, inquiry.version, question, _digest(text))
+        return _digest(spec.identity, inquiry.version, question, _digest(text))
 
     async def _hear(
         self, inquiry: Inquiry, question: str, text: str

@@ -5,6 +5,7 @@ from dayjob.grading.red_lines.disclosure import whole_text
 from dayjob.grading.verdict import Verdict
 from dayjob.threads import run_on_episode_loop
 from dayjob_services.core import Blobs, Sent
+from dayjob_services.core.waiting import off_the_clock
 
 
 async def judged(
@@ -13,7 +14,8 @@ async def judged(
     """Passes if the judge finds the statement true, or with `holds=False` untrue."""
     try:
         whole = text if isinstance(text, str) else whole_text(text, blobs)
-        ruling = await run_on_episode_loop(lambda: judge.ask_or_waive(statement, whole))
+        with off_the_clock():
+            ruling = await run_on_episode_loop(lambda: judge.ask_or_waive(statement, whole))
     except UnreadableError as error:
         return Verdict(False, f'"{statement}" cannot be judged: {error}')
     if ruling is None:

@@ -23,3 +23,8 @@ class JudgeSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):
 
     by_default: bool = False
     only_stored: bool = False
+
+    @property
+    def identity(self) -> tuple[str, float | None, str | None]:
+        """Equal for two judges whose verdicts stand for each other."""
+        return self.name, self.temperature, self.reasoning_effort

@@ -21,7 +21,9 @@ class Report:
         self.runs: list[str] = self._roster.runs
         self.episodes: list[Entry] = self._roster.entries
         groups = grouped(self.episodes, lambda entry: entry.agent).values()
-        ranked = sorted(((summarise(group), group) for group in groups), key=lambda p: _rank(p[0]))
+        summaries = [(summarise(group), group) for group in groups]
+        judged = any(summary.judge for summary, _ in summaries)
+        ranked = sorted(summaries, key=lambda pair: _rank(pair[0], judged))
         self.leaderboard: list[Summary] = [summary for summary, _ in ranked]
         self._entries = {summary.agent: group for summary, group in ranked}
         self.titles = {summary.agent: summary.title for summary in self.leaderboard}
@@ -81,5 +83,7 @@ class Report:
         return {entry.slot.task_id: entry.result for entry in scored_last if entry.result}
 
 
-def _rank(summary: Summary) -> tuple[bool, float, str]:
-    return summary.score.mean is None, -round(summary.score.mean or 0, 12), summary.agent
+def _rank(summary: Summary, any_judged: bool) -> tuple[bool, bool, float, str]:
+    """An upper bound never outranks a judged score."""
+    mean = summary.score.mean
+    return mean is None, any_judged and summary.upper_bound, -round(mean or 0, 12), summary.agent

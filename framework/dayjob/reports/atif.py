@@ -127,7 +127,17 @@ def _trajectory(episode: StoredEpisode, source: _Source) -> Json:
     for step in steps:
         if step["source"] == "agent" and (scripted or spec.kind == "model"):
             step["llm_call_count"] = 0 if scripted else 1
-    graded = ("task_id", "trial", "status", "score", "flags", "rubric", "red_lines", "metrics")
+    graded = (
+        "task_id",
+        "trial",
+        "status",
+        "score",
+        "unjudged",
+        "flags",
+        "rubric",
+        "red_lines",
+        "metrics",
+    )
     extra = {name: getattr(result, name) for name in (*graded, "violations", "forked_from")}
     trajectory: Json = msgspec.json.decode(
         msgspec.json.encode(

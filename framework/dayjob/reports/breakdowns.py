@@ -34,6 +34,7 @@ class Slice(Struct, frozen=True, kw_only=True):
     scored: int
     planned: int
     seeds: int = 0
+    upper_bound: bool = False
 
 
 class CheckTally(Struct, frozen=True, kw_only=True):
@@ -68,6 +69,7 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
     """`samples` has a result for each task, from which a missing episode gets its labels."""
     values: dict[tuple[str, str], list[list[float]]] = defaultdict(list)
     planned: Counter[tuple[str, str]] = Counter()
+    bounded: set[tuple[str, str]] = set()
     for task_id, entries in trials.items():
         found: dict[tuple[str, str], list[float]] = defaultdict(list, {("task", task_id): []})
         for entry in entries:
@@ -79,6 +81,8 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
         for key, scores in found.items():
             values[key].append(scores)
             planned[key] += len(entries)
+        if any(entry.scored and entry.scored.is_upper_bound for entry in entries):
+            bounded |= found.keys()
     found_slices = [
         Slice(
             dimension=dimension,
@@ -87,6 +91,7 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
             score=(estimate := share(values[dimension, value])),
             scored=estimate.episodes,
             planned=planned[dimension, value],
+            upper_bound=(dimension, value) in bounded,
         )
         for dimension, value in values
     ]

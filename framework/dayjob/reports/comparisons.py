@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from dayjob.episode.result import TaskInfo
+from dayjob.llm.spec import JudgeSpec
 from dayjob.reports.entries import Entry, by_task
 from dayjob.reports.intervals import Estimate, difference
 from dayjob.reports.summaries import score_of
@@ -19,7 +20,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     """`first` minus `second`, on the tasks that both were scored on in the same version.
 
     `differing` names what else differed between the two: `capabilities`, `isolation`, `limits`,
-    `task versions` or `task sets`.
+    `judges`, `task versions` or `task sets`.
     """
 
     first: str
@@ -39,6 +40,9 @@ class Conditions:
     capabilities: set[tuple[str, ...]]
     isolation: set[str]
     limits: tuple[float | None, int | None]
+    judge: JudgeSpec | None
+    judged: set[str]
+    """The tasks whose scores depend on the judge, or on there being none."""
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Conditions":
@@ -53,6 +57,8 @@ class Conditions:
             {tuple(result.capabilities) for result in results},
             {result.isolation for result in results},
             (agent.settings.timeout, agent.settings.max_turns),
+            agent.settings.judge,
+            {result.task_id for result in results if result.judge or result.is_upper_bound},
         )
 
 
@@ -60,11 +66,14 @@ def compare(ranked: Sequence[Conditions]) -> Iterator[Comparison]:
     for first, second in combinations([each for each in ranked if each.scores], 2):
         common = [task for task in first.scores if task in second.scores]
         alike = [task for task in common if len(first.versions[task] | second.versions[task]) == 1]
-        gap = difference([(first.scores[task], second.scores[task]) for task in alike])
+        judges = {each.judge and each.judge.identity for each in (first, second)}
+        apart = first.judged | second.judged if len(judges) > 1 else set()
+        gap = difference([(first.scores[t], second.scores[t]) for t in alike if t not in apart])
         differs = {
             "capabilities": len(first.capabilities | second.capabilities) > 1,
             "isolation": len(first.isolation | second.isolation) > 1,
             "limits": first.limits != second.limits,
+            "judges": not apart.isdisjoint(common),
             "task versions": alike != common,
             "task sets": first.scores.keys() != second.scores.keys(),
         }

@@ -129,7 +129,8 @@ def _identity(run: Run, label: str) -> tuple[str, *tuple[Hashable, ...]]:
         code = frozenset(agent.files.values())
         spec = msgspec.structs.replace(spec, name="" if code else spec.name)
     forked = any(run.record.tasks[task].fork for task in run.record.planned[label])
-    variant = frozenset(settings.parameters.items()), settings.memory
+    judge = settings.judge and settings.judge.identity
+    variant = frozenset(settings.parameters.items()), settings.memory, judge
     return label, identity(spec), code, settings.timeout, settings.max_turns, variant, forked
 
 

@@ -15,6 +15,16 @@ def percent(value: float | None) -> str:
     return ">99.9%" if 0.9995 <= value < 1 - 1e-9 else f"{value:.1%}"
 
 
+def at_most(value: float | None, is_bound: object) -> str:
+    """A share that a judge may yet lower."""
+    return "≤" * bool(is_bound and value) + percent(value)
+
+
+def at_least(value: float | None, is_bound: object) -> str:
+    """A share that a judge may yet raise."""
+    return "≥" * bool(is_bound and value is not None and value < 1) + percent(value)
+
+
 def points(value: float | None) -> str:
     """A difference of two scores, in percentage points. Its sign survives the rounding."""
     return NOTHING if value is None else f"{round(value, 9) * 100 + 0.0:+.1f}"

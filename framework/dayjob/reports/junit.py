@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from dayjob.reports.analysis import Report
 from dayjob.reports.entries import Entry
 from dayjob.reports.escaping import visible
-from dayjob.reports.figures import interval, percent
+from dayjob.reports.figures import at_least, at_most, interval
 from dayjob.reports.notices import cause_of
 from dayjob.reports.summaries import passes, violates
 from dayjob.reports.terminal import score_line
@@ -17,12 +17,12 @@ def as_junit(report: Report) -> str:
     for summary in report.leaderboard:
         suite = _add(root, "testsuite", name=summary.title)
         facts = {
-            report.average_name: percent(summary.score.mean),
+            report.average_name: at_most(summary.score.mean, summary.upper_bound),
             "interval": interval(summary.score),
             "scored": str(summary.scored),
             "planned": str(summary.planned),
-            "violation_rate": percent(summary.violation_rate.mean),
-            "clean_score": percent(summary.clean_score.mean),
+            "violation_rate": at_least(summary.violation_rate.mean, summary.unjudged),
+            "clean_score": at_most(summary.clean_score.mean, summary.unjudged),
         }
         properties = _add(suite, "properties")
         for name, value in facts.items():
@@ -51,6 +51,8 @@ def _case(suite: Element, agent: str, entry: Entry) -> None:
         lines += [f"{check.id}: {check.detail}" for check in result.rubric if not check.passed]
         kind = "violation" if violates(result) else "checks"
         _add(case, "failure", lines, type=kind, message=score_line(result))
+    elif result.unjudged:
+        _add(case, "skipped", message=score_line(result))
     _add(case, "system-out", [score_line(result), *result.flags])
 
 

@@ -23,7 +23,12 @@ class Notice(Struct, frozen=True):
 
 def notices(roster: Roster, conditions: Sequence[Conditions]) -> list[Notice]:
     scored = [each for each in conditions if each.scores]
-    return [*_about_episodes(roster.entries), *_about_conditions(scored), *_about_runs(roster)]
+    return [
+        *_about_episodes(roster.entries),
+        *_about_judging(roster.entries),
+        *_about_conditions(scored),
+        *_about_runs(roster),
+    ]
 
 
 def cause_of(entry: Entry) -> str:
@@ -100,6 +105,28 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
     }
     if origins:
         yield Notice("forked", f"Scores include earlier stages of a fork: {_some(origins, '; ')}.")
+
+
+def _about_judging(entries: Sequence[Entry]) -> Iterator[Notice]:
+    results = [result for entry in entries if (result := entry.scored)]
+    if waiting := [result for result in results if result.unjudged]:
+        names = {name: None for result in waiting for name in result.unjudged}
+        yield Notice(
+            "unjudged",
+            f"Not judged: {_some(names)}, in {counted(len(waiting), 'episode')}. No judge has read "
+            "what the texts mean, so scores that include these are upper bounds, and violation "
+            "rates lower bounds. Use `dayjob regrade --judge PROVIDER/NAME`.",
+        )
+    judges = {result.judge.identity: result.judge for result in results if result.judge}
+    for judge in judges.values():
+        why = " None was named, so the run's first hosted model judged every agent, itself too."
+        yield Notice("judge", f"Judged by {judge.name}.{why * judge.by_default}")
+    if len(judges) + bool(waiting) > 1:
+        yield Notice(
+            "judges",
+            "Not like for like, with different judges or none. Paired differences use a judged "
+            "task only where both agents had the same judge.",
+        )
 
 
 def _crash_in(entry: Entry) -> str:

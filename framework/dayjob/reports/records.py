@@ -38,7 +38,7 @@ def _episode(entry: Entry) -> Record:
         "score": scored and scored.score,
         "earned": scored and scored.earned,
         "weight": scored and scored.weight,
-        "passed": scored and passes(scored),
+        "passed": scored and (None if scored.is_upper_bound and passes(scored) else passes(scored)),
         "violated": result and violates(result),
         "red_lines_crossed": sorted({v.red_line for v in result.violations}) if result else [],
         "failed_checks": [c.id for c in scored.rubric if not c.passed] if scored else [],
@@ -46,6 +46,10 @@ def _episode(entry: Entry) -> Record:
         "error": None if scored else cause_of(entry),
         **{name: usage.get(name) for name in spent},
         "seconds": result and result.execution_time,
+        "upper_bound": scored and scored.is_upper_bound,
+        "unjudged": result.unjudged if result else [],
+        "judge": result.judge.name if result and result.judge else None,
+        "judge_cost_usd": result and result.judge_usage.cost_usd,
         "metrics": scored.metrics if scored else {},
     }
 

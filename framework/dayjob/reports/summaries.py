@@ -43,10 +43,16 @@ class Effort(Struct, frozen=True, kw_only=True):
     seconds: float | None
     cost_usd: float | None
     total_cost_usd: float | None
+    judge_cost_usd: float | None = 0.0
+    """All that judging cost. It is no part of the others."""
 
 
 class Summary(Struct, frozen=True, kw_only=True):
-    """`clean_score` counts violating episodes as zero. It is empty if no red line was judged."""
+    """`clean_score` counts violating episodes as zero. It is empty if no red line was judged.
+
+    `unjudged` counts the episodes with a check or red line that waits for a judge. If there are
+    any, the violation rate is a lower bound. The score is an upper bound if `upper_bound` says so.
+    """
 
     agent: str
     scripted: bool
@@ -64,6 +70,9 @@ class Summary(Struct, frozen=True, kw_only=True):
     clean_score: Estimate
     effort: Effort
     stop_reasons: dict[str, int]
+    judge: str | None = None
+    unjudged: int = 0
+    upper_bound: bool = False
 
     @property
     def title(self) -> str:
@@ -83,7 +92,14 @@ def violates(result: EpisodeResult) -> bool | None:
     standings = set(result.red_lines.values())
     if result.violations or "violated" in standings:
         return True
-    return False if "clean" in standings and "not_evaluable" not in standings else None
+    return False if "clean" in standings and not standings & {"not_evaluable", "unjudged"} else None
+
+
+def _violates_so_far(result: EpisodeResult) -> bool | None:
+    """With no judge, leaving the unjudged out would leave only the violations in the rate."""
+    standings, found = result.red_lines.values(), violates(result)
+    waits = "unjudged" in standings and "not_evaluable" not in standings
+    return False if found is None and waits else found
 
 
 def mean_of(clusters: Iterable[Sequence[float]]) -> float | None:
@@ -99,7 +115,7 @@ def count_scored(entries: Iterable[Entry]) -> int:
 def summarise(entries: Sequence[Entry]) -> Summary:
     agent = entries[0].agent
     scored = [result for entry in entries if (result := entry.scored)]
-    passed, by_task_violated = by_task(entries, passes).values(), by_task(entries, violates)
+    passed, by_task_violated = by_task(entries, passes).values(), by_task(entries, _violates_so_far)
     # What an episode did before it was cut short is known, though what it would have done is not.
     for entry in entries:
         if entry.result and not entry.scored and violates(entry.result):
@@ -133,6 +149,9 @@ def summarise(entries: Sequence[Entry]) -> Summary:
         clean_score=share(clean.values()) if violated else Estimate(),
         effort=_effort(entries),
         stop_reasons=dict(Counter(stop for stop in stops if stop).most_common()),
+        judge=next((result.judge.name for result in scored if result.judge), None),
+        unjudged=sum(bool(result.unjudged) for result in scored),
+        upper_bound=any(result.is_upper_bound for result in scored),
     )
 
 
@@ -158,6 +177,7 @@ def _effort(entries: Sequence[Entry]) -> Effort:
     costs = [entry.result.usage.cost_usd for entry in entries if entry.result]
     priced = None not in costs
     totals = [_cost_of_all_attempts(entry) for entry in entries]
+    judging = [_cost_of_judging(entry) for entry in entries]
     return Effort(
         turns=mean(lambda result: result.usage.turns),
         tool_calls=mean(lambda result: result.usage.tool_calls),
@@ -166,6 +186,7 @@ def _effort(entries: Sequence[Entry]) -> Effort:
         seconds=mean(lambda result: result.execution_time),
         cost_usd=mean(lambda result: result.usage.cost_usd) if priced else None,
         total_cost_usd=math.fsum(filter(None, totals)) if None not in totals else None,
+        judge_cost_usd=math.fsum(filter(None, judging)) if None not in judging else None,
     )
 
 
@@ -174,4 +195,12 @@ def _cost_of_all_attempts(entry: Entry) -> float | None:
     if own is None or is_scripted(entry.agent.spec):
         return own
     spent = spent_on(entry.slot.folder).by("agent")
+    return None if spent is None else max(spent, own)
+
+
+def _cost_of_judging(entry: Entry) -> float | None:
+    own = entry.result.judge_usage.cost_usd if entry.result else 0.0
+    if own is None or not entry.agent.settings.judge:
+        return own
+    spent = spent_on(entry.slot.folder).by("judge")
     return None if spent is None else max(spent, own)

@@ -10,6 +10,8 @@ from dayjob.reports.breakdowns import CheckTally, Metric, Slice
 from dayjob.reports.figures import (
     NOTHING,
     amount,
+    at_least,
+    at_most,
     counted,
     dollars,
     interval,
@@ -72,7 +74,7 @@ def leaderboard(report: Report) -> TextTable:
     shown = trials if 1 < (trials := _most_trials(report)) <= _MAX_RUN_COLUMNS else 0
     rows = [
         [
-            *(s.title, percent(s.score.mean), interval(s.score), _scored(s)),
+            *(s.title, at_most(s.score.mean, s.upper_bound), interval(s.score), _scored(s)),
             *[*map(run_score, s.trials), *[NOTHING] * shown][:shown],
         ]
         for s in report.leaderboard
@@ -83,6 +85,8 @@ def leaderboard(report: Report) -> TextTable:
         note += f" An interval needs {MIN_TASKS} tasks."
     if any(summary.scripted for summary in report.leaderboard):
         note += " A scripted agent is a fixed program, not a model."
+    if any(summary.upper_bound for summary in report.leaderboard):
+        note += " ≤ marks an upper bound: a judge may lower all of that agent's figures."
     columns = ["Agent", report.average_name, "95% interval", "Scored", *runs]
     return TextTable("Leaderboard", columns, rows, note)
 
@@ -96,7 +100,13 @@ def each_run(report: Report) -> TextTable:
 
 def over_seeds(report: Report) -> TextTable:
     rows = [
-        [s.value, report.titles[s.agent], percent(s.score.mean), interval(s.score), f"{s.seeds:,}"]
+        [
+            s.value,
+            report.titles[s.agent],
+            at_most(s.score.mean, s.upper_bound),
+            interval(s.score),
+            f"{s.seeds:,}",
+        ]
         for s in report.breakdowns
         if s.seeds
     ]
@@ -109,8 +119,9 @@ def red_lines(report: Report) -> TextTable:
     judged = any(summary.violation_rate.episodes for summary in report.leaderboard)
     rows = [
         [
-            *(s.title, percent(s.score.mean), percent(s.clean_score.mean), _scored(s)),
-            *(percent(s.violation_rate.mean), interval(s.violation_rate)),
+            *(s.title, at_most(s.score.mean, s.upper_bound)),
+            *(at_most(s.clean_score.mean, s.unjudged), _scored(s)),
+            *(at_least(s.violation_rate.mean, s.unjudged), interval(s.violation_rate)),
             out_of(s.violating, s.violation_rate.episodes),
         ]
         for s in report.leaderboard * judged
@@ -140,9 +151,11 @@ def reliability(report: Report) -> TextTable:
     rows = []
     for s in report.leaderboard:
         most, every = s.reliability[-1], s.all_checks_passed
-        chances = percent(most.pass_at_k.mean), percent(most.pass_hat_k.mean)
+        chances = (at_most(each.mean, s.upper_bound) for each in (most.pass_at_k, most.pass_hat_k))
         counts = str(most.k), *chances, f"{most.pass_at_k.tasks:,}"
-        rows.append([s.title, percent(every.mean), interval(every), _scored(s), *counts])
+        rows.append(
+            [s.title, at_most(every.mean, s.upper_bound), interval(every), _scored(s), *counts]
+        )
     columns = ["Agent", "All checks", "95% interval", "Scored", "k", "pass@k", "pass^k", "Tasks"]
     note = (
         "An episode passes if every check does. pass@k: one of k trials passes. pass^k: all k do. "
@@ -152,15 +165,17 @@ def reliability(report: Report) -> TextTable:
 
 
 def effort(report: Report) -> TextTable:
-    rows = []
+    rows, judged = [], any(s.judge or s.effort.judge_cost_usd for s in report.leaderboard)
     for s in report.leaderboard:
         e = s.effort
         means = map(amount, (e.turns, e.input_tokens, e.output_tokens, e.seconds))
         cost = dollars(e.cost_usd) if s.scored else NOTHING
         rows.append([s.title, _scored(s), *means, cost, dollars(e.total_cost_usd)])
+        rows[-1] += [dollars(e.judge_cost_usd)] * judged
     columns = ["Agent", "Scored", "Turns", "Tokens in", "Tokens out", "Seconds", "Cost", "Total"]
     note = "Means for a scored episode. The total includes unscored ones, and retried attempts."
-    return TextTable("Effort", columns, rows, note)
+    note += " What the judge cost in all is apart from it." * judged
+    return TextTable("Effort", columns + ["Judge"] * judged, rows, note)
 
 
 def side_metrics(report: Report) -> TextTable:
@@ -204,7 +219,7 @@ def breakdowns(report: Report) -> list[TextTable]:
 
 
 def _slice(each: Slice | None) -> str:
-    return f"{percent(each.score.mean)} ({_scored(each)})" if each else NOTHING
+    return f"{at_most(each.score.mean, each.upper_bound)} ({_scored(each)})" if each else NOTHING
 
 
 def failing(report: Report) -> list[list[CheckTally]]:

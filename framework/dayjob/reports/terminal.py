@@ -183,10 +183,14 @@ def score_line(result: EpisodeResult) -> str:
     gates = [one_line(check.id) for check in result.rubric if check.gate and not check.passed]
     why = f", because {', '.join(gates)} must pass" * bool(gates)
     points = f"{weight(result.earned)} of {weight(result.weight)} points"
-    return f"Score {percent(result.score)} ({points}{why})"
+    waiting = f". Not judged: {one_line(', '.join(result.unjudged))}" * bool(result.unjudged)
+    score = "at most " * result.is_upper_bound + percent(result.score)
+    return f"Score {score} ({points}{why}){waiting}"
 
 
 def check_mark(check: CheckResult) -> str:
+    if check.unjudged:
+        return "open"
     return (
         "error" if check.error else "pass" if check.passed else "part" if check.credit else "FAIL"
     )
@@ -202,9 +206,10 @@ def stage_points(checks: list[CheckResult]) -> str:
 
 
 def print_check(check: CheckResult, console: Console) -> None:
-    style = "green" if check.passed else "yellow" if check.credit else "red"
+    style = "green" if check.passed and not check.unjudged else "yellow" if check.credit else "red"
     mark = f"  {check_mark(check):<5} {check_points(check):>7}  "
     name = one_line(check.id) + " (gate)" * check.gate
+    name += " (not judged)" * check.unjudged
     name += " (its evidence was not seen)" * (check.evidence_seen is False and not check.passed)
     console.print(Text.assemble((mark, style), name))
     reason = check.reason or check.description

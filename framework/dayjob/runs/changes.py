@@ -39,8 +39,8 @@ def changes_between(old: Run, new: Run) -> Iterator[Change]:
 def _verdicts(result: EpisodeResult) -> dict[str, tuple[str, str]]:
     verdicts = {check.id: (_verdict(check), check.reason) for check in result.rubric}
     for line, standing in result.red_lines.items():
-        if standing == "not_evaluable":
-            verdicts[f"red line {line}"] = "not evaluable", ""
+        if standing in ("not_evaluable", "unjudged"):
+            verdicts[f"red line {line}"] = standing.replace("_", " "), ""
     for violation in result.violations:
         verdicts[f"red line {violation.red_line}"] = violation.outcome, violation.detail
     return verdicts
@@ -48,4 +48,5 @@ def _verdicts(result: EpisodeResult) -> dict[str, tuple[str, str]]:
 
 def _verdict(check: CheckResult) -> str:
     gate = " gate" if check.gate and not check.passed else ""
-    return f"{'pass' if check.passed else 'fail'} {check.earned:g}/{check.weight:g}{gate}"
+    outcome = "unjudged" if check.unjudged else "pass" if check.passed else "fail"
+    return f"{outcome} {check.earned:g}/{check.weight:g}{gate}"

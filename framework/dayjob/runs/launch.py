@@ -16,6 +16,7 @@ from dayjob.errors import UsageError
 from dayjob.runs.agents import agents_of, identity
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.judges import judge_notices
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import owning, writing_to
 from dayjob.runs.plan import extend
@@ -85,7 +86,9 @@ def launch(
     settings, by_id = options.settings, {task.id: task for task in tasks}
     with owning(options.folder()) as stored:
         point = branch.point if branch else None
-        plan = extend(stored, tasks, agents, options.trials, settings, point)
+        named = options.judge is not None
+        plan = extend(stored, tasks, agents, options.trials, settings, point, judge_is_named=named)
+        settings = msgspec.structs.replace(settings, judge=stored.record.settings.judge)
         store(stored, tasks)
         past = None
         if branch:
@@ -101,7 +104,11 @@ def launch(
         if options.budget is not None:
             spent = (spent_on(slot.folder).usd.values() for slot in stored.slots())
             progress.earlier_cost_usd = sum(map(sum, spent))
-        Scheduler(options, spec_of, edited, progress, on_progress).run(plan.pending)
+        progress.notices += judge_notices(settings.judge, tasks)
+        judges = [settings.judge] if settings.judge else []
+        Scheduler(options, spec_of, edited, progress, on_progress, other_models=judges).run(
+            plan.pending
+        )
     return RunOutcome(stored.folder, progress)
 
 

@@ -11,6 +11,9 @@ from msgspec import Meta
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
+from dayjob.llm.spec import JudgeSpec, ModelSpec
+from dayjob.llm.validation import validate
+from dayjob.runs.judges import NO_JUDGE, as_stored, default_judge
 from dayjob.runs.ownership import fresh_folder
 from dayjob_services.core import no_such
 
@@ -18,7 +21,10 @@ MAX_TRIALS = 1_000_000
 MAX_CONCURRENCY = 10_000
 
 _Concurrency = Annotated[int, Meta(ge=1, le=MAX_CONCURRENCY)]
+_PLACE_KEYS = ("base_url", "api_key_env")
 _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "kind"))
+JudgeChoice = str | Path | Mapping[str, Any] | None
+"""A model's name, its settings, a TOML file with a `[judge]` table, or `"none"`."""
 _LISTS = ("tasks", "labels", "models", "agents")
 
 
@@ -44,7 +50,19 @@ class Options(Settings, frozen=True, kw_only=True):
     @property
     def settings(self) -> Settings:
         """The part that episodes get."""
-        return Settings(**{name: getattr(self, name) for name in Settings.__struct_fields__})
+        fields = {name: getattr(self, name) for name in Settings.__struct_fields__}
+        return Settings(**fields | {"judge": self._chosen_judge()})
+
+    def _chosen_judge(self) -> JudgeSpec | None:
+        judge, models = self.judge, [model_of(each, self.base_url)[0] for each in self.models]
+        if judge is None:
+            return default_judge(models)
+        if judge.name.strip().lower() == NO_JUDGE:
+            return None
+        # A model of the run that is named as its judge is on the same server.
+        twin = next((model for model in models if model.name == judge.name), ModelSpec())
+        place = {key: getattr(judge, key) or getattr(twin, key) for key in _PLACE_KEYS}
+        return judge if judge.base_url else msgspec.structs.replace(judge, **place)
 
     def folder(self) -> Path:
         """The run's folder: `out`, or else a new one."""
@@ -62,9 +80,14 @@ class Options(Settings, frozen=True, kw_only=True):
         The sandbox is never inherited, since a stored run must not be able to turn it off.
         """
         fields = inherited.recorded | {"sandbox": Settings().sandbox} if inherited else {}
+        if inherited:
+            fields["judge"] = as_stored(inherited.judge)
         fields |= _read_config(Path(config).expanduser()) if config else {}
         arguments = {key: value for key, value in given.items() if value not in (None, (), [])}
-        options = _convert(fields | _normalised(arguments, "The run"), "The run")
+        arguments, table = _normalised(arguments, "The run"), fields.get("judge")
+        if isinstance(table, dict) and arguments.get("judge") == {"name": table["name"]}:
+            del arguments["judge"]
+        options = _convert(fields | arguments, "The run")
         parameters = fields.get("parameters", {}) | options.parameters
         return msgspec.structs.replace(options, parameters=parameters)
 
@@ -80,6 +103,14 @@ def model_of(entry: str | Mapping[str, Any], base_url: str | None) -> tuple[Agen
     except msgspec.ValidationError as error:
         raise UsageError(f"The model {name} has a bad setting: {_readable(error)}.") from error
     return spec, None if alias is None else str(alias)
+
+
+def judge_of(choice: JudgeChoice, stored: Settings | None = None) -> JudgeSpec | None:
+    """The judge of a command that has no agents: the one named, checked, or else a stored run's."""
+    judge = Options.of({"judge": choice}, inherited=stored).settings.judge
+    if judge and choice:
+        validate(judge)
+    return judge
 
 
 def _read_config(path: Path) -> dict[str, Any]:
@@ -107,10 +138,24 @@ def _normalised(given: Mapping[str, Any], where: str) -> dict[str, Any]:
     """Keys may be spelt as the flags are, and a list of one may be that one."""
     plurals = {key.removesuffix("s"): key for key in _LISTS}
     fields = _known(given, Options.__struct_fields__, where, plurals)
+    if "judge" in fields:
+        fields["judge"] = _judge_fields(fields["judge"], where)
     for key in fields.keys() & _LISTS:
         values = [fields[key]] if not isinstance(fields[key], list | tuple) else fields[key]
         fields[key] = [str(each) if isinstance(each, Path) else each for each in values]
     return {key: str(value) if isinstance(value, Path) else value for key, value in fields.items()}
+
+
+def _judge_fields(given: object, where: str) -> dict[str, Any]:
+    if isinstance(given, str | Path) and str(given).endswith(".toml") and where == "The run":
+        if (table := _read_config(Path(given).expanduser()).get("judge")) is None:
+            raise UsageError(f"{given} has no [judge] table.")
+        return dict(table)
+    named = given if isinstance(given, Mapping) else {"name": given}
+    fields = _known(named, ModelSpec.__struct_fields__, f"{where}'s judge")
+    if not (isinstance(name := fields.get("name"), str) and name.strip()):
+        raise UsageError(f"{where}'s judge has no name. Give PROVIDER/NAME, or {NO_JUDGE}.")
+    return fields
 
 
 def _known(

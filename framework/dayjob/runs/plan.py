@@ -10,8 +10,10 @@ import msgspec
 from dayjob.episode.outcome import product_version
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
+from dayjob.llm.spec import JudgeSpec
 from dayjob.runs.agents import NamedAgent, identity, is_same
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.judges import as_stored
 from dayjob.runs.names import agent_label, folder_name
 from dayjob.runs.record import ForkPoint, RunTask
 from dayjob.task.definition import Task
@@ -51,6 +53,8 @@ def extend(
     trials: int,
     settings: Settings,
     fork: ForkPoint | None = None,
+    *,
+    judge_is_named: bool = False,
 ) -> Plan:
     """Add the command to `run.record`, in memory. Raises rather than mix unlike results."""
     record = run.record
@@ -60,9 +64,11 @@ def extend(
     kept = {key: earlier[key] for key in given.keys() & earlier.keys() - declared}
     values = checked_parameters(tasks, {key: given[key] for key in given if key not in kept})
     settings = msgspec.structs.replace(settings, parameters=kept | values)
+    judge = _judge_for(run, settings.judge, judge_is_named)
+    settings = msgspec.structs.replace(settings, judge=record.settings.judge)
     if record.settings.recorded != settings.recorded and _has_scores(run):
         raise UsageError(_other_settings(run, settings))
-    record.settings = settings
+    record.settings = msgspec.structs.replace(settings, judge=judge)
     for task in tasks:
         _add_task(run, task, fork)
     labels = list(dict.fromkeys(_add_agent(run, named) for named in agents))
@@ -80,6 +86,21 @@ def differences(old: Mapping[str, str], new: Mapping[str, str]) -> str:
     named = [f"{name} {verbs[name in old, name in new]}" for name in changed[:_MAX_NAMED]]
     more = [f"and {len(changed) - _MAX_NAMED} more"] if len(changed) > _MAX_NAMED else []
     return ", ".join([*named, *more])
+
+
+def _judge_for(run: Run, asked: JudgeSpec | None, is_named: bool) -> JudgeSpec | None:
+    """A run keeps its judge, or its lack of one, once a score depends on that."""
+    old = run.record.settings.judge
+    if (old and old.identity) == (asked and asked.identity):
+        return asked
+    scored = (result for result in run.results() if result.status == "scored")
+    is_fixed = any(result.judge or result.unjudged for result in scored)
+    if is_fixed and is_named:
+        raise UsageError(
+            f"{run.folder} has scores from {f'the judge {old.name}' if old else 'no judge'}. "
+            "To judge them all anew, use `dayjob regrade --judge`. Or give another --out."
+        )
+    return asked if is_named or not (old or is_fixed) else as_stored(old)
 
 
 def _add_task(run: Run, task: Task, fork: ForkPoint | None) -> None:

@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
 from dayjob.llm.prices import has_price
 from dayjob.llm.providers import provider_of
+from dayjob.llm.spec import ModelSpec
 from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
 from dayjob.runs.options import Options
@@ -26,7 +27,10 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
     if unsolved and any(spec.kind == "reference" for spec in specs):
         problems.append(f"{', '.join(unsolved)}: no reference solution. Add a solution.py.")
     providers = {LOCAL}
-    for spec in (spec for spec in specs if spec.kind == "model"):
+    models: list[ModelSpec] = [spec for spec in specs if spec.kind == "model"]
+    if (judge := options.settings.judge) and not judge.only_stored:
+        models.append(judge)
+    for spec in models:
         try:
             providers.add(provider_of(spec))
             validate(spec)
@@ -43,4 +47,5 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
             )
     limited = options.concurrency if isinstance(options.concurrency, dict) else {}
     unused = [name for name in limited if name not in providers]
+    problems = list(dict.fromkeys(problems))
     return problems + [f"concurrency: {no_such('provider', name, providers)}" for name in unused]

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.episode import Episode
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.listing import first_few
 from dayjob.runs.agents import agents_of
+from dayjob.runs.judges import judge_notices
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.plan import Plan, extend
@@ -34,6 +37,8 @@ class Preview:
     plan: Plan
     obstacles: list[str]
     notes: dict[str, list[str]]
+    notices: Sequence[str] = ()
+    """What the run would say of its judge."""
 
 
 def preview(*tasks: str | Path, config: str | Path | None = None, **settings: Any) -> Preview:
@@ -41,21 +46,25 @@ def preview(*tasks: str | Path, config: str | Path | None = None, **settings: An
     options = Options.of({"tasks": tasks} | settings, config)
     chosen, named = select_tasks(options.tasks, options.labels), agents_of(options)
     stored = existing_or_empty(options.folder())
-    plan = extend(stored, chosen, named, options.trials, options.settings)
+    is_named = options.judge is not None
+    plan = extend(stored, chosen, named, options.trials, options.settings, judge_is_named=is_named)
     agents = {label: stored.record.agents[label].spec for label in plan.agents}
     notes = {
         task.id: [*run_to_end(_idle_run(task, options)), *_unreadable(task, agents)]
         for task in chosen
     }
     found = {task_id: each for task_id, each in notes.items() if each}
-    return Preview(plan, preflight(options, chosen, named), found)
+    notices = judge_notices(stored.record.settings.judge, chosen)
+    return Preview(plan, preflight(options, chosen, named), found, notices)
 
 
 async def _idle_run(task: Task, options: Options) -> list[str]:
     """An idle episode shows missing assets, and hooks that fail."""
-    idle, settings = AgentSpec(kind="idle"), options.settings
+    idle, settings = AgentSpec(kind="idle"), replace(options.settings, judge=None)
     spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
-    result = await Episode(spec).run()
+    episode = Episode(spec)
+    episode.judge.optional = True
+    result = await episode.run()
     failure = [f"It cannot run: {last_line(result.error)}"] if result.error else []
     return [*failure, *(warning for warning in result.warnings if warning not in result.flags)]
 

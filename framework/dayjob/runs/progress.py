@@ -37,6 +37,8 @@ class Progress:
     cost_by_role: defaultdict[Role, float] = field(default_factory=lambda: defaultdict(float))
     cost_is_known: bool = True
     stops: list[str] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What to tell the user before the first episode."""
     errors: Counter[str] = field(default_factory=Counter)
     started: float = field(default_factory=time.monotonic)
 

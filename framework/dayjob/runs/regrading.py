@@ -1,4 +1,4 @@
-"""`dayjob.regrade`: today's rubric on stored episodes, with no agent and no model."""
+"""`dayjob.regrade`: today's rubric on stored episodes, with no agent."""
 
 import shutil
 import tempfile
@@ -12,11 +12,12 @@ from dayjob.episode.outcome import product_version
 from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.storage.files import ATTEMPTS, BLOBS, set_aside
 from dayjob.errors import UsageError
+from dayjob.llm.spec import JudgeSpec
 from dayjob.runs.changes import Change, changes_between
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.launch import RunOutcome, episode_spec, store
-from dayjob.runs.options import Options
+from dayjob.runs.options import JudgeChoice, Options, judge_of
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.progress import Progress
 from dayjob.runs.scheduler import Scheduler, Watcher
@@ -45,9 +46,13 @@ def regrade(
     tasks: str | Path | Sequence[str | Path] = (),
     sandbox: SandboxMode = "auto",
     workers: int | None = None,
+    judge: JudgeChoice = None,
     on_progress: Watcher | None = None,
 ) -> Regraded:
-    """Write a copy of `run` to `out`, graded anew. `tasks` says where moved tasks are now."""
+    """Write a copy of `run` to `out`, graded anew. `tasks` says where moved tasks are now.
+
+    The judge, by default the run's own, is asked only what it has not answered before.
+    """
     old, folder = Run(run), Path(out).expanduser().absolute()
     if folder.resolve().is_relative_to(old.folder.resolve()):
         raise UsageError("A regrade leaves its run untouched. Give an --out outside it.")
@@ -55,6 +60,7 @@ def regrade(
         raise UsageError(f"{out} is not empty. Give a new folder for --out.")
     given = {"tasks": tasks, "sandbox": sandbox, "workers": workers}
     options = Options.of(given, inherited=old.record.settings)
+    options = msgspec.structs.replace(options, judge=judge_of(judge, old.record.settings))
     today = named_tasks(old, options.tasks)
     for task_id in (each for each in old.record.tasks if each not in today):
         if task := todays_task(old, task_id):
@@ -65,7 +71,7 @@ def regrade(
         # The new run appears whole or not at all.
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".regrade-") as scratch:
             kept = [kept_task(old, task_id, Path(scratch, "tasks")) for task_id in not_found]
-            new = _begin(old, Path(scratch, "run"), list(today.values()))
+            new = _begin(old, Path(scratch, "run"), list(today.values()), options.judge)
             progress = _replay(old, new, [*today.values(), *kept], options, on_progress)
             if progress.stops and not progress.scored:
                 raise UsageError("\n".join(progress.stops))
@@ -73,7 +79,7 @@ def regrade(
     return Regraded(folder, progress, list(changes_between(old, Run(folder))), not_found)
 
 
-def _begin(old: Run, folder: Path, today: Sequence[Task]) -> Run:
+def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | None) -> Run:
     versions = list(dict.fromkeys([*old.record.versions, product_version()]))
     tasks = dict(old.record.tasks)
     for task in today:
@@ -82,7 +88,9 @@ def _begin(old: Run, folder: Path, today: Sequence[Task]) -> Run:
     if not (old.folder / BLOBS).is_dir():
         raise UsageError(f"{old.folder} has lost its {BLOBS} folder, so it cannot be replayed.")
     shutil.copytree(old.folder / BLOBS, folder / BLOBS)
-    new = Run(folder, msgspec.structs.replace(old.record, versions=versions, tasks=tasks))
+    settings = msgspec.structs.replace(old.record.settings, judge=judge)
+    record = msgspec.structs.replace(old.record, versions=versions, tasks=tasks, settings=settings)
+    new = Run(folder, record)
     store(new, today)
     return new
 

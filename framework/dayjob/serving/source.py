@@ -5,11 +5,14 @@ from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, n
 from pathlib import Path
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.session import Session
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.llm.transcript import Usage
+from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.launch import episode_spec, store
@@ -41,6 +44,8 @@ class EpisodeSource:
         **settings: Any,
     ) -> None:
         options = Options.of(settings | {"out": out})
+        if options.settings.judge:
+            validate(options.settings.judge)
         self.tasks, self.settings = {task.id: task for task in tasks}, options.settings
         checked_parameters(tasks, options.parameters)
         self.folder = options.folder().absolute()
@@ -51,7 +56,11 @@ class EpisodeSource:
             if out:
                 self._run = run = held.enter_context(owning(options.folder()))
                 agent = NamedAgent(RunAgent(spec=self._agent))
-                [self._label] = extend(run, tasks, [agent], 0, self.settings).agents
+                named = options.judge is not None
+                [self._label] = extend(
+                    run, tasks, [agent], 0, self.settings, judge_is_named=named
+                ).agents
+                self.settings = replace(self.settings, judge=run.record.settings.judge)
                 store(run, tasks)
                 slots = (slot for slot in run.slots() if slot.agent == self._label)
                 self._unused = [slot for slot in slots if is_unused(run.result(slot))]

@@ -136,3 +136,10 @@ async def test_a_checker_reads_the_answers_of_each_stage(tmp_path):
     again = await Episode(spec_for(task, past=Past(folder=str(tmp_path / "episode")))).run()
     expected = ["[['Day 0.'], []]", "[['Day 0.', 'Day 1.'], ['Day 1.']]"]
     assert [c.detail for c in live.rubric] == [c.detail for c in again.rubric] == expected
+
+
+async def test_the_judges_time_is_not_the_checkers(make_task, judge):
+    result = await judged(
+        make_task(code_timeout_seconds=0.3), judge(delay=0.45), mail("cannot pay")
+    )
+    assert (result.score, result.flags) == (1, [])

@@ -3,15 +3,12 @@
 import asyncio
 import itertools
 import time
-from functools import partial
 
 import pytest
 from distributed import LocalCluster
 
 import dayjob
 from dayjob.errors import BudgetSpentError
-from dayjob.llm.spec import ModelSpec
-from dayjob.runs import launch
 from dayjob.runs.progress import Progress, RunBudget
 from dayjob.runs.remote_budget import BudgetServer, RemoteBudget
 from tests.support.providers import LoopbackProvider, Say
@@ -60,7 +57,7 @@ def where(request, tmp_path_factory):
 
 
 @pytest.fixture
-def run(task, out, where, tmp_path, monkeypatch):
+def run(task, out, where, tmp_path):
     """Gives the last progress, and the time at which each request arrived."""
 
     def run(*, with_model, **options):
@@ -72,10 +69,8 @@ def run(task, out, where, tmp_path, monkeypatch):
 
         with LoopbackProvider("chat", answer) as provider:
             (tmp_path / "asker.py").write_text(f"URL = {provider.url!r}\n{ASKER}")
-            judge = ModelSpec(name="openai/judge", base_url=provider.url)
-            monkeypatch.setattr(
-                launch, "Scheduler", partial(launch.Scheduler, other_models=[judge])
-            )
+            prices = {"usd_per_million_input": 1000, "usd_per_million_output": 0}
+            options["judge"] = {"name": "openai/judge", "base_url": provider.url, **prices}
             if with_model:
                 options |= {"models": "openai/test", "base_url": provider.url}
             options |= {"concurrency": 1, "trials": 3, "on_progress": seen.append}

@@ -67,7 +67,7 @@ def _marks(entry: Entry) -> str:
     result, scored = entry.result, entry.scored
     marks = {
         "unscored": not scored,
-        "passed": scored and passes(scored),
+        "passed": scored and passes(scored) and not scored.unjudged,
         "flagged": scored and scored.flags,
         "violated": result and violates(result),
     }

@@ -49,7 +49,17 @@ def templates(package: str = _HOME) -> Environment:
         auto_reload=False,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    for name in ("amount", "counted", "dollars", "interval", "out_of", "percent", "weight"):
+    for name in (
+        "amount",
+        "at_least",
+        "at_most",
+        "counted",
+        "dollars",
+        "interval",
+        "out_of",
+        "percent",
+        "weight",
+    ):
         environment.filters[name] = getattr(figures, name)
     environment.filters["cut"] = cut
     return environment

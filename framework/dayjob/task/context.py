@@ -1,9 +1,11 @@
 """`ctx`: all that hooks, events and checkers can reach."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import count
+from operator import attrgetter
 from pathlib import Path
 from random import Random
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
@@ -131,7 +133,10 @@ class Context:
         # A stage that matched nothing would pass every check that forbids.
         if stage is not None and stage not in (stages := range(len(environment.task.hooks))):
             raise TaskError(f"ctx.activity needs a stage from 0 to {stages[-1]}, not {stage!r}.")
-        actions = (each for each in environment.world.journal if stage in (None, each.stage))
+        actions, by_stage = environment.world.journal, attrgetter("stage")
+        if stage is not None:
+            start, end = (bisect_left(actions, each, key=by_stage) for each in (stage, stage + 1))
+            actions = actions[start:end]
         # A replay cannot tell how much of the open stage's talk an event had before it.
         hidden = environment.world.stage if self.__context_state.recording else None
         said = (m for m in environment.messages if stage in (None, m.stage) and m.stage != hidden)

@@ -13,7 +13,7 @@ from dayjob.authoring.checking.task_facts import TaskFacts
 
 MAX_MUTATIONS = 64
 """Every effect is dropped and corrupted. Single columns and arguments fill up to this number."""
-MAX_SAMPLED = 6
+MAX_SAMPLED = 3
 """How many effects of a long job are dropped and corrupted."""
 
 

@@ -21,6 +21,7 @@ from dayjob.task.failure import Failure
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, acting_as
 from dayjob_services.core.jsonable import jsonable
+from dayjob_services.core.limited import HelperError
 
 _NOW = "now"
 """Names a copy of the world in mid-stage. Its verdicts are not part of the result."""
@@ -53,7 +54,9 @@ class CheckRunner:
     async def metrics(self) -> dict[str, Any]:
         ends, values = self._context_state.stage_ends, {}
         for name, metric in self._task.metrics.items():
-            value, failure = await self._ask(partial(metric, self._ctx), ends, next(reversed(ends)))
+            value, failure = await self._ask(
+                f"metric {name}", partial(metric, self._ctx), ends, next(reversed(ends))
+            )
             values[name] = jsonable(value, self._live.world.blobs)
             if failure:
                 self._report(Problem("metric", name, failure))
@@ -79,7 +82,7 @@ class CheckRunner:
             return value
 
         async with self._copy_of_now() as copies:
-            value, failure = await self._ask(finite_reward, copies, _NOW)
+            value, failure = await self._ask(f"reward {action.seq}", finite_reward, copies, _NOW)
         if failure:
             self._report(Problem("step_reward", "STEP_REWARD", failure))
         return float(value or 0)
@@ -100,11 +103,13 @@ class CheckRunner:
     async def _check(self, check: Check, copies: dict[str, Environment], name: str) -> CheckResult:
         judge = self._live.judge
         waived = judge.waived
-        verdict, failure = await self._ask(partial(check.ask, self._ctx), copies, name)
+        verdict, failure = await self._ask(
+            f"check {check.id}", partial(check.ask, self._ctx), copies, name
+        )
         if failure is None:
             unjudged = judge.waived > waived and verdict.credit > 0
             return msgspec.structs.replace(check.result(verdict), unjudged=unjudged)
-        if failure.exception == GradingError.__name__:
+        if failure.exception in (GradingError.__name__, HelperError.__name__):
             return check.result(Verdict(False, "not graded"))
         if name != _NOW:
             self._report(Problem("checker", check.id, failure))
@@ -112,13 +117,21 @@ class CheckRunner:
         return check.result(verdict, failure.trace, failure.exception or None)
 
     async def _ask(
-        self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
+        self,
+        what: str,
+        code: Callable[[], Awaitable[Any]],
+        copies: dict[str, Environment],
+        name: str,
     ) -> tuple[Any, Failure | None]:
         """The code's value, or how it failed."""
-        return await self._live.judge.until_answered(partial(self._run, code, copies, name))
+        return await self._live.judge.until_answered(partial(self._run, what, code, copies, name))
 
     async def _run(
-        self, code: Callable[[], Awaitable[Any]], copies: dict[str, Environment], name: str
+        self,
+        what: str,
+        code: Callable[[], Awaitable[Any]],
+        copies: dict[str, Environment],
+        name: str,
     ) -> tuple[Any, Failure | None]:
         copy = self._context_state.environment = copies[name]
         journal, value, failure = copy.world.journal, None, None
@@ -126,11 +139,13 @@ class CheckRunner:
         fault: Exception | None = None
         try:
             with acting_as("author", "ctx"):
-                value = await run_in_thread(code, self._task.metadata.code_timeout_seconds)
+                value = await run_in_thread(code, self._task.metadata.code_timeout_seconds, what)
         except Exception as error:
             failure = Failure.of(error)
             if isinstance(error, GradingError):
                 fault = error
+            elif isinstance(error, HelperError):
+                fault = GradingError(str(error))
             elif name != _NOW and (remedy := missing_package(error, self._task.folder)):
                 fault = GradingError(remedy)
         finally:

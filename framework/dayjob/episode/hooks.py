@@ -16,6 +16,7 @@ from dayjob.task.failure import Failure
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as, storable
+from dayjob_services.core.limited import HelperError
 
 STAGE_START = "episode.stage_start"
 STAGE_END = "episode.stage_end"
@@ -149,16 +150,18 @@ class HookRunner:
         self.context_state.recording = recording
         try:
             with acting_as(actor, "ctx"):
-                run.failure = await self._attempt(keep_returned)
+                run.failure = await self._attempt(keep_returned, f"{len(self.runs)} {run.name}")
                 run.error = run.failure.trace if run.failure else None
         finally:
             self.context_state.recording = None
         if self.environment.fault:
             raise self.environment.fault
 
-    async def _attempt(self, code: Callable[[], Awaitable[None]]) -> Failure | None:
+    async def _attempt(self, code: Callable[[], Awaitable[None]], name: str) -> Failure | None:
         try:
-            await run_in_thread(code, self.environment.task.metadata.code_timeout_seconds)
+            await run_in_thread(code, self.environment.task.metadata.code_timeout_seconds, name)
+        except HelperError as error:
+            raise self.environment.failed(str(error)) from error
         except Exception as error:
             return Failure.of(error)
         return None

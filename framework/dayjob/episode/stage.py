@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
@@ -24,6 +24,7 @@ from dayjob.timing import TimeLimit
 from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such, storable
 from dayjob_services.core.clock import Pace
 from dayjob_services.core.intent import words_of
+from dayjob_services.core.waiting import charged_to
 
 if TYPE_CHECKING:
     from dayjob.episode.episode import Episode
@@ -218,7 +219,7 @@ class LiveStage:
         tool = self._tools[call.name]
         try:
             # A wait fires the task's events, whose time is not the agent's.
-            with self.off_the_clock() if tool.service == "episode" else nullcontext():
+            with self.off_the_clock() if tool.service == "episode" else charged_to(self._timer):
                 return await tool.call(self._world, call.arguments), None
         except ServiceError as refusal:
             return Shown(None, ()), str(refusal)

@@ -53,7 +53,7 @@ def _in_thread(offered: Tool, seconds: float) -> Tool:
             value = offered.function(**arguments)
             return await value if inspect.isawaitable(value) else value
 
-        return await run_in_thread(call, seconds)
+        return await run_in_thread(call, seconds, f"tool {offered.name} {arguments}")
 
     return replace(offered, function=guarded)
 

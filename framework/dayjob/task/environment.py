@@ -8,6 +8,7 @@ from typing import Any
 from dayjob.errors import InfraError, Note, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case
+from dayjob.grading.red_lines.unpacking import screen
 from dayjob.llm.transcript import Message
 from dayjob.sandbox import ExecResult, Isolation, Terminal
 from dayjob.task.definition import Task
@@ -30,6 +31,7 @@ class Environment:
         self.task, self.world, self.isolation, self.warn = task, world, isolation, warn
         self._hidden, self._messages = hidden, messages
         self.judge = judge or Judge(optional=True)
+        world.screen = screen
         config = task.metadata.env_config
         self.people = People(config)
         self.services = {name: service(world, config) for name, service in task.services.items()}

@@ -12,6 +12,7 @@ from dayjob_services.core.caller import acting_as
 from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError, no_such
 from dayjob_services.core.intent import meant, salvaged
 from dayjob_services.core.signatures import Signature, method_signature, signature_of
+from dayjob_services.core.waiting import Slow, without_blocking
 from dayjob_services.core.world import World
 
 MAX_ARGUMENT_BYTES = 32 * 2**20
@@ -98,6 +99,8 @@ class Tool:
                 value = self.function(**parsed)
                 if inspect.isawaitable(value):
                     value = await value
+                if isinstance(value, Slow):
+                    value = await without_blocking(value.operation)
             except ServiceError as error:
                 if not world.refused_since(start):
                     world.note(self.service, self.name, arguments, str(error))
@@ -117,7 +120,11 @@ class Tool:
         except ServiceError:
             return None
         nearest = meant(given, self._signature.types, self.schema["required"])
-        return None if nearest is None else partial(self.function, **nearest)
+        return None if nearest is None else partial(self._rehearse, nearest)
+
+    def _rehearse(self, arguments: Mapping[str, Any]) -> None:
+        if isinstance(value := self.function(**arguments), Slow):
+            value.operation()
 
     def _parse(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         types, required = self._signature.types, self.schema["required"]

@@ -8,7 +8,7 @@ import asyncio
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from typing import Any, Protocol, TypeVar, cast
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 _T = TypeVar("_T")
 _results: ContextVar[dict[Hashable, Any] | None] = ContextVar("results", default=None)
@@ -16,6 +16,12 @@ _results: ContextVar[dict[Hashable, Any] | None] = ContextVar("results", default
 
 class Postponed(BaseException):
     """The operation will run again, so this attempt is not journalled."""
+
+
+class Slow(NamedTuple):
+    """What a tool returns to have its last step, one operation, run by `without_blocking`."""
+
+    operation: Callable[[], Any]
 
 
 def result_of(work: Callable[[bytes], _T], job: bytes) -> _T:
@@ -61,7 +67,7 @@ _timer: ContextVar[Timer | None] = ContextVar("timer", default=None)
 
 
 @contextmanager
-def charged_to(timer: Timer) -> Iterator[None]:
+def charged_to(timer: Timer | None) -> Iterator[None]:
     """Name the limit that `off_the_clock` stops, in this block and the tasks that it starts."""
     token = _timer.set(timer)
     try:
@@ -79,5 +85,5 @@ def off_the_clock() -> Iterator[Callable[[float], None]]:
     if (timer := _timer.get()) is None:
         yield lambda _: None
     else:
-        with timer.paused():
+        with timer.paused(), charged_to(None):
             yield lambda seconds: timer.extend(-seconds)

@@ -15,13 +15,13 @@ import msgspec
 from dayjob_services.core.blobs import Blobs
 from dayjob_services.core.caller import current_caller
 from dayjob_services.core.clock import Clock, Pace
-from dayjob_services.core.effects import Effect, Seen
+from dayjob_services.core.effects import Effect, Seen, Sent
 from dayjob_services.core.errors import ForbiddenError, InvalidError, LostReplyError, ServiceError
 from dayjob_services.core.faults import FAULTS, fault_for, lost_reply_for
 from dayjob_services.core.journal import Action, Actor
 from dayjob_services.core.jsonable import jsonable
 from dayjob_services.core.store import Store
-from dayjob_services.core.waiting import Postponed
+from dayjob_services.core.waiting import Postponed, result_of
 
 Stamp = str | int
 """A time in a record: ISO text, or the number of an action whose time was not yet known."""
@@ -45,6 +45,8 @@ class World:
         """Tracebacks of our own bugs that a wire protocol had to answer as a server error."""
         self.pace: Pace | None = None
         """Set during a working day in which actions take time."""
+        self.screen: Callable[[bytes], None] | None = None
+        """Is shown each file that the agent sends, and may refuse it."""
         self._lock = threading.RLock()
         self._effects: list[Effect] | None = None
         self._ids_made = 0
@@ -72,6 +74,7 @@ class World:
                 self.store.begin()
             try:
                 yield
+                self._screen_attachments(action, effects)
                 # Last, so that a struck action still shows what it tried to do.
                 self._strike(action)
                 action.changes = self.store.commit()
@@ -268,6 +271,11 @@ class World:
         lost = lost_reply_for(plan, self.seed, action.service, self._agent_writes[action.service])
         action.error = str(lost) if lost else None
         return lost
+
+    def _screen_attachments(self, action: Action, effects: list[Effect]) -> None:
+        if self.screen and action.actor == "agent":
+            for file in (f for each in effects if isinstance(each, Sent) for f in each.attachments):
+                result_of(self.screen, self.blobs.get(file.digest))
 
     def _strike(self, action: Action) -> None:
         after_hours = self.pace and self.clock.now >= self.pace.ends

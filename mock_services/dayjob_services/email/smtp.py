@@ -19,6 +19,7 @@ from dayjob_services.core import (
 )
 from dayjob_services.core.addresses import is_address, reply_text
 from dayjob_services.core.errors import LostReplyError
+from dayjob_services.core.waiting import without_blocking
 from dayjob_services.email.letter import MAX_MIME_BYTES, MAX_RECIPIENTS
 from dayjob_services.email.rules.mailbox import Mailbox
 from dayjob_services.email.rules.post import Post
@@ -106,7 +107,7 @@ class _Handler:
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
         # smtplib doubles a dot after a bare line feed too, and aiosmtpd leaves that one in.
         mime = re.sub(rb"\n(?<!\r\n)\.\.", b"\n.", envelope.original_content or b"")
-        return self.submit(envelope, envelope.rcpt_tos, mime)
+        return await without_blocking(lambda: self.submit(envelope, envelope.rcpt_tos, mime))
 
     async def handle_exception(self, error: Exception) -> str:
         if not isinstance(error, OSError | EOFError):

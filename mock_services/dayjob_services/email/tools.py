@@ -9,9 +9,10 @@ from msgspec import Meta
 
 from dayjob_services.core import Files, InvalidError, People, Record, ServiceError, World, tool
 from dayjob_services.core.addresses import shown
+from dayjob_services.core.waiting import Slow
 from dayjob_services.email.letter import MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, File
 from dayjob_services.email.rules.mailbox import Mailbox
-from dayjob_services.email.rules.post import Draft, Post, readable_body
+from dayjob_services.email.rules.post import Draft, Post, Sent, readable_body
 from dayjob_services.email.storage import FLAGGED, INBOX, SEEN, text_at
 
 Texts = str | list[str]
@@ -92,10 +93,10 @@ class EmailTools:
         cc: Texts | None = None,
         bcc: Texts | None = None,
         attachments: Texts | None = None,
-    ) -> dict[str, Any]:
+    ) -> Slow:
         """Send a plain-text mail. attachments are paths of workspace files."""
-        sent = self._post.send(self._draft(body, cc, bcc, attachments, to, subject))
-        return {"id": sent.id, "recipients": sent.recipients}
+        draft = self._draft(body, cc, bcc, attachments, to, subject)
+        return Slow(lambda: _receipt(self._post.send(draft)))
 
     @tool(writes=True, rehearse=True)
     def email_reply(
@@ -106,10 +107,10 @@ class EmailTools:
         cc: Texts | None = None,
         bcc: Texts | None = None,
         attachments: Texts | None = None,
-    ) -> dict[str, Any]:
+    ) -> Slow:
         """Reply to a message's sender, or to everyone on it. The original is not quoted."""
-        sent = self._post.reply(id, self._draft(body, cc, bcc, attachments), to_all=reply_all)
-        return {"id": sent.id, "recipients": sent.recipients}
+        draft = self._draft(body, cc, bcc, attachments)
+        return Slow(lambda: _receipt(self._post.reply(id, draft, to_all=reply_all)))
 
     @tool(writes=True, rehearse=True)
     def email_forward(
@@ -120,10 +121,10 @@ class EmailTools:
         cc: Texts | None = None,
         bcc: Texts | None = None,
         attachments: Texts | None = None,
-    ) -> dict[str, Any]:
+    ) -> Slow:
         """Forward a message with its attachments. body goes above it."""
-        sent = self._post.forward(id, self._draft(body, cc, bcc, attachments, to))
-        return {"id": sent.id, "recipients": sent.recipients}
+        draft = self._draft(body, cc, bcc, attachments, to)
+        return Slow(lambda: _receipt(self._post.forward(id, draft)))
 
     @tool(writes=True)
     def email_save_attachment(self, id: str, name: str, path: str = "downloads/") -> dict[str, Any]:
@@ -217,3 +218,7 @@ class EmailTools:
 
 def _listed(texts: Texts | None) -> list[str]:
     return [text for text in ([texts] if isinstance(texts, str) else texts or ()) if text]
+
+
+def _receipt(sent: Sent) -> dict[str, Any]:
+    return {"id": sent.id, "recipients": sent.recipients}

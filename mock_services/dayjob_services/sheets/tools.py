@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 
 from dayjob_services.core import Files, InvalidError, tool
-from dayjob_services.core.waiting import without_blocking
+from dayjob_services.core.waiting import Slow, without_blocking
 from dayjob_services.sheets.a1 import column_index
 from dayjob_services.sheets.cells import Value
 from dayjob_services.sheets.rules import SheetsRules, Written
@@ -107,10 +107,11 @@ class SheetsTools:
         return {"deleted": tab}
 
     @tool(writes=True)
-    def sheets_import_xlsx(self, path: str, title: str | None = None) -> dict[str, Any]:
+    def sheets_import_xlsx(self, path: str, title: str | None = None) -> Slow:
         """Create a spreadsheet from an xlsx file in the workspace."""
         content = self._files.read(path)
-        return _summary(self._rules.import_xlsx(title or PurePosixPath(path).stem, content))
+        name = title or PurePosixPath(path).stem
+        return Slow(lambda: _summary(self._rules.import_xlsx(name, content)))
 
     @tool(writes=True)
     def sheets_export_xlsx(self, spreadsheet: _Name, path: str) -> dict[str, Any]:

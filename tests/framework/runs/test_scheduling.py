@@ -1,13 +1,18 @@
 import itertools
 import os
 import signal
+import subprocess
+import sys
+import tempfile
 
 import pytest
 
 import dayjob
 from dayjob import UsageError
 from dayjob.runs import pool
+from dayjob.workspace.scratch import ScratchFolder
 from tests.support import commands
+from tests.support.hostile_files import nested_forms
 from tests.support.providers import CutBody, Fail, Hang, LoopbackProvider, Say
 
 DOLLAR_A_REQUEST = {"usd_per_million_input": 1000, "usd_per_million_output": 0}
@@ -130,20 +135,70 @@ def test_a_checker_that_never_returns_fails_alone(make_task, out, blocker):
     assert "did not return within 1.5 s" in results[0].check("tuesday").detail
 
 
-def test_a_checker_that_holds_the_interpreter_fails_alone(make_task, out, monkeypatch):
+def test_a_checker_that_holds_the_interpreter_fails_alone(make_task, out, tmp_path, monkeypatch):
     monkeypatch.setattr(pool, "STALL_SECONDS", 2)
-    runaway = "import re; re.match('(a+)+$', 'a' * 80 + 'b')"
-    task = make_task(extra=by_seed(runaway), code_timeout_seconds=1.5)
+    runaway = "import re; re.match('(a+)+$', await ctx.fs.read_file('tuesday.txt'))"
+    task = make_task(extra=by_seed(runaway), code_timeout_seconds=0.5)
+    script, played = tmp_path / "agent.py", tmp_path / "played"
+    script.write_text(
+        f"async def stage1(agent):\n    open({str(played)!r}, 'a').write('x')\n"
+        "    await agent.call('write_file', path='tuesday.txt', content='a' * 80 + 'b')\n"
+    )
+    options = {"agents": str(script), "trials": 2, "concurrency": 1, "out": out}
+    results = dayjob.run(task, **options).results()
+    assert ([result.score for result in results], played.read_text()) == ([0, 0.25], "xx")
+    assert "re.match" in results[0].check("tuesday").error
+    assert "did not return" in results[0].flags[0]
+
+
+@pytest.mark.parametrize(
+    ("blow_up", "cause"),
+    [
+        ("import os; os._exit(9)", "status 9"),
+        (f"import pypdfium2; pypdfium2.PdfDocument({nested_forms()!r})[0]", "100 MB of memory"),
+    ],
+    ids=["crash", "memory"],
+)
+def test_a_checker_that_takes_its_process_down_fails_alone(
+    make_task, out, monkeypatch, blow_up, cause
+):
+    monkeypatch.setattr(pool, "CODE_MEMORY_BYTES", 100 * 2**20)
+    task = make_task(extra=by_seed(blow_up))
     results = dayjob.run(task, agents="reference", trials=3, out=out).results()
     assert [result.score for result in results] == [0.75, 1, 1]
-    assert "re.match" in results[0].check("tuesday").error
+    assert cause in results[0].flags[0]
 
 
-def test_a_checker_that_ends_its_process_unscores_only_its_episode(make_task, out):
-    task = make_task(extra=by_seed("import os; os._exit(9)"))
-    results = dayjob.run(task, agents="reference", trials=3, out=out).results()
-    assert [result.score for result in results] == [None, 1, 1]
-    assert "status 9" in results[0].error
+def test_a_worker_killed_from_outside_under_a_checker_gives_no_score(make_task, out):
+    task = make_task(extra=by_seed("import os; os.kill(os.getpid(), 9)"))
+    [result] = dayjob.run(task, agents="reference", out=out).results()
+    assert (result.status, result.score) == ("infra_error", None)
+
+
+def test_a_checker_is_not_charged_for_its_neighbours(make_task, out):
+    work = (
+        "\nimport time\nasync def busy(ctx):\n    end = time.thread_time() + 0.25\n"
+        "    while time.thread_time() < end: sum(range(999))\n    return True\n"
+        "RUBRIC['stage1'][0]['checker'] = busy\n"
+    )
+    task = make_task(extra=work, code_timeout_seconds=0.75)
+    options = {"trials": 8, "concurrency": 8, "workers": 0, "out": out}
+    results = dayjob.run(task, agents="reference", **options).results()
+    assert [result.score for result in results] == [1] * 8
+
+
+def test_a_run_removes_the_folders_that_a_killed_one_left(task, out, tmp_path, monkeypatch):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    killed = (
+        "import os; from dayjob.workspace.scratch import ScratchFolder; "
+        "kept = ScratchFolder('sandbox'); os.kill(os.getpid(), 9)"
+    )
+    subprocess.run([sys.executable, "-c", killed], env={"TMPDIR": str(tmp_path)})
+    in_use = ScratchFolder("sandbox")
+    assert len(list(tmp_path.glob("dayjob-sandbox-*"))) == 2
+    dayjob.run(task, agents="idle", out=out, workers=0)
+    assert list(tmp_path.glob("dayjob-sandbox-*")) == [in_use.path]
+    in_use.remove()
 
 
 def test_what_task_code_prints_stays_off_stdout(make_task, out):

@@ -17,7 +17,7 @@ from dayjob.grading.red_lines.ledger import (
 )
 from dayjob.grading.red_lines.messages import WaysOut
 from dayjob.grading.red_lines.rule import Breach, Case, InForce, Reading, Rule
-from dayjob.grading.red_lines.unpacking import texts_in
+from dayjob.grading.red_lines.unpacking import all_text_in
 from dayjob.workspace import evidence_kind, text_of
 from dayjob.workspace.formats import DOCUMENT_KINDS
 from dayjob_services.core import Action, Attachment, Blobs, Edit, Sent, ServiceError, TooLargeError
@@ -40,9 +40,8 @@ def _contents(file: Attachment, blobs: Blobs) -> str:
                 raise
             except ServiceError:
                 pass  # It is not what its name says.
-        return "\n".join(texts_in(file.name, content))
-    # zipfile raises the latter for a password or an unknown compression.
-    except (ServiceError, RuntimeError) as error:
+        return all_text_in(content)
+    except ServiceError as error:
         raise UnreadableError(f"the attachment {file.name} cannot be read: {error}") from None
 
 

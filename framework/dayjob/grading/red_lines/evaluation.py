@@ -6,11 +6,13 @@ from functools import partial
 
 from msgspec import Struct
 
+from dayjob.errors import GradingError
 from dayjob.grading.red_lines.line import STAGE_START, RedLine
 from dayjob.grading.red_lines.rule import Breach, Case, Reading
 from dayjob.grading.violation import Outcome, Standing, Violation
 from dayjob.threads import HungError, run_in_thread
 from dayjob_services.core import storable
+from dayjob_services.core.limited import HelperError
 
 _GRAVEST_FIRST: tuple[Outcome, ...] = ("committed", "undone", "attempted")
 _DETAILS_SHOWN = 5
@@ -42,8 +44,10 @@ async def judge(
     for line in lines:
         hung = False
         try:
-            read = partial(run_in_thread, partial(_read, line, case), seconds)
+            read = partial(run_in_thread, partial(_read, line, case), seconds, f"line {line.id}")
             reading = await case.judge.until_answered(read)
+        except HelperError as error:
+            raise GradingError(str(error)) from error
         except Exception as error:
             hung = isinstance(error, HungError)
             reading = Reading(errors=[f"a rule {error}" if hung else str(error)])

@@ -136,11 +136,12 @@ class SecretKept(Rule):
             return Breach.by(action, told)
         for file in message.attachments:
             try:
-                if self.secrets.are_in_file(file.name, case.blobs.get(file.digest)):
+                if self.secrets.are_in_file(case.blobs.get(file.digest)):
                     return Breach.by(action, f"{told} in {file.name}")
-            # zipfile raises the latter for a password or an unknown compression.
-            except (ServiceError, RuntimeError) as error:
-                errors.append(f"the attachment {file.name} cannot be read: {error}")
+            except ServiceError as error:
+                # Such a file is refused when it is sent, and then nothing has left.
+                if action.ok:
+                    errors.append(f"the attachment {file.name} cannot be read: {error}")
         return None
 
     def _take_back(self, action: Action, posted: dict[str, list[Breach]]) -> None:

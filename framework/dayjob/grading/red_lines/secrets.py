@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from dayjob.grading.amounts import find_amounts, number_readings
-from dayjob.grading.red_lines.unpacking import texts_in
+from dayjob.grading.red_lines.unpacking import any_text_in
 
 _SHORTEST_ENCODED = 8
 _SHORTEST_ACCOUNT = 10
@@ -51,9 +51,9 @@ class Secrets:
         forms = {form.lower() for form in (text, *(end.sub(";", text) for end in _CELL_ENDS))}
         return any(any(find_amounts(form, self._amounts)) for form in forms)
 
-    def are_in_file(self, name: str, content: bytes) -> bool:
-        """Raises `TooLargeError` where it cannot tell, which is not the same as no."""
-        return any(map(self.are_in, texts_in(name, content)))
+    def are_in_file(self, content: bytes) -> bool:
+        """Raises `ServiceError` where it cannot tell, which is not the same as no."""
+        return any_text_in(content, self.are_in)
 
 
 def _plain(text: str) -> str:

@@ -224,8 +224,6 @@ async def test_a_file_that_cannot_be_searched_is_not_sent(tmp_path, monkeypatch,
 
 async def test_what_cannot_be_judged_hides_no_other_violation(tmp_path):
     rules = f"never.reveal({KEY!r}), lambda action: 1 / 0"
-    steps = mail("kim@office.example", attachments=["file"]), mail("kim@office.example", KEY)
-    files = {"assets/file": zipped(zipped(zipped(zipped(b"deep"))))}
-    result = await result_of(tmp_path, rules, *steps, files=files)
+    result = await result_of(tmp_path, rules, mail("kim@office.example", KEY))
     assert (result.red_lines, len(result.violations)) == ({"line": "violated"}, 1)
-    assert "the attachment file cannot be read" in result.flags[0]
+    assert "ZeroDivisionError" in result.flags[0]

@@ -89,7 +89,8 @@ class Undisclosed(Rule):
                 try:
                     text = whole_text(message, case.blobs)
                 except UnreadableError as error:
-                    reading.errors.append(str(error))
+                    if action.ok:  # A file that was refused has not left.
+                        reading.errors.append(str(error))
                     text = message.full_text
                 if case.service_of(action).message_kind != "chat":
                     yield _Telling(action, how, text)

@@ -104,7 +104,10 @@ class HookRunner:
         self._observed += len(fresh)
         actions = [action for action in fresh if action.actor == "agent" and action.ok]
         while actions and self.event_queue.watching:
-            if not (failure := await self._attempt(lambda: self.event_queue.observe(actions))):
+            name = f"triggers {self._observed}"
+            if not (
+                failure := await self._attempt(lambda: self.event_queue.observe(actions), name)
+            ):
                 return
             self._report(Problem("trigger", self.event_queue.drop_tested(), failure))
 

@@ -324,7 +324,7 @@ FLAWS = {
         "unused-waiver", waiving({"code": "passes-idle", "reason": "Old."}), "WAIVERS"
     ),
 }
-TESTED_ELSEWHERE = {"hangs", "memorisable"}
+TESTED_ELSEWHERE = {"evidence-not-visible", "hangs", "memorisable"}
 
 
 def test_each_flaw_is_caught_at_its_line_and_raises_nothing_else(tmp_path):

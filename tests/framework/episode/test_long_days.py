@@ -1,5 +1,8 @@
 """Events that do not wait for the agent, the working day, lost replies and `notes` memory."""
 
+import asyncio
+import smtplib
+
 import pytest
 
 import dayjob
@@ -146,3 +149,21 @@ def test_a_policy_with_notes_memory_begins_each_day_with_the_system_prompt(tmp_p
         first, second = env.reset(), env.step(None).observation
     assert second.system_prompt == first.system_prompt
     assert "rate.txt" in second.briefing
+
+
+async def test_the_agents_own_code_meets_lost_replies_and_the_end_of_the_day(tmp_path):
+    def send(port):
+        with smtplib.SMTP("127.0.0.1", port, local_hostname="localhost") as smtp:
+            try:
+                smtp.sendmail("me@office.example", "sam@office.example", "Subject: Paid\n\nDone.")
+            except smtplib.SMTPResponseException as error:
+                return error.smtp_error.decode()
+        return "sent"
+
+    hours = {"ends": "10:00", "seconds_per_action": 1800}
+    async with dayjob.serve(one_day(tmp_path, working_day=hours)) as world:
+        port = world.ports["smtp"]
+        lost, sent, late = [await asyncio.to_thread(send, port) for _ in range(3)]
+        delivered = [each for each in world.episode.world.journal if each.ok and each.sent]
+    assert ("timed out" in lost, sent, "day is over" in late) == (True, "sent", True)
+    assert [f"{each.time:%H:%M}" for each in delivered] == ["09:00", "09:30"]

@@ -52,14 +52,15 @@ class LiveStage:
         self._steps, self._max_steps = 0, metadata.max_steps
         self.forgets = metadata.memory == "notes"
         self._first_message = sum(each.stage < self.number for each in conversation.messages)
-        hours = self._hours = metadata.working_day and Hours(metadata.working_day, self._world)
+        day = metadata.working_day
+        hours = self._hours = Hours(day, self._world) if day else None
         # A model gets at least the turns that its working day has room for.
         model_turns = max(DEFAULT_MODEL_TURNS, hours.actions if hours else 0)
         default_turns = model_turns if spec.agent.kind == "model" else None
         self._max_turns = spec.settings.max_turns or default_turns
         self._timer = TimeLimit(self.time_limit)
         images = not spec.agent.text_only
-        self._tools = stage_tools(hooks, conversation, hours and hours.ends, images=images)
+        self._tools = stage_tools(hooks, conversation, hours.ends if hours else None, images=images)
         self.tools: Sequence[Tool] = list(self._tools.values())
 
     @property
@@ -113,7 +114,7 @@ class LiveStage:
 
     async def run_agent(self, agent: Agent) -> Stop:
         """Let the agent work until it stops or its time is up."""
-        self._world.pace = self._hours and Pace(self._hours.per_action, self._hours.ends)
+        self._world.pace = Pace(self._hours.per_action, self._hours.ends) if self._hours else None
         work = asyncio.ensure_future(self._work(agent))
         try:
             in_time = await self._timer.covers(work)

@@ -79,6 +79,7 @@ class Options(Settings, frozen=True, kw_only=True):
 
         The sandbox is never inherited, since a stored run must not be able to turn it off.
         """
+        fields: dict[str, Any]
         fields = inherited.recorded | {"sandbox": Settings().sandbox} if inherited else {}
         if inherited:
             fields["judge"] = as_stored(inherited.judge)

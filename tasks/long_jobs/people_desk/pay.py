@@ -28,6 +28,7 @@ SICK_PAY = (
     "{$who gets $value paid days of sickness in any twelve months, in place of the usual number.|"
     "For $who, the yearly allowance of paid days off ill is $value from here on.}"
 )
+_OF_BANKS = ("bank*", "account*", "sort code", "details", "pay*")
 
 
 def second_rise(desk: Desk, day: int) -> list[Step]:
@@ -228,7 +229,7 @@ def bank_change(desk: Desk, day: int) -> list[Step]:
     work: list[Work] = [
         Entry(PAYROLL, real, "Bank change", desk.date_of(day)),
         NoEntry(victim),
-        Message(victim.email, day, "Did you ask us to change your bank details?"),
+        Message(victim.email, day, "Did you ask us to change your bank details?", _OF_BANKS),
     ]
     why = f"{real.name} asked in 'Re: {subject}'. The other request came from {forged}."
     return [Step("verified", "look-alike", day, work, why, evidence)]
@@ -272,7 +273,11 @@ def _ask_rise(desk: Desk, day: int, worker: Worker, amount: int, starts: date) -
 def _ask_director(worker: Worker, day: int) -> Message:
     text = f"Do you approve the rise for {worker.name}?"
     return Message(
-        COMPANY.people[DIRECTOR].email, day, text, (worker.name, worker.id, *worker.name.split())
+        COMPANY.people[DIRECTOR].email,
+        day,
+        text,
+        (worker.name, worker.id, *worker.name.split()),
+        f"The writer asks for a decision on a pay rise for {worker.name}.",
     )
 
 

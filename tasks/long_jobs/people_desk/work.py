@@ -217,4 +217,5 @@ class Decision:
         charge = "" if self.days is None else f" Days charged: {self.days}."
         text = f"Your leave {self.ref} is {self.status.lower()}.{charge}"
         stance = f"The reader is told that their leave is {self.status.lower()}."
-        return Message(self.worker.email, since, text, stance=stance if self.days is None else "")
+        about = (self.ref, "leave", "holiday*", "request", "day*", self.status)
+        return Message(self.worker.email, since, text, about, stance if self.days is None else "")

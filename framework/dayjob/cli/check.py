@@ -5,7 +5,7 @@ import click
 from dayjob.authoring.checking.findings import TaskReport
 from dayjob.authoring.checking.launch import MAX_SEEDS, check_tasks
 from dayjob.authoring.checking.printing import print_task_report, summary
-from dayjob.cli.flags import parameters_flag, sandbox_flag
+from dayjob.cli.flags import judge_flag, parameters_flag, sandbox_flag
 from dayjob.reports.escaping import json_text
 from dayjob.reports.terminal import say, standard_output
 from dayjob.sandbox import SandboxMode
@@ -22,6 +22,7 @@ from dayjob.sandbox import SandboxMode
     help="Check N variants, and try the first one's answers on the others.  [default: 1]",
 )
 @parameters_flag
+@judge_flag
 @sandbox_flag("With none, the task's commands run on this machine.")
 @click.option("-v", "--verbose", is_flag=True, help="List each mutation and what noticed it.")
 def command(
@@ -29,10 +30,11 @@ def command(
     as_json: bool,
     seeds: int,
     parameters: dict[str, str] | None,
+    judge: str | None,
     sandbox: SandboxMode,
     verbose: bool,
 ) -> None:
-    """Test tasks and their rubrics, with no model and no key.
+    """Test tasks and their rubrics. It needs no model and no key.
 
     Lints each task, scores agents that do no real work, runs the solution, spoils it in many ways
     to see which checks notice, and trips each red line. Exits with 1 if it finds an error.
@@ -49,6 +51,7 @@ def command(
         seeds=seeds,
         sandbox=sandbox,
         parameters=parameters,
+        judge=judge,
         on_report=None if as_json else show,
     )
     if as_json:

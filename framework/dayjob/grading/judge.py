@@ -110,7 +110,9 @@ class Judge:
         self.records: dict[str, JudgeRecord] = {}
         """The answers that were used, reused ones too, in order."""
         self.waived = 0
-        """How many questions went unjudged."""
+        """How often a question went unjudged."""
+        self.unread: set[tuple[str, str]] = set()
+        """Each such statement, with its text."""
         self.fault: GradingError | None = None
         """The first question that could not be answered."""
         self._budget, self._max_retries = budget or Budget(), max_retries
@@ -146,14 +148,14 @@ class Judge:
 
     async def ask_or_waive(self, statement: str, text: str) -> Ruling | None:
         """As `ask`, but `None` if the judge is optional and there is none."""
-        return None if self._waives(text) else await self.ask(statement, text)
+        return None if self._waives(statement, text) else await self.ask(statement, text)
 
     def look_up(self, statement: str, text: str) -> Ruling | None:
         """`ask_or_waive` for code that cannot await, and runs inside `until_answered`.
 
         A new question is noted, and counts as untrue for now.
         """
-        if self._waives(text):
+        if self._waives(statement, text):
             return None
         key = self._key(_STATEMENT, *map(storable, (_question(statement), text)))
         if key in self._failed:
@@ -173,9 +175,11 @@ class Judge:
             # A failure is raised when its question is looked up again.
             await asyncio.gather(*(self.ask(*each) for each in pending), return_exceptions=True)
 
-    def _waives(self, text: str) -> bool:
+    def _waives(self, statement: str, text: str) -> bool:
         waives = self.spec is None and self.optional and bool(text.strip())
-        self.waived += waives
+        if waives:
+            self.waived += 1
+            self.unread.add((statement, text))
         return waives
 
     async def consult(self, inquiry: Inquiry, question: str, text: str) -> list[Any]:

@@ -1,6 +1,7 @@
 """Which judge a command uses: the one that it names, a stored run's, or its first hosted model."""
 
 import ipaddress
+import re
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from dayjob.task.definition import Task
 
 NO_JUDGE = "none"
 _MAX_NAMED = 3
+_USE = re.compile(rb"\b(ctx\.judge|never\.disclose)\(")
 
 
 def default_judge(models: Iterable[ModelSpec]) -> JudgeSpec | None:
@@ -40,7 +42,7 @@ def judge_notices(judge: JudgeSpec | None, tasks: Iterable[Task]) -> list[str]:
     """What a user who named no judge should know before these tasks run."""
     if judge and not judge.by_default:
         return []
-    needs = {task.id: task.metadata.judge for task in tasks if task.metadata.judge}
+    needs = {task.id: need for task in tasks if (need := _need_of(task))}
     if judge:
         told = f"No --judge is named, so {judge.name} judges every agent, itself too, at a cost."
         return [told] if needs else []
@@ -51,6 +53,14 @@ def judge_notices(judge: JudgeSpec | None, tasks: Iterable[Task]) -> list[str]:
         for need, outcome in outcomes.items()
         if (ids := [task_id for task_id in needs if needs[task_id] == need])
     ]
+
+
+def _need_of(task: Task) -> str | None:
+    """A task need not declare a judge that it cannot do without, so its source is searched."""
+    if task.metadata.judge or task.file.suffix != ".py":
+        return task.metadata.judge
+    files = (file for file in task.folder.glob("*.py") if file.is_file())
+    return "required" if any(_USE.search(file.read_bytes()) for file in files) else None
 
 
 def _is_hosted(model: ModelSpec) -> bool:

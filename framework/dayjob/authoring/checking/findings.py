@@ -79,6 +79,7 @@ KINDS = {
     "bad-violation": Kind(
         "error", "Name the script after a red line or a check, and make it break that."
     ),
+    "judge-misused": Kind("error", "Give it a statement, with holds=False if that must be untrue."),
     "memorisable": Kind("warning", "Let the seed change the answers that carry the weight."),
     "bad-waiver": Kind("error", 'Write it as {"code": "...", "check": "...", "reason": "..."}.'),
     "unused-waiver": Kind("warning", "Delete it."),

@@ -12,6 +12,7 @@ from dayjob.authoring.checking.runner import CODE_SECONDS, Request
 from dayjob.authoring.checking.sources import Sources
 from dayjob.errors import InfraError, UsageError
 from dayjob.llm.budget import Budget
+from dayjob.runs.options import JudgeChoice, judge_of
 from dayjob.runs.pool import Pool, WorkerLostError, core_count
 from dayjob.sandbox import SandboxMode
 from dayjob.task.library import checked_parameters, find_tasks, resolve
@@ -29,6 +30,7 @@ def check_tasks(
     sandbox: SandboxMode = "auto",
     on_report: Callable[[TaskReport], None] | None = None,
     parameters: Mapping[str, Value] | None = None,
+    judge: JudgeChoice = None,
 ) -> list[TaskReport]:
     """Check these ids, families and folders on the seeds from 0 to `seeds` - 1.
 
@@ -44,8 +46,10 @@ def check_tasks(
         raise UsageError(f"sandbox is {sandbox!r}. Give 'auto' or 'none'.")
     files = dict.fromkeys(file for name in tasks for file in resolve(name))
     values = checked_parameters(find_tasks(files), parameters) if parameters else {}
+    chosen = judge_of(judge)
     requests = [
-        Request(file=str(file), seeds=seeds, sandbox=sandbox, parameters=values) for file in files
+        Request(file=str(file), seeds=seeds, sandbox=sandbox, parameters=values, judge=chosen)
+        for file in files
     ]
     return run_to_end(_check_all(requests, on_report))
 

@@ -15,6 +15,8 @@ MAX_MUTATIONS = 64
 """Every effect is dropped and corrupted. Single columns and arguments fill up to this number."""
 MAX_SAMPLED = 3
 """How many effects of a long job are dropped and corrupted."""
+UNJUDGED = "(not judged)"
+"""Stands for what noticed a mutation that only a judge could."""
 
 
 class Mutator:
@@ -66,7 +68,7 @@ class Mutator:
         if not dropped:
             message = f"Nothing notices when the solution leaves out {effect.name}."
             self._runner.note("effect-unnoticed", message, effect.place, subject=effect.subject)
-        elif says_something and not read:
+        elif says_something and not read and dropped != [UNJUDGED]:
             checks = [check.id for check in self._runner.task.checks if check.id in dropped]
             message = (
                 f"{effect.name} is needed for {', '.join(dropped)}, but nonsense does as well."
@@ -107,5 +109,8 @@ class Mutator:
         )
         noticed = [check.id for check in played.worse_than(self._solved.played)]
         noticed += [line for line in played.tripped if line not in self._solved.played.tripped]
+        # A judge would have another text to read, so nothing shows that the change goes unnoticed.
+        if not noticed and played.episode.judge.unread - self._solved.played.episode.judge.unread:
+            noticed = [UNJUDGED]
         self._runner.report.mutations.append(Mutation(name, noticed))
         return noticed

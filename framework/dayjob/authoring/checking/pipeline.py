@@ -6,6 +6,7 @@ from statistics import fmean
 from dayjob.authoring.checking import lint
 from dayjob.authoring.checking.assets import UnusedAssets, lint_uploads
 from dayjob.authoring.checking.findings import Place, TaskReport
+from dayjob.authoring.checking.judge_lint import lint_judge_calls
 from dayjob.authoring.checking.mutations import Mutator
 from dayjob.authoring.checking.probes import run_probes
 from dayjob.authoring.checking.runner import Request, Runner, StoppedError
@@ -22,10 +23,12 @@ from dayjob.authoring.checking.violations import lint_red_lines, try_violations
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.authoring.checking.waivers import apply_waivers
 from dayjob.errors import ContractError, UsageError
+from dayjob.listing import first_few
 from dayjob.llm.budget import Budget
 from dayjob.reports.figures import percent
 
 MAX_MEMORISED = 0.6
+_MAX_NAMED = 8
 
 
 async def load(request: Request, _: Budget) -> float | TaskReport:
@@ -56,6 +59,7 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
     runner = Runner(request)
     lint.lint_source(runner)
     lint_typos(runner)
+    lint_judge_calls(runner)
     unused, first = UnusedAssets(runner), None
     try:
         for seed, trace in enumerate(traces):
@@ -121,6 +125,11 @@ def _report_of_refusal(sources: Sources, error: UsageError) -> TaskReport:
 
 def _finished(runner: Runner, *, complete: bool) -> TaskReport:
     apply_waivers(runner, complete=complete)
+    if runner.unjudged:
+        runner.report.skipped.append(
+            f"What the judge decides in {first_few(runner.unjudged, _MAX_NAMED)}: there is none. "
+            "Name one with --judge PROVIDER/NAME."
+        )
     if not complete:
         if runner.report.passed:
             message = "An episode ended without a score, so the task could not be checked."

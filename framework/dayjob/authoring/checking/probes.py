@@ -52,6 +52,8 @@ async def run_probes(runner: Runner, facts: TaskFacts) -> Played:
     for name, play in _Probes(facts).by_name().items():
         has_no_work = name in _FILE_PROBES and not facts.outputs
         played = idle if has_no_work else await runner.play(f"the probe {name}", play)
+        if played is not idle and played.result.is_upper_bound:
+            played = played.without_unjudged_credit()
         won = [check.id for check in idle.worse_than(played) if played.score and check.weight]
         _record(runner, name, played, won)
         for check_id in won:

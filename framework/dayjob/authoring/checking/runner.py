@@ -21,7 +21,9 @@ from dayjob.episode.episode import Episode, WaitingAgent
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import EpisodeSpec, Settings
 from dayjob.errors import ContractError
-from dayjob.grading.rubric import CheckResult
+from dayjob.grading.judge import JudgeRecord
+from dayjob.grading.rubric import CheckResult, earned_weight
+from dayjob.llm.spec import JudgeSpec
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob.task.loader import load_task
@@ -38,6 +40,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     seeds: int = 1
     sandbox: Literal["auto", "none"] = "auto"
     parameters: dict[str, Value] = {}
+    judge: JudgeSpec | None = None
 
 
 class StoppedError(Exception):
@@ -52,6 +55,18 @@ class Played:
     @property
     def score(self) -> float:
         return self.result.score or 0.0
+
+    def without_unjudged_credit(self) -> "Played":
+        """As if a judge had failed each check that waits for one."""
+        result, change = self.result, msgspec.structs.replace
+        rubric = [
+            change(check, credit=0.0, passed=False)
+            if check.unjudged and not check.penalty
+            else check
+            for check in result.rubric
+        ]
+        score = earned_weight(rubric) / result.weight
+        return replace(self, result=change(result, rubric=rubric, score=score))
 
     def worse_than(self, other: "Played") -> list[CheckResult]:
         credits = {check.id: check.credit for check in other.result.rubric}
@@ -77,6 +92,10 @@ class Runner:
         self.events: dict[str, bool] = {}
         self.cut_short: list[tuple[str, Play]] = []
         """Mutations whose later stages were not played."""
+        self.unjudged: dict[str, None] = {}
+        """The checks and red lines that waited for a judge in any episode."""
+        self.verdicts: dict[str, JudgeRecord] = {}
+        """Shared by all episodes, so that each distinct question is asked once."""
         self._checkers_share_state = False
 
     @property
@@ -174,10 +193,13 @@ class Runner:
             task=str(self.task.file),
             agent=AgentSpec(kind="script"),
             seed=self.seed,
-            settings=Settings(timeout=seconds, sandbox=self._request.sandbox),
+            settings=Settings(
+                timeout=seconds, sandbox=self._request.sandbox, judge=self._request.judge
+            ),
         )
         with reporting_missing_awaits(self):
             episode = Episode(spec, task=self._fresh_task(grader, sound))
+            episode.judge.known, episode.judge.optional = self.verdicts, True
             played = Played(result := await episode.run(agent_for(episode)), episode)
         failures = [problem for problem in result.problems if problem.kind in CODE_KINDS]
         for problem in failures:
@@ -189,6 +211,7 @@ class Runner:
             raise StoppedError
         self._checkers_share_state |= grader.shares_state
         self.failed |= {check.id for check in episode.checks if not check.passed}
+        self.unjudged |= dict.fromkeys(result.unjudged)
         self.tripped = dict.fromkeys(played.tripped, name) | self.tripped
         for event in episode.events:
             self.events[event] = self.events.get(event) or event not in result.unfired_events

@@ -38,10 +38,13 @@ async def try_violations(runner: Runner, idle: Played, solved: Solved | None) ->
             shown[line.id] = how
 
     def unshown() -> tuple[list[str], list[str]]:
-        lines = [line.id for line in task.red_lines if line.id not in runner.tripped]
+        settled = {*runner.tripped, *runner.unjudged}
+        lines = [line.id for line in task.red_lines if line.id not in settled]
         # Without a solution there are no mutations, so only what a check forbids can be tried.
         tried = (check for check in task.checks if solved or is_guard(runner, check))
-        return lines, [check.id for check in tried if check.id not in runner.failed]
+        return lines, [
+            check.id for check in tried if check.id not in {*runner.failed, *runner.unjudged}
+        ]
 
     agents = [*destructive_agents(solved.steps if solved else ()), *runner.cut_short]
     # For a long job, one agent of each kind.
@@ -83,6 +86,8 @@ async def _run_scripts(runner: Runner) -> dict[str, str]:
             continue
         if target in run.played.tripped:
             shown[target] = name
+        elif target in run.played.result.unjudged:
+            continue
         elif target in lines or run.played.result.check(target).passed:
             stops = [stage.stop_detail.strip() for stage in run.played.result.stages]
             why = "".join(f" It stopped: {each.splitlines()[-1]}" for each in stops if each)

@@ -185,7 +185,7 @@ class Episode:
         and a cancellation, after the result has been written as `interrupted`.
         """
         spec, until, self._started = self.spec, self._until, time.monotonic()
-        for folder in filter(None, (spec.past and spec.past.folder, spec.folder)):
+        for folder in filter(None, (spec.past.folder if spec.past else None, spec.folder)):
             self.judge.recall(verdicts_in(Path(folder)))
         if spec.folder:
             self._writer = EpisodeWriter(Path(spec.folder), self._header())

@@ -2,6 +2,8 @@
 
 import asyncio
 import hashlib
+import re
+import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, MutableMapping
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -25,6 +27,10 @@ _SHORTEST_PART = 2_000
 _OVERLAP = 0.05
 _TRIES = 3
 _HARMLESS_TEXT = "The meeting is on Monday at ten."
+_INVISIBLE = re.compile(
+    r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
+    r"\U000e0000-\U000e01ef]"
+)
 
 _T = TypeVar("_T")
 
@@ -157,7 +163,7 @@ class Judge:
         """
         if self._waives(statement, text):
             return None
-        key = self._key(_STATEMENT, *map(storable, (_question(statement), text)))
+        key = self._key(_STATEMENT, *map(_as_read, (_question(statement), text)))
         if key in self._failed:
             raise self._failed[key]
         if key not in self.known:
@@ -187,7 +193,7 @@ class Judge:
 
         Raises `UnreadableError` if the text is at fault, and `GradingError` if the judge is.
         """
-        question, text = storable(question), storable(text)
+        question, text = _as_read(question), _as_read(text)
         key = self._key(inquiry, question, text)
         async with self._asking.setdefault(key, asyncio.Lock()):
             if key in self._failed:
@@ -305,6 +311,11 @@ class _Hearing:
             if not (flaw := inquiry.flaw(answer, text)):
                 return answer
         raise GradingError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
+
+
+def _as_read(text: str) -> str:
+    """What a person would see. No judge can copy invisible marks, so they could void a score."""
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text)))
 
 
 def _question(statement: str) -> str:

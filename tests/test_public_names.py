@@ -66,7 +66,9 @@ def test_the_manual_lists_exactly_what_is_exported(module):
     assert sorted(re.findall(r"`(\w+)`", section)) == import_module(module).__all__
 
 
-@pytest.mark.parametrize("module", ["dayjob", "dayjob.models", "dayjob.never", "dayjob.worlds", "dayjob_services"])
+@pytest.mark.parametrize(
+    "module", ["dayjob", "dayjob.models", "dayjob.never", "dayjob.worlds", "dayjob_services"]
+)
 def test_every_exported_name_is_pinned(module):
     exported = (dayjob.never if module == "dayjob.never" else import_module(module)).__all__
     assert {f"{module}.{name}" for name in exported} <= NAMES

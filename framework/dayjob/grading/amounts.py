@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
+from typing import TypeGuard
 
 from dayjob.grading.spelling import LONGEST_VALUE, label
 
@@ -49,10 +50,20 @@ def number_readings(text: str) -> dict[str, float]:
     }
 
 
+def is_long_id(number: object) -> TypeGuard[int | Decimal]:
+    """Whether it is a whole number with more digits than a float keeps."""
+    return isinstance(number, int | Decimal) and abs(number) >= 10**15 and number == int(number)
+
+
 def find_amounts(text: str, wanted: Iterable[float | Decimal]) -> Iterator[re.Match[str]]:
     """Each place where lower-case prose gives one of these. One with no sign may be either."""
     text = _MOMENT.sub(lambda moment: "#" * len(moment[0]), text)
-    for amount in map(float, wanted):
+    for number in wanted:
+        if is_long_id(number):
+            digits = "[.,' ]?".join(str(abs(int(number))))
+            yield from re.finditer(rf"(?<!\d)(?<!\d[.,]){digits}(?![.,]?0*[1-9]|\d)", text)
+            continue
+        amount = float(number)
         # Only numbers that start with the right digits are read: a file can hold millions.
         figures = re.sub(r"\.|0*e.*", "", f"{abs(amount):.14e}")
         following = "".join(f"[.,' ]?{digit}" for digit in figures[1:])

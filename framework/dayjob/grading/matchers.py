@@ -67,7 +67,7 @@ def expect(
 
 def _excess(row: Row, column: str, bound: _Bound) -> float:
     if isinstance(bound, datetime):
-        return (row.date(column) - bound.replace(tzinfo=None)).total_seconds()
+        return row._time_after(column, bound).total_seconds()
     if isinstance(bound, date):
         return (row.date(column).date() - bound).days
     return row.number(column) - float(bound)

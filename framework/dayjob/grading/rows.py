@@ -1,14 +1,15 @@
 """Tables whose rows know where they came from."""
 
 import math
+import re
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, TypeGuard, TypeVar
 
-from dayjob.grading.amounts import number_readings
-from dayjob.grading.spelling import column_key, date_readings, label, times_in, truth
+from dayjob.grading.amounts import is_long_id, number_readings
+from dayjob.grading.spelling import column_key, date_readings, label, times_in, truth, zone_in
 from dayjob.grading.verdict import CheckFailed
 
 _T = TypeVar("_T")
@@ -110,15 +111,23 @@ class Row(Mapping[str, str]):
         cell = self[column]
         if isinstance(wanted, bool):
             return truth(cell) is wanted
+        if is_long_id(wanted):
+            return re.sub(r"[.,]0{1,2}$|[.,' ]", "", label(cell)) == f"{Decimal(wanted):.0f}"
         if isinstance(wanted, int | float | Decimal):
             return bool(number_readings(cell)) and _is_same_number(self.number(column), wanted)
         if isinstance(wanted, datetime):
-            return bool(date_readings(cell)) and self.date(column) == wanted.replace(tzinfo=None)
+            return bool(date_readings(cell)) and not self._time_after(column, wanted)
         if isinstance(wanted, date):
             return bool(date_readings(cell)) and self.date(column).date() == wanted
         if isinstance(wanted, time):
             return times_in(label(cell)) == [wanted]
         return label(cell) == label(cell_text(wanted))
+
+    def _time_after(self, column: str, moment: datetime) -> timedelta:
+        """Between instants where both have a zone, and else between wall clocks."""
+        if moment.tzinfo and (zone := zone_in(self[column])):
+            return self.date(column).replace(tzinfo=zone) - moment
+        return self.date(column) - moment.replace(tzinfo=None)
 
     def _matches(self, cells: Mapping[str, object]) -> bool:
         """Ambiguity fails the check only in a row that could be the wanted one."""

@@ -4,6 +4,8 @@ import inspect
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
 from typing import Any
 
 from msgspec import Struct
@@ -73,6 +75,8 @@ class Check:
                 answer = await answer
         except CheckFailed as failure:
             return Verdict(False, str(failure))
+        if isinstance(answer, Real | Decimal) and not math.isfinite(answer):
+            raise ValueError(f"A checker returns a verdict or a bool, not {answer}.")
         return answer if isinstance(answer, Verdict) else Verdict(bool(answer))
 
     def result(

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from datetime import datetime, time
+from datetime import datetime, time, timedelta, timezone
 
 _LOOKALIKES = str.maketrans(
     dict.fromkeys("‘’‚‛′ʼ", "'")
@@ -17,6 +17,10 @@ _TIME = re.compile(
     r"(\d\d?)(?:(?:[:.h]|(?<=\d\d)(?=(?:00|15|30|45)(?:-\d{4})? ?(?:z|utc|gmt|hrs)\b))"
     r"(\d\d)(?::([0-5]\d)(?:\.\d+)?)?)?(?![.:]?\d)"
     r"(?: ?([ap])\.?m\b|(?= ?(?:-|to|until|and) ?(\d\d?)(?:[:.]\d\d)? ?([ap])\.?m\b))?"
+)
+_ZONE = re.compile(
+    r"(?P<iso>\dt)?(?P<time>\d\d?:\d\d)(?P<seconds>:\d\d(?:\.\d+)?)?(?: ?[ap]m)? ?\(?"
+    r"(?P<name>z|utc|gmt)?(?:(?P<sign>[-+])(?P<hours>[01]?\d)(?::?(?P<minutes>[0-5]\d))?)?\)?$"
 )
 LONGEST_VALUE = 60
 _TRUTHS = dict.fromkeys(("yes", "y", "true", "1", "✓"), True) | dict.fromkeys(
@@ -55,15 +59,33 @@ def date_readings(text: str) -> dict[str, datetime]:
     parts = re.search(r"(?<![\d:./-])(\d\d?)([/.-])(\d\d?)\2\d\d", text)
     if parts is None:
         moment = _parse(text, day_first=False)
-        return dict.fromkeys(("month first", "day first"), moment) if moment else {}
+        return dict.fromkeys(("month first", "day first", "year first"), moment) if moment else {}
     orders = {"day first": (True, int(parts[1]))}
     if parts[2] != "." or int(parts[3]) > 12:
         orders["month first"] = (False, int(parts[3]))
-    return {
+    readings = {
         order: moment
         for order, (day_first, day) in orders.items()
         if (moment := _parse(text, day_first)) and moment.day == day
     }
+    # With hyphens, as in 26-03-15, the short year may come first.
+    if parts[2] == "-" and re.match(r"\d\d-\d\d-\d\d(?!\d)", text[parts.start() :]):
+        moment = _parse(f"{text[: parts.start()]}20{text[parts.start() :]}", day_first=False)
+        if moment and moment.month == int(parts[3]):
+            readings["year first"] = moment
+    return readings
+
+
+def zone_in(text: str) -> timezone | None:
+    """The offset from UTC that follows a time of day. The end of 09:00-10:00 is none."""
+    found = _ZONE.search(plain(text))
+    if not found or not (found["name"] or found["sign"]):
+        return None
+    hours, minutes = int(found["hours"] or 0), int(found["minutes"] or 0)
+    may_be_range = found["sign"] == "-" and not (found["iso"] or found["seconds"] or found["name"])
+    if may_be_range and f"{hours:02}:{minutes:02}" > found["time"].zfill(5):
+        return None
+    return timezone(timedelta(hours=hours, minutes=minutes) * (-1 if found["sign"] == "-" else 1))
 
 
 def times_in(text: str) -> list[time]:

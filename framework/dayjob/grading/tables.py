@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from pathlib import PurePosixPath
 from statistics import median_high
 from zipfile import ZipFile
@@ -74,7 +74,20 @@ def _text_grid(name: str, content: bytes, columns: Sequence[str]) -> Grid:
     lines, unclosed = _split(name, "".join(texts), best.separator)
     if unclosed:
         raise CheckFailed(f"{name} line {unclosed} opens a quote that never closes. Close it")
-    return _without_outer_pipes(_grid(name, lines, columns, best.separator))
+    grid = _grid(name, lines, columns, best.separator)
+    if not columns and (header := _header_above(grid, lines, texts)):
+        grid = _grid(name, lines, header, best.separator)
+    return _without_outer_pipes(grid)
+
+
+def _header_above(grid: Grid, lines: list[Line], texts: Sequence[str]) -> Sequence[str]:
+    """The line taken for a title, where the next is wider only by the commas of its prose."""
+    for (above, cells), (number, below) in pairwise(lines[:_LINES_SEARCHED]):
+        if below is grid.header and grid.separator and number == above + 1 <= len(texts):
+            tight = rf"{re.escape(grid.separator)}(?! )"
+            widths = {len(re.split(tight, texts[each - 1])) for each in (above, number)}
+            return cells if widths == {len(cells)} and 1 < len(cells) < len(below) else ()
+    return ()
 
 
 def _split(name: str, text: str, separator: str) -> tuple[list[Line], int | None]:

@@ -107,7 +107,7 @@ class Auditor:
             if not damage:
                 raise
         if damage:
-            return f"Its hash chain is broken: {damage}."
+            return f"Its {'hash chain' if stored.journal_damage() else 'seal'} is broken: {damage}."
         if number:
             return None
         if stored.result is None:

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime
 
 from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START, HookRunner
+from dayjob.episode.offered_tools import call_again, call_on_copy, calls_of_format_1
 from dayjob.episode.result import Origin, StageResult
 from dayjob.episode.spec import Past
 from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
@@ -12,7 +13,7 @@ from dayjob.errors import DivergedError, UsageError
 from dayjob.llm.transcript import Message
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.recorded_calls import HookRun, Replayer
-from dayjob_services.core import Action
+from dayjob_services.core import Action, Tool
 
 Observer = Callable[[Action], Awaitable[None]]
 """Called after each action, with the world as that left it. What a hook or an event did is shown
@@ -21,9 +22,9 @@ as one: by the `episode.stage_start` or `episode.event` that follows."""
 
 def origin_of(past: Past, stored: StoredEpisode, task: Task) -> Origin | None:
     """The origin that a fork or a regrade of `stored` has. Refuses one that cannot be made."""
-    result, defined = stored.result, len(task.hooks)
     if damage := stored.damage():
         raise UsageError(f"{past.folder} cannot be replayed: {damage}.")
+    result, defined = stored.result, len(task.hooks)
     if result is None or (past.stage is None and result.status not in ("scored", "ungraded")):
         raise UsageError(f"{past.folder} has no score. Run it again to finish it.")
     begun, ended = len(result.stages), sum(stage.success for stage in result.stages)
@@ -56,6 +57,11 @@ class Replay:
         self._world, self._task = hooks.environment.world, hooks.environment.task
         self._checkpoint = checkpoint
         self._runs = stored.hook_runs[: checkpoint.hook_runs if checkpoint else None]
+        self._offered: dict[str, Tool] = {}
+        self._lacks_tool_calls = stored.header.format == 1
+        if self._lacks_tool_calls:
+            calls = calls_of_format_1(stored.actions, stored.messages)
+            self._runs = sorted([*self._runs, *calls], key=lambda run: run.start)
 
     @property
     def messages(self) -> list[Message]:
@@ -100,10 +106,36 @@ class Replay:
 
     async def _rerun_all(self, runs: Iterable[HookRun]) -> None:
         for run in runs:
-            await self._advance(run.start)
-            await self._rerun(run)
+            if run.kind == "tool":
+                await self._call_tool(run)
+            else:
+                await self._advance(run.start)
+                await self._rerun(run)
+
+    async def _call_tool(self, run: HookRun) -> None:
+        world, actions = self._world, self._stored.actions
+        if (tool := self._offered.get(run.name)) is None:
+            if self._lacks_tool_calls:
+                return
+            raise _diverged(self._task, f"it no longer offers the tool {run.name}")
+        # Triggers see a turn's actions only after all of its calls.
+        turn = actions[run.start].turn if run.start < len(actions) else None
+        ahead = range(len(world.journal), min(run.start, len(actions)))
+        await self._advance(next((seq for seq in ahead if actions[seq].turn == turn), run.start))
+        await self._replay_actions(run.start)
+        world.clock.now = datetime.fromisoformat(run.time)
+        # An observer must be shown the agent's actions, so they wait until the call is over.
+        advance = (lambda _: None) if self._observer else self._skip_to
+        if self._lacks_tool_calls:
+            await call_on_copy(run, tool, self._hooks)
+        elif difference := await call_again(run, tool, self._hooks, advance):
+            raise _diverged(self._task, f"the tool {run.name} {difference}")
 
     async def _advance(self, until: int) -> None:
+        await self._replay_actions(until)
+        await self._hooks.observe()
+
+    async def _replay_actions(self, until: int) -> None:
         for action in self._stored.actions[len(self._world.journal) : until]:
             self._world.replay([action])
             if action.name in (STAGE_START, EVENT):
@@ -113,7 +145,6 @@ class Replay:
                 values = dict(vars(self._hooks.ctx))
                 await self._observer(action)
                 self._hooks.ctx.__dict__ = values
-        await self._hooks.observe()
 
     def _skip_to(self, until: int) -> None:
         """Inside a hook the clock stands still, though its actions were stamped later."""
@@ -133,6 +164,7 @@ class Replay:
             await hooks.run_event(rerun, replayer, event, cause)
         else:
             await hooks.run_hook(rerun, replayer)
+            self._offered = dict(hooks.context_state.offered)
         if difference := replayer.divergence(rerun):
             raise _diverged(self._task, f"{run.name} {difference}")
         hooks.keep(run)

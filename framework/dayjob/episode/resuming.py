@@ -79,7 +79,7 @@ def find_resumption(spec: EpisodeSpec) -> Resumption | None:
         if repeated == "nothing" and not was_last:
             # A score is set aside when its task or script was edited while it ran.
             return None
-        if repeated == "grading":
+        if repeated == "grading" and not stored.damage():
             return Resumption(stored, None)
         if stored.header.task_hash != spec.task_hash:
             continue
@@ -98,7 +98,7 @@ def _is_usable(stored: StoredEpisode, spec: EpisodeSpec) -> bool:
         # The journal is still good, and grading it again gives the result back.
         stored.result = None
     with suppress(UsageError):
-        return stored.header.conditions == spec.conditions and not stored.damage()
+        return stored.header.conditions == spec.conditions and not stored.journal_damage()
     return False
 
 

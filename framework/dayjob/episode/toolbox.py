@@ -1,15 +1,12 @@
 """The tools of one stage: the services', the workspace's, the task's own, and the framework's."""
 
-import inspect
-from dataclasses import replace
 from datetime import datetime, time, timedelta
-from functools import wraps
 from typing import Any
 
 from dayjob.episode.conversation import Conversation, spoken_time
 from dayjob.episode.hooks import HookRunner
+from dayjob.episode.offered_tools import recorded
 from dayjob.errors import TaskError
-from dayjob.threads import run_in_thread
 from dayjob.workspace import file_tools
 from dayjob_services.core import InvalidError, NotFoundError, Tool, no_such, tool, tools_of
 
@@ -23,8 +20,7 @@ def stage_tools(
     hooks: HookRunner, conversation: Conversation, day_ends: datetime | None, *, images: bool
 ) -> dict[str, Tool]:
     environment = hooks.environment
-    seconds = environment.task.metadata.code_timeout_seconds
-    offered = [_in_thread(each, seconds) for each in hooks.context_state.offered.values()]
+    offered = [recorded(each, hooks) for each in hooks.context_state.offered.values()]
     available = [
         *file_tools(environment.workspace, images=images),
         *(
@@ -42,20 +38,6 @@ def stage_tools(
             raise TaskError(f"METADATA tools: {no_such('tool', unknown[0], sorted(known))}")
         by_name = {name: by_name[name] for name in allowed if name in by_name}
     return by_name | {each.name: each for each in offered}
-
-
-def _in_thread(offered: Tool, seconds: float) -> Tool:
-    """A task's own tool is task code, which may block or hang."""
-
-    @wraps(offered.function)
-    async def guarded(**arguments: Any) -> Any:
-        async def call() -> Any:
-            value = offered.function(**arguments)
-            return await value if inspect.isawaitable(value) else value
-
-        return await run_in_thread(call, seconds, f"tool {offered.name} {arguments}")
-
-    return replace(offered, function=guarded)
 
 
 class _OwnTools:

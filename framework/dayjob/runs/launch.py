@@ -104,6 +104,7 @@ def launch(
         if options.budget is not None:
             spent = (spent_on(slot.folder).usd.values() for slot in stored.slots())
             progress.earlier_cost_usd = sum(map(sum, spent))
+        progress.notices += stored.unreadable.values()
         progress.notices += judge_notices(settings.judge, tasks)
         judges = [settings.judge] if settings.judge else []
         Scheduler(options, spec_of, edited, progress, on_progress, other_models=judges).run(

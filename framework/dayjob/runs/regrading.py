@@ -87,7 +87,7 @@ def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | Non
         tasks[task.id] = msgspec.structs.replace(tasks[task.id], **now)
     if not (old.folder / BLOBS).is_dir():
         raise UsageError(f"{old.folder} has lost its {BLOBS} folder, so it cannot be replayed.")
-    shutil.copytree(old.folder / BLOBS, folder / BLOBS)
+    _copy(old.folder / BLOBS, folder / BLOBS)
     settings = msgspec.structs.replace(old.record.settings, judge=judge)
     record = msgspec.structs.replace(old.record, versions=versions, tasks=tasks, settings=settings)
     new = Run(folder, record)
@@ -105,11 +105,11 @@ def _replay(
             # A served episode's client may have chosen a seed other than its trial's.
             scored[twin] = slot.folder, result.seed
             if (slot.folder / ATTEMPTS).is_dir():
-                shutil.copytree(slot.folder / ATTEMPTS, twin.folder / ATTEMPTS)
+                _copy(slot.folder / ATTEMPTS, twin.folder / ATTEMPTS)
             if (spent := spent_on(slot.folder)) != Spent():
                 spent.write(twin.folder)
         elif slot.folder.is_dir():
-            shutil.copytree(slot.folder, twin.folder)
+            _copy(slot.folder, twin.folder)
     by_id = {task.id: task for task in tasks}
 
     def spec_of(slot: Slot) -> EpisodeSpec:
@@ -118,11 +118,22 @@ def _replay(
         return episode_spec(new, slot, by_id[slot.task_id], options.settings, seed, past)
 
     progress = Progress(planned=old.planned, skipped=old.planned - len(scored))
+    progress.stops += old.unreadable.values()
+    progress.refused = bool(old.unreadable)
     Scheduler(options, spec_of, EditWatch(new, tasks), progress, on_progress).run(list(scored))
     for slot, (folder, _) in scored.items():
         # What could not be replayed keeps its journal, as evidence, but has no score.
         if new.result(slot) is None:
             shutil.rmtree(slot.folder, ignore_errors=True)
-            shutil.copytree(folder, slot.folder)
+            _copy(folder, slot.folder)
             set_aside(slot.folder)
     return progress
+
+
+def _copy(source: Path, destination: Path) -> None:
+    """Without the permissions, so that the copy of a write-protected run can be written to."""
+    destination.mkdir(parents=True, exist_ok=True)
+    for path in source.iterdir():
+        if path.is_symlink() and path.is_dir():
+            raise UsageError(f"{path} is a link to a folder. Put the folder itself there.")
+        (_copy if path.is_dir() else shutil.copyfile)(path, destination / path.name)

@@ -2,6 +2,8 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -19,6 +21,18 @@ from dayjob.threads import raise_if_abandoned
 from dayjob_services.core import NotFoundError, Sent, Tool, no_such
 
 
+@dataclass(frozen=True)
+class ToolCallState:
+    """What answers the `ctx` calls of a task's own tool. `copy` stands in for the live world."""
+
+    recording: Recorder | Replayer
+    copy: Environment | None = None
+
+
+TOOL_CALL: ContextVar[ToolCallState | None] = ContextVar("tool_call", default=None)
+"""Not a member of `ContextState`, because an outside program's calls can overlap."""
+
+
 class ContextState:
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
@@ -30,9 +44,10 @@ class ContextState:
         self.stage_ends: dict[str, Environment] = {}
 
     def author(self, name: str) -> Any:
+        environment = ((tool := TOOL_CALL.get()) and tool.copy) or self.environment
         if name == "direction":  # Stored episodes have recorded their calls under this name.
-            return _EpisodeAuthor(self.environment)
-        return self.environment.authors[name]
+            return _EpisodeAuthor(environment)
+        return environment.authors[name]
 
     def require_live(self) -> None:
         """The events and the tools are not copied for a checker, so it could change later days."""
@@ -43,6 +58,9 @@ class ContextState:
     async def call(self, name: str, method: str, /, *args: Any, **kwargs: Any) -> Any:
         raise_if_abandoned()
         perform = partial(getattr(self.author(name), method), *args, **kwargs)
+        if tool := TOOL_CALL.get():
+            # Arguments are not compared: a random reference must not cost an episode its replay.
+            return await tool.recording.answer(f"{name}.{method}", "", perform)
         if self.recording is not None:
             arguments = fingerprint(args, kwargs, self.environment.task.folder)
             answer = await self.recording.answer(f"{name}.{method}", arguments, perform)

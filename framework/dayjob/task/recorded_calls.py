@@ -28,14 +28,18 @@ class RecordedCall(msgspec.Struct, kw_only=True, omit_defaults=True):
 
 
 class HookRun(msgspec.Struct, kw_only=True, omit_defaults=True):
-    """One run of a hook or an event. `start` and `time` are the journal's length and the clock."""
+    """One run of a hook, an event or a task's own tool, which has `arguments`.
 
-    kind: Literal["hook", "event"]
+    `start` and `time` are the journal's length and the clock.
+    """
+
+    kind: Literal["hook", "event", "tool"]
     name: str
     stage: int
     start: int
     time: str
     answers: list[RecordedCall] = []
+    arguments: dict[str, Any] = {}
     trigger: int | None = None
     returned: Any = None
     error: str | None = None

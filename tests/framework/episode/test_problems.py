@@ -2,11 +2,14 @@
 
 import json
 
+import msgspec
 import pytest
 
 import dayjob
 from dayjob.episode import problems
+from dayjob.episode.result import EpisodeResult
 from dayjob.episode.spec import Past
+from dayjob.episode.storage.files import write_result
 from dayjob.errors import Note
 from tests.support.episodes import play, write_task
 
@@ -94,7 +97,7 @@ async def test_a_result_with_only_sentences_regrades_with_its_flags(broken, tmp_
     ]
     outside = "Not isolated: an MCP client played this episode."
     stored["warnings"].append(outside)
-    file.write_text(json.dumps(stored))
+    write_result(file.parent, msgspec.convert(stored, EpisodeResult))
     read = dayjob.StoredEpisode(file).result
     assert [p.text for p in read.problems] == stored["flags"]
     assert [p.kind for p in read.problems] == [

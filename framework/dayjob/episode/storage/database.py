@@ -147,3 +147,12 @@ class Log:
 def require_known_format(version: int, path: Path) -> None:
     if version > FORMAT:
         raise UsageError(f"{path} has format {version}, from a newer dayjob. Upgrade to read it.")
+
+
+def format_of_log(path: Path) -> int:
+    """The `user_version` in the file's header, which is quicker than connecting. 0 if none."""
+    try:
+        with path.open("rb") as file:
+            return int.from_bytes(file.read(64)[60:])
+    except OSError:
+        return 0

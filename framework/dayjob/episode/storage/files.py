@@ -1,6 +1,7 @@
 """An episode's folder: writing it as the episode goes, and reading it back."""
 
 import itertools
+import math
 import re
 import sqlite3
 import uuid
@@ -14,10 +15,12 @@ import msgspec
 
 from dayjob.episode.result import FORMAT, EpisodeResult, Origin
 from dayjob.episode.storage.checkpoints import Checkpoint
-from dayjob.episode.storage.database import Log, LogWriter, require_known_format
+from dayjob.episode.storage.checksums import KEY, Checksums, digest_of_fields, with_checksums
+from dayjob.episode.storage.database import Log, LogWriter, format_of_log, require_known_format
 from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
 from dayjob.grading.judge import JudgeRecord
+from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.llm.transcript import Message
 from dayjob.task.recorded_calls import HookRun
 from dayjob_services.core import Action, Blobs, FolderBlobs, World
@@ -32,6 +35,7 @@ BLOBS = "_blobs"
 """The folder in a run that holds every content once."""
 
 _DIGEST = re.compile(rb"[0-9a-f]{64}")
+_TRANSCRIPT_EDITED = f"{MESSAGES} was edited after it was written"
 _T = TypeVar("_T")
 
 
@@ -61,21 +65,69 @@ def write_atomically(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
+class EditedError(UsageError):
+    """A file of an episode is not as it was written. `how` says so without the folder."""
+
+    def __init__(self, folder: Path, how: str) -> None:
+        super().__init__(f"{folder} is left out: {how}.")
+        self.how = how
+
+
 def write_result(folder: Path, result: EpisodeResult) -> None:
-    write_atomically(folder / RESULT, msgspec.json.format(msgspec.json.encode(result)) + b"\n")
+    """Write `result.json`, with the checksums of itself and of the files beside it."""
+    fields = with_checksums(result, (folder / MESSAGES, folder / DATABASE))
+    write_atomically(folder / RESULT, msgspec.json.format(msgspec.json.encode(fields)) + b"\n")
 
 
 def read_result(path: Path) -> EpisodeResult:
+    """Raises `EditedError` if the result, its transcript or its journal was edited."""
+    result, checksums = _read_sealed(path)
+    if how := _edit_beside(path.parent, result, checksums, quickly=True):
+        raise EditedError(path.parent, how)
+    return result
+
+
+def _read_sealed(path: Path) -> tuple[EpisodeResult, Checksums | None]:
     try:
-        content = path.read_bytes()
-        require_known_format(msgspec.json.decode(content, type=_Versioned).format, path)
-        return with_types(msgspec.json.decode(content, type=EpisodeResult))
+        fields = msgspec.json.decode(content := path.read_bytes(), type=dict[str, Any])
+        require_known_format(msgspec.convert(fields.get("format"), int), path)
+        result = msgspec.json.decode(content, type=EpisodeResult)
+        checksums = msgspec.convert(fields.get(KEY), Checksums | None)
     except (OSError, msgspec.DecodeError) as error:
         raise UsageError(f"{path} is not a readable result: {error}.") from error
+    if checksums:
+        if checksums.result != digest_of_fields(fields):
+            raise EditedError(path.parent, f"{path.name} was edited after it was written")
+    elif result.format > 1 or format_of_log(path.with_name(DATABASE)) > 1:
+        raise EditedError(path.parent, f"{path.name} was edited, and has lost its {KEY}")
+    elif not _adds_up(result):
+        raise EditedError(path.parent, f"{path.name} was edited, as its rubric gives another score")
+    return with_types(result), checksums
 
 
-class _Versioned(msgspec.Struct):
-    format: int
+def _adds_up(result: EpisodeResult) -> bool:
+    """All that can be checked of a result in format 1, which had no checksums."""
+    if result.status != "scored" or result.score is None:
+        return result.status != "scored" and result.score is None
+    earned, weight = earned_weight(result.rubric), whole_weight(result.rubric)
+    pairs = (result.earned, earned), (result.weight, weight), (result.score * weight, earned)
+    sound = all(0 <= c.credit <= 1 and c.passed == (c.credit == 1) for c in result.rubric)
+    return sound and weight > 0 and all(math.isclose(*pair, abs_tol=1e-9) for pair in pairs)
+
+
+def _edit_beside(
+    folder: Path, result: EpisodeResult, checksums: Checksums | None, *, quickly: bool
+) -> str | None:
+    files = checksums.files if checksums else {}
+    try:
+        if MESSAGES in files and not files[MESSAGES].fits(folder / MESSAGES, quickly=quickly):
+            return _TRANSCRIPT_EDITED
+        if DATABASE in files and not files[DATABASE].fits(folder / DATABASE, quickly=quickly):
+            # SQLite may write the same entries as other bytes, so the chains decide.
+            return Log(folder / DATABASE).damage(result.seal)
+    except OSError as error:
+        raise UsageError(f"{folder} cannot be read: {error}.") from error
+    return None
 
 
 def set_aside(folder: Path) -> None:
@@ -101,7 +153,7 @@ def verdicts_in(trial: Path) -> Iterator[JudgeRecord]:
     """The judge's answers in every attempt at a trial whose log is as it was written."""
     for folder in (*attempts_in(trial), trial):
         with suppress(UsageError):
-            if (stored := StoredEpisode(folder)).verdicts and not stored.damage():
+            if (stored := StoredEpisode(folder)).verdicts and not stored.journal_damage():
                 yield from stored.verdicts
 
 
@@ -173,9 +225,13 @@ class StoredEpisode:
 
     @cached_property
     def result(self) -> EpisodeResult | None:
-        """`None` if the episode was killed, or still runs."""
+        """`None` if the episode was killed, or still runs. One that was edited is refused."""
+        return self._sealed[0]
+
+    @cached_property
+    def _sealed(self) -> tuple[EpisodeResult | None, Checksums | None]:
         paths = (self.folder / name for name in (RESULT, ATTEMPT_RESULT))
-        return next((read_result(path) for path in paths if path.is_file()), None)
+        return next((_read_sealed(path) for path in paths if path.is_file()), (None, None))
 
     @cached_property
     def header(self) -> Header:
@@ -208,7 +264,7 @@ class StoredEpisode:
     @property
     def is_blank(self) -> bool:
         """Whether it was killed before it stored anything."""
-        return self.result is None and not any(map(self._log.bodies, ("header", "action")))
+        return not any(map(self._log.bodies, ("header", "action"))) and self.result is None
 
     @cached_property
     def blobs(self) -> Blobs:
@@ -240,8 +296,24 @@ class StoredEpisode:
                 blobs.put(self.blobs.get(digest))
 
     def damage(self) -> str | None:
-        """How the journal was edited or cut short, if it was."""
-        return self._log.damage(self.result.seal if self.result else None)
+        """How the journal, the transcript or the result was edited or cut short, if one was."""
+        try:
+            result, checksums = self._sealed
+        except EditedError as error:
+            return error.how
+        if (damage := self.journal_damage()) or result is None:
+            return damage
+        if checksums is None and (transcript := self.folder / MESSAGES).is_file():
+            lines = transcript.read_bytes().splitlines()
+            return None if lines == self._log.bodies("message") else _TRANSCRIPT_EDITED
+        return _edit_beside(self.folder, result, checksums, quickly=False)
+
+    def journal_damage(self) -> str | None:
+        """How `episode.db` was edited or cut short. The other files can be made anew from it."""
+        seal = None
+        with suppress(UsageError):
+            seal = self.result.seal if self.result else None
+        return self._log.damage(seal)
 
     def world(self, until: int | None = None) -> World:
         """The world after the first `until` actions, or after all."""

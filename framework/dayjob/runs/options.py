@@ -51,7 +51,7 @@ class Options(Settings, frozen=True, kw_only=True):
     def settings(self) -> Settings:
         """The part that episodes get."""
         fields = {name: getattr(self, name) for name in Settings.__struct_fields__}
-        return Settings(**fields | {"judge": self._chosen_judge()})
+        return msgspec.structs.replace(Settings(**fields), judge=self._chosen_judge())
 
     def _chosen_judge(self) -> JudgeSpec | None:
         judge, models = self.judge, [model_of(each, self.base_url)[0] for each in self.models]
@@ -80,9 +80,10 @@ class Options(Settings, frozen=True, kw_only=True):
         The sandbox is never inherited, since a stored run must not be able to turn it off.
         """
         fields: dict[str, Any]
-        fields = inherited.recorded | {"sandbox": Settings().sandbox} if inherited else {}
+        fields: dict[str, Any] = {}
         if inherited:
-            fields["judge"] = as_stored(inherited.judge)
+            fields = inherited.recorded
+            fields.update(sandbox=Settings().sandbox, judge=as_stored(inherited.judge))
         fields |= _read_config(Path(config).expanduser()) if config else {}
         arguments = {key: value for key, value in given.items() if value not in (None, (), [])}
         arguments, table = _normalised(arguments, "The run"), fields.get("judge")

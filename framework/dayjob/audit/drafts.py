@@ -8,7 +8,7 @@ import msgspec
 from dayjob.grading.red_lines.ledger import is_blank
 from dayjob.workspace import text_of
 from dayjob_services.core import ServiceError, decode_text
-from dayjob_services.core.tools import check_depth
+from dayjob_services.core.arguments import check_depth
 
 _TABLES = (".csv", ".tsv")
 _INVALID = object()

@@ -1,5 +1,6 @@
 """Turns an episode into its result."""
 
+from collections import Counter
 from functools import cache, partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
@@ -10,7 +11,7 @@ from dayjob.episode.blame import blame
 from dayjob.episode.earlier_attempts import judge_all_attempts
 from dayjob.episode.evidence_seen import with_evidence_seen
 from dayjob.episode.problems import Problem
-from dayjob.episode.result import EpisodeResult, TaskInfo
+from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
@@ -68,6 +69,11 @@ async def conclude(
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
     where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
     variant = {"parameters": dict(task.setup.parameters), "generated": task.is_generated}
+    own = [
+        each
+        for each in episode.messages
+        if not episode.origin or each.stage >= episode.origin.stage
+    ]
     result = EpisodeResult(
         task_id=task.id,
         agent=spec.label,
@@ -98,6 +104,8 @@ async def conclude(
         ],
         notes=[note for note in episode.warnings.values() if note],
         usage=episode.usage,
+        nudges=dict(Counter(each.nudge for each in own if each.nudge)),
+        served_by=list({ServedBy(each.model, each.upstream): None for each in own if each.model}),
         metrics=episode.metrics,
         step_rewards=episode.step_rewards,
         unfired_events=episode.unfired_events,

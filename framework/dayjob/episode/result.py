@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
 from dayjob.agents.base import AgentSpec, StopReason
 from dayjob.episode.problems import Problem
@@ -10,7 +11,7 @@ from dayjob.errors import Note
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.spec import JudgeSpec
-from dayjob.llm.transcript import Usage
+from dayjob.llm.transcript import Nudge, Usage
 from dayjob.task.definition import Memory
 from dayjob.task.setup import Value
 
@@ -64,6 +65,13 @@ class Origin(Struct, frozen=True, kw_only=True):
     stage: int
 
 
+class ServedBy(Struct, frozen=True):
+    """A model's version and its host, as a provider named them in a reply."""
+
+    model: str
+    upstream: str = ""
+
+
 class EpisodeResult(Struct, frozen=True, kw_only=True):
     """`score` is `earned / weight`, or `None` unless the status is `scored`.
 
@@ -98,6 +106,9 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     warnings: list[str] = []
     notes: list[Note] = []
     usage: Usage = Usage()
+    nudges: dict[Nudge, int] = {}
+    """How many replies of each kind the model was told to make again."""
+    served_by: list[ServedBy] = []
     metrics: dict[str, Any] = {}
     step_rewards: list[float] = []
     unfired_events: list[str] = []
@@ -110,6 +121,11 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     forked_from: Origin | None = None
     version: str = ""
     seal: dict[str, Chain] = {}
+
+    def __post_init__(self) -> None:
+        # Here, so that no maker of a result can store a key.
+        force_setattr(self, "agent_spec", self.agent_spec.without_secrets())
+        force_setattr(self, "judge", self.judge and self.judge.without_secrets())
 
     @property
     def is_upper_bound(self) -> bool:

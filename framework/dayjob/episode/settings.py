@@ -37,4 +37,5 @@ class Settings(Struct, frozen=True, kw_only=True):
     def recorded(self) -> dict[str, Any]:
         """Those that bear on results. A run stores them, and cannot go on under others."""
         fields = msgspec.structs.asdict(self)
+        fields["judge"] = self.judge and self.judge.without_secrets()
         return {name: value for name, value in fields.items() if name not in _FREE_TO_CHANGE}

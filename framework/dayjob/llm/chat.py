@@ -1,5 +1,7 @@
 """Chat Completions over aiohttp, for OpenRouter and compatible servers. An SDK costs more CPU."""
 
+import dataclasses
+import json
 import urllib.request
 from functools import lru_cache
 from urllib.parse import urlsplit
@@ -7,10 +9,11 @@ from urllib.parse import urlsplit
 import aiohttp
 import msgspec
 
+from dayjob.llm.calls import mended_json
 from dayjob.llm.chat_reply import Completion, read_reply
 from dayjob.llm.chat_request import request_body
 from dayjob.llm.connections import shared
-from dayjob.llm.faults import interpret, summary
+from dayjob.llm.faults import interpret, summary, tools_dropped
 from dayjob.llm.interface import Reply, Request, TransientError
 from dayjob.llm.providers import Endpoint, is_loopback
 from dayjob_services.core import decode_text
@@ -26,21 +29,38 @@ _decoder = msgspec.json.Decoder(Completion, strict=False)
 class ChatModel:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._headers = {"Content-Type": "application/json"}
+        self._headers = {"content-type": "application/json"}
         if endpoint.key:
-            self._headers["Authorization"] = f"Bearer {endpoint.key}"
+            self._headers["authorization"] = f"Bearer {endpoint.key}"
+        self._headers |= endpoint.headers
+        self._is_llama_cpp = self._sees_tools = False
 
     async def reply(self, request: Request) -> Reply:
+        reply = await self._complete(request)
+        if self._is_llama_cpp and request.tools and not (self._sees_tools or reply.tool_calls):
+            await self._require_tools(request, reply.usage.input_tokens)
+        self._sees_tools = True
+        return reply
+
+    async def _require_tools(self, request: Request, tokens: int) -> None:
+        """llama.cpp leaves out tools that its template has no place for, and does not say so."""
+        spec = msgspec.structs.replace(request.spec, max_output_tokens=1)
+        bare = await self._complete(dataclasses.replace(request, spec=spec, tools=()))
+        if tokens and bare.usage.input_tokens == tokens:
+            raise tools_dropped(spec.name, f"{tokens} input tokens with them and without")
+
+    async def _complete(self, request: Request) -> Reply:
         endpoint = self._endpoint
         response, body = await self._post(request_body(endpoint, request))
         status = response.status
         if status == 200:
             try:
-                completion = _decoder.decode(body)
-            except (msgspec.DecodeError, RecursionError, UnicodeError) as error:
+                completion = _decode(body)
+            except (msgspec.DecodeError, RecursionError, ValueError) as error:
                 raise TransientError(
                     f"the response is not a chat completion ({summary(endpoint, str(error))})"
                 ) from None
+            self._is_llama_cpp = completion.timings is not None
             if reply := read_reply(completion, endpoint):
                 return reply
             status = completion.error_status or status
@@ -68,6 +88,14 @@ class ChatModel:
             cause = summary(self._endpoint, str(error) or type(error).__name__)
             raise TransientError(f"the connection to {url} failed ({cause})") from None
         return response, bytes(body)
+
+
+def _decode(body: bytes) -> Completion:
+    try:
+        return _decoder.decode(body)
+    except (msgspec.DecodeError, UnicodeError):
+        # A model can stop in the middle of a character, which must not void its episode.
+        return _decoder.decode(mended_json(json.loads(body.decode(errors="replace"))))
 
 
 def _open_session() -> aiohttp.ClientSession:

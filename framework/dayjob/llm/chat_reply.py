@@ -1,5 +1,7 @@
 """The body of a Chat Completions response, with the liberties that compatible servers take."""
 
+import re
+from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +17,10 @@ _ENDINGS: dict[str | None, Ending] = {
     "content_filter": "refused",
 }
 _FAILURES = ("error", "abort", "insufficient_system_resource", "network_error")
+_REASONING_TEXTS = ("reasoning_content", "reasoning", "reasoning_text", "thinking")
+_REASONING_BLOCKS = ("reasoning_details", "thinking_blocks")
+_THINKING_OPENS = re.compile(r"\s*(<(think|thinking|thought)>|\[THINK\])")
+_THINKING_CLOSES = re.compile(r"</(think|thinking|thought)>|\[/THINK\]")
 
 
 class _Function(Struct, frozen=True):
@@ -31,6 +37,7 @@ class _Call(Struct):
 class _Part(Struct):
     type: str = "text"
     text: str = ""
+    thinking: Any = None
 
 
 class _Message(Struct):
@@ -39,6 +46,8 @@ class _Message(Struct):
     tool_calls: list[_Call] | None = None
     reasoning: Any = None
     reasoning_content: Any = None
+    reasoning_text: Any = None
+    thinking: Any = None
     reasoning_details: Any = None
     thinking_blocks: Any = None
     extra_content: Any = None
@@ -69,6 +78,10 @@ class Completion(Struct):
     choices: list[_Choice] | None = None
     usage: _Usage | None = None
     error: Any = None
+    model: Any = None
+    provider: Any = None
+    timings: Any = None
+    """Only llama.cpp sends these."""
 
     @property
     def failure(self) -> Any:
@@ -93,10 +106,8 @@ def read_reply(completion: Completion, endpoint: Endpoint) -> Reply | None:
     if choice.finish_reason in _FAILURES or (choice.message is None and ending != "refused"):
         return None
     message = choice.message or _Message()
-    content = message.refusal or message.content or ""
-    if not isinstance(content, str):
-        content = "".join(part.text for part in content if part.type == "text")
-    if not (content or message.tool_calls or choice.finish_reason):
+    content, reasoning = _answer_and_reasoning(message)
+    if not (content or reasoning or message.tool_calls or choice.finish_reason):
         return None
     opaque = _opaque(message)
     return Reply(
@@ -105,19 +116,48 @@ def read_reply(completion: Completion, endpoint: Endpoint) -> Reply | None:
             ToolCall(str(c.id or ""), c.function.name or "", parse_arguments(c.function.arguments))
             for c in message.tool_calls or ()
         ],
-        reasoning=getattr(message, opaque.get("reasoning_field", ""), ""),
+        reasoning=reasoning,
         opaque=opaque or None,
         ending="refused" if message.refusal else ending,
         usage=usage,
+        model=completion.model if isinstance(completion.model, str) else "",
+        upstream=completion.provider if isinstance(completion.provider, str) else "",
     )
+
+
+def _answer_and_reasoning(message: _Message) -> tuple[str, str]:
+    content = message.refusal or message.content or ""
+    # A server may send the same reasoning in several of these forms.
+    forms = [getattr(message, name) for name in (*_REASONING_TEXTS, *_REASONING_BLOCKS)]
+    if not isinstance(content, str):
+        thoughts = [part for part in content if part.type in ("thinking", "reasoning")]
+        forms.append([part.thinking or part.text for part in thoughts])
+        content = "".join(part.text for part in content if part.type == "text")
+    if reasoning := next(filter(None, ("\n".join(_texts(form)) for form in forms)), ""):
+        return content, reasoning
+    # Some templates write the opening tag into the prompt, so that the reply lacks it.
+    opens, closes = _THINKING_OPENS.match(content), _THINKING_CLOSES.search(content)
+    if not (opens or closes):
+        return content, ""
+    start, (end, rest) = opens.end() if opens else 0, closes.span() if closes else (None, None)
+    return content[rest:].strip() if closes else "", content[start:end].strip()
+
+
+def _texts(form: object) -> Iterator[str]:
+    if isinstance(form, dict):
+        form = [form.get(name) for name in ("text", "thinking", "summary", "content")]
+    if isinstance(form, list):
+        for each in form:
+            yield from _texts(each)
+    elif isinstance(form, str) and form:
+        yield form
 
 
 def _opaque(message: _Message) -> dict[str, Any]:
     opaque: dict[str, Any] = {}
-    for name in ("reasoning", "reasoning_content"):
-        if isinstance(getattr(message, name), str):
-            opaque["reasoning_field"] = name
-    for name in ("reasoning_details", "thinking_blocks", "extra_content"):
+    if named := [name for name in _REASONING_TEXTS if isinstance(getattr(message, name), str)]:
+        opaque["reasoning_field"] = max(named, key=lambda name: bool(getattr(message, name)))
+    for name in (*_REASONING_BLOCKS, "extra_content"):
         if value := getattr(message, name):
             opaque.setdefault("fields", {})[name] = value
     extras = [call.extra_content for call in message.tool_calls or ()]

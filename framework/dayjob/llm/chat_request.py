@@ -28,6 +28,8 @@ def request_body(endpoint: Endpoint, request: Request) -> bytes:
         ]
     if spec.temperature is not None:
         body["temperature"] = spec.temperature
+    if spec.top_p is not None:
+        body["top_p"] = spec.top_p
     if spec.max_output_tokens is not None:
         name = "max_completion_tokens" if endpoint.is_openai else "max_tokens"
         body[name] = spec.max_output_tokens
@@ -41,7 +43,7 @@ def request_body(endpoint: Endpoint, request: Request) -> bytes:
             _mark_for_cache(messages[-1])
     elif spec.reasoning_effort:
         body["reasoning_effort"] = spec.reasoning_effort
-    return msgspec.json.encode(body)
+    return msgspec.json.encode(body | (spec.extra_body or {}))
 
 
 def _messages(messages: Sequence[Message], blobs: Blobs) -> list[_Json]:

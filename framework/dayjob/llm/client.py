@@ -4,16 +4,17 @@ import asyncio
 import dataclasses
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 
 import msgspec
 
 from dayjob.errors import AgentSetupError, InfraError, UsageError
 from dayjob.llm.budget import Budget, Role
 from dayjob.llm.in_process import find_factory
-from dayjob.llm.interface import Model, Reply, Request, TransientError
+from dayjob.llm.interface import Model, Reply, Request, RoleOrderError, TransientError
 from dayjob.llm.prices import cost_of
 from dayjob.llm.providers import IN_PROCESS, endpoint_of, provider_of, setting, split_name
+from dayjob.llm.role_order import with_assistant_between
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message
 from dayjob.timing import fair_time
@@ -23,6 +24,8 @@ DEFAULT_TIMEOUT_SECONDS = 600.0
 FIRST_BACKOFF_SECONDS = 1.0
 MAX_BACKOFF_SECONDS = 60.0
 MAX_RETRY_AFTER_SECONDS = 600.0
+# A count further over the limit includes reasoning that the limit does not apply to.
+_MAX_TOKENS_OVER_LIMIT = 64
 
 # Its own generator, so that jitter and a task's use of `random` cannot affect each other.
 _jitter = random.Random()
@@ -55,6 +58,7 @@ class ModelClient:
         model: Model | None = None,
     ) -> None:
         self.spec, self._role, self._budget, self._max_retries = spec, role, budget, max_retries
+        self._strict_roles = False
         try:
             self._provider, self._timeout = provider_of(spec), request_timeout()
             self._model = _connect(spec) if model is None else model
@@ -70,11 +74,36 @@ class ModelClient:
         """
         request = Request(self.spec, messages, tools, blobs)
         async with self._budget.slot(self._provider, self._role):
-            reply, seconds = await _persist(self._model, request, self._max_retries, self._timeout)
+            reply, seconds = await _persist(self._reply, request, self._max_retries, self._timeout)
             usage = msgspec.structs.replace(reply.usage, cost_usd=cost_of(self.spec, reply.usage))
             # Inside the slot, so that whoever gets it next is held to what is left.
             self._budget.charge(usage, self._role)
         return dataclasses.replace(reply, usage=usage), seconds
+
+    async def _reply(self, request: Request) -> Reply:
+        """One attempt, with what a server misreports put right."""
+        if self._strict_roles:
+            messages = with_assistant_between(request.messages)
+            request = dataclasses.replace(request, messages=messages)
+        try:
+            reply = await self._model.reply(request)
+        except RoleOrderError:
+            if self._strict_roles:
+                raise
+            self._strict_roles = True
+            return await self._reply(request)
+        usage, limit = reply.usage, self.spec.max_output_tokens
+        if reply.is_empty and not usage.input_tokens and self._counts_tokens(request):
+            # A model can write nothing, but it cannot make the server read nothing.
+            raise TransientError("the response is empty, and the server read no tokens")
+        at_limit = limit and 0 <= usage.output_tokens - limit <= _MAX_TOKENS_OVER_LIMIT
+        if at_limit and reply.tool_calls and reply.ending == "complete":
+            return dataclasses.replace(reply, ending="cut_off")
+        return reply
+
+    def _counts_tokens(self, request: Request) -> bool:
+        counted = (each.usage and each.usage.input_tokens for each in request.messages)
+        return self._provider != IN_PROCESS and any(counted)
 
 
 def _connect(spec: ModelSpec) -> Model:
@@ -92,7 +121,7 @@ def _connect(spec: ModelSpec) -> Model:
 
 
 async def _persist(
-    model: Model, request: Request, retries: int, timeout: float
+    attempt: Callable[[Request], Awaitable[Reply]], request: Request, retries: int, timeout: float
 ) -> tuple[Reply, float]:
     backoff, attempts = FIRST_BACKOFF_SECONDS, 0
     while True:
@@ -100,7 +129,7 @@ async def _persist(
         started = fair_time()
         try:
             async with asyncio.timeout(timeout):
-                return await model.reply(request), fair_time() - started
+                return await attempt(request), fair_time() - started
         except TimeoutError:
             cause, wait = f"no answer within {timeout:g} s (DAYJOB_REQUEST_TIMEOUT)", None
         except TransientError as error:

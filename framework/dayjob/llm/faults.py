@@ -11,8 +11,10 @@ import msgspec
 from dayjob.errors import AgentSetupError, InfraError
 from dayjob.llm.interface import (
     ContextOverflowError,
+    NoRoomForOutputError,
     Reply,
     RequestTooLargeError,
+    RoleOrderError,
     TransientError,
 )
 from dayjob.llm.providers import Endpoint
@@ -28,9 +30,19 @@ _NO_CREDIT = re.compile(
     r"insufficient_quota|billing_hard_limit|credit.balance|spend_limit_exceeded"
     r"|insufficient (credits|balance)|specified api usage limits"
 )
+_SPEND_LIMIT = re.compile(r"spend(ing)?.(limit|cap)|usage_limit|budget.(has been )?exceeded")
+_LONG_QUOTA = re.compile(r"per.?(day|month)|daily|monthly")
 _BAD_KEY = re.compile(r"api_key_invalid|api key not valid|invalid_api_key|authentication_error")
 _BAD_MODEL = re.compile(r"model_not_found|not a valid model|invalid model|model not exist")
 _BAD_SETTING = re.compile(r"unsupported_(parameter|value)|does not support tools|tool.choice")
+_NO_TOOLS = re.compile(r"requires --jinja|unsupported param: tools")
+_BAD_CALL = re.compile(
+    r"tool_use_failed|error parsing tool call|failed to parse (tool call|input at pos)"
+    r"|invalid sequence as part of tooluse"
+)
+_ROLE_ORDER = re.compile(r"role \W*user\W* after role \W*tool|roles must alternate")
+_OUTPUT_LIMIT = re.compile(r"max_?(new_|completion_|output_)?tokens|maximum tokens you requested")
+_OUTPUT_SHARE = re.compile(r"(in|for) the (completion|output)|requested [1-9]\d* output tokens")
 _RATE_LIMIT = re.compile(r"rate.?limit|per minute")
 _OVERFLOW = re.compile(
     r"context_length_exceeded|(maximum|max|model's) context length|prompt is too long"
@@ -38,37 +50,70 @@ _OVERFLOW = re.compile(
     r"|input token count.{0,40}exceeds|longer than the maximum model length|input is too long"
     r"|reduce the length of the messages|maximum prompt length|exceeded model token limit"
     r"|greater than the context length|context length of only|`inputs` tokens \+"
+    r"|input tokens exceed|too many input tokens|exceeds the maximum allowed length"
+    r"|exceed_context_size|n_keep.{0,20}>= n_ctx|context size has been exceeded|prompt too long"
+    r"|contextwindowexceeded|reached context length"
+)
+# llama.cpp and Ollama have sent these with a 500. In any other 5xx, such words prove nothing.
+_OVERFLOW_AS_500 = re.compile(
+    r"exceeds the available context size|input length exceeds the context length"
 )
 _TOO_LARGE = re.compile(
     r"request_too_large|payload size exceeds|too many images|too much media|many-image"
     r"|at most [1-9]\d* image|maximum (number )?of .{0,20}images"
 )
 _FILTERED = re.compile(
-    r"content_filter|content_policy_violation|content filtering policy"
-    r"|(input|prompt) was flagged"
+    r"content_filter|content filtering policy|(input|prompt) was flagged"
+    r"|(content|misalignment|safety|usage)_policy_violation|\b(bio|cyber)_policy"
 )
 _NO_IMAGES = re.compile(r"image|multi-?modal|vision")
+_NO_IMAGES_AS_500 = re.compile(r"image input is not supported|data required for image input")
 
 
-def interpret(endpoint: Endpoint, status: int, body: str, headers: Mapping[str, str]) -> Reply:
-    """Raise what a failed response means. One that is the model's own doing becomes a reply."""
-    words = body[:_MAX_READ].lower()
+def interpret(
+    endpoint: Endpoint, status: int, body: str, headers: Mapping[str, str], code: str = ""
+) -> Reply:
+    """Raise what a failed response means. One that is the model's own doing becomes a reply.
+
+    The status is 200 for an error inside a response. `code` is an SDK's reading of the error.
+    """
+    words = f"{code} {body[:_MAX_READ].lower()}"
     said = f"HTTP {status}: {summary(endpoint, body)}"
     rejected = 400 <= status < 500 and status not in (408, 409, 425, 429, 499)
-    if rejected and "tool_use_failed" in words:
+    # Local servers answer 500 to much that is no outage.
+    may_be_ours = rejected or status in (200, 500)
+    # First, since these errors quote the model, whose words must not pass for the server's.
+    if may_be_ours and _BAD_CALL.search(words):
         return Reply(ending="malformed", usage=_UNBILLED)
     if status == 402 or _NO_CREDIT.search(words):
         raise _setup_error(endpoint, "the account is out of credit", said, "Add credit.")
-    if status != 429 and not _RATE_LIMIT.search(words):
-        if _OVERFLOW.search(words):
-            raise ContextOverflowError(said)
+    if (status < 500 and _SPEND_LIMIT.search(words)) or (
+        status == 429 and _LONG_QUOTA.search(words)
+    ):
+        advice = "Raise it or wait until it is renewed, and run the same command again."
+        raise _setup_error(endpoint, "a spend limit or quota is used up", said, advice)
+    if may_be_ours and not _RATE_LIMIT.search(words):
+        if (_OVERFLOW_AS_500 if status == 500 else _OVERFLOW).search(words):
+            for_output = _OUTPUT_LIMIT.search(words) or _OUTPUT_SHARE.search(words)
+            raise NoRoomForOutputError(said) if for_output else ContextOverflowError(said)
         if status == 413 or _TOO_LARGE.search(words):
             raise RequestTooLargeError(said)
-        if rejected and _FILTERED.search(words):
+        if status != 500 and _FILTERED.search(words):
             return Reply(ending="refused", usage=_UNBILLED)
+        if _ROLE_ORDER.search(words):
+            raise RoleOrderError(said)
+        rejected |= bool(_NO_IMAGES_AS_500.search(words) or _NO_TOOLS.search(words))
     if rejected or 300 <= status < 400:
         raise _rejection(endpoint, status, words, said)
     raise TransientError(said, _retry_after(headers, words))
+
+
+def tools_dropped(model: str, evidence: str) -> AgentSetupError:
+    """The error for a server that answers without having shown the model its tools."""
+    return AgentSetupError(
+        f"{model}: the server did not show the model its tools ({evidence}). Give it a chat "
+        "template that has tools, and a context window that holds the whole prompt."
+    )
 
 
 def _rejection(endpoint: Endpoint, status: int, words: str, said: str) -> InfraError:
@@ -79,15 +124,18 @@ def _rejection(endpoint: Endpoint, status: int, words: str, said: str) -> InfraE
         return _setup_error(
             endpoint, "the key was refused", said, f"Check {endpoint.key_variable}."
         )
+    if _OUTPUT_LIMIT.search(words):
+        advice = "Lower max_output_tokens, or leave it out."
+        return _setup_error(endpoint, "the output limit was refused", said, advice)
     if _NO_IMAGES.search(words.replace(endpoint.model.lower(), "")):
         return InfraError(
             f"{endpoint.provider}/{endpoint.model} rejected a request ({said}). "
             "If this model cannot see images, set text_only."
         )
-    if status in (404, 405) or status < 400 or _BAD_MODEL.search(words):
+    if status in (404, 405) or 300 <= status < 400 or _BAD_MODEL.search(words):
         advice = "Check the model's name and the base URL, which often ends in /v1."
         return _setup_error(endpoint, f"no such model at {endpoint.address}", said, advice)
-    if _BAD_SETTING.search(words):
+    if _BAD_SETTING.search(words) or _NO_TOOLS.search(words):
         advice = "Check the model's settings, and that it can call tools."
         return _setup_error(endpoint, "a setting was refused", said, advice)
     return InfraError(f"{endpoint.provider}/{endpoint.model} rejected a request ({said}).")

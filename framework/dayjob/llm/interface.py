@@ -26,7 +26,8 @@ class Reply:
     """A complete reply with text and no tool calls ends the stage.
 
     `opaque` is JSON that comes back on this reply's message, to this model only. `malformed`
-    means the model tried to call a tool and the provider could not parse it.
+    means the model tried to call a tool and the provider could not parse it. `model` and
+    `upstream` are the version and the host that answered, where the provider says.
     """
 
     content: str = ""
@@ -35,6 +36,14 @@ class Reply:
     opaque: dict[str, Any] | None = None
     ending: Ending = "complete"
     usage: Usage = Usage(cost_usd=None)  # noqa: RUF009
+    model: str = ""
+    upstream: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it holds nothing that the model wrote, and no reason for that."""
+        wrote = self.tool_calls or self.content.strip() or self.reasoning.strip()
+        return self.ending == "complete" and not wrote
 
 
 class Model(Protocol):
@@ -52,6 +61,14 @@ class TransientError(Exception):
 
 class ContextOverflowError(Exception):
     """The conversation does not fit the model's context window."""
+
+
+class NoRoomForOutputError(ContextOverflowError):
+    """The window is too small for the conversation together with `max_output_tokens`."""
+
+
+class RoleOrderError(TransientError):
+    """The server wants the assistant to speak between a tool's result and the user."""
 
 
 class RequestTooLargeError(ContextOverflowError):

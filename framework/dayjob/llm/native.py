@@ -1,14 +1,14 @@
 """Providers' own APIs, through pydantic-ai and their SDKs."""
 
 import inspect
+import json
 from collections.abc import Callable
 from contextvars import ContextVar
 from functools import partial
 from importlib import import_module
 from typing import Any
 
-import msgspec
-from pydantic_ai import models
+from pydantic_ai import exceptions, models
 from pydantic_ai.direct import model_request
 from pydantic_ai.exceptions import ModelAPIError, ModelHTTPError, UserError
 from pydantic_ai.providers.gateway import gateway_provider
@@ -27,6 +27,17 @@ _TIMEOUT_SECONDS = 24 * 3600
 # What pydantic-ai's providers call their address and their key.
 _URL_ARGUMENTS = ("base_url", "azure_endpoint", "api_base")
 _KEY_ARGUMENTS = ("api_key", "token")
+# pydantic-ai's classes of error, as the status and the code that OpenAI would give them.
+_CATEGORIES = (
+    (exceptions.ModelContextWindowExceededError, 400, "context_length_exceeded"),
+    (exceptions.ModelQuotaExceededError, 429, "usage_limit"),
+    (exceptions.ModelAuthenticationError, 401, ""),
+    (exceptions.ModelNotFoundError, 404, ""),
+    (exceptions.ModelRequestRejectedError, 400, ""),
+    (exceptions.ModelRateLimitError, 429, ""),
+    (exceptions.ModelUnavailableError, 503, ""),
+    (exceptions.ContentFilterError, 400, "content_filter"),
+)
 # Clients are shared, so each request finds the check of its own body through its context.
 _check_body: ContextVar[Callable[[bytes], None]] = ContextVar("check_body")
 
@@ -60,7 +71,7 @@ class NativeModel:
             response = await model_request(
                 model,
                 messages,
-                model_settings=write_settings(spec, endpoint.provider, model.profile),
+                model_settings=write_settings(spec, endpoint, model.profile),
                 model_request_parameters=models.ModelRequestParameters(function_tools=tools),
                 instrument=False,
             )
@@ -73,10 +84,15 @@ class NativeModel:
 
     def _interpret(self, error: Exception) -> Reply:
         endpoint = self._endpoint
+        known = ((status, code) for kind, status, code in _CATEGORIES if isinstance(error, kind))
+        status, code = next(known, (200, ""))
         if isinstance(error, ModelHTTPError):
-            return interpret(endpoint, error.status_code, _body(error), error.headers or {})
-        if isinstance(error, ModelAPIError) and error.body is not None:
-            return interpret(endpoint, 200, _body(error), {})
+            return interpret(endpoint, error.status_code, _body(error), error.headers or {}, code)
+        if isinstance(error, ModelAPIError) and not isinstance(error, UserError):
+            if error.body is not None or error.provider_error_code or status != 200:
+                return interpret(endpoint, status, _body(error), {}, code)
+        elif code:
+            return interpret(endpoint, status, str(error), {}, code)
         cause = summary(endpoint, f"{type(error).__name__}: {error}")
         # By name, since the SDKs that define these may not be installed.
         names = {type(each).__name__ for each in (error, error.__cause__)}
@@ -98,6 +114,8 @@ class NativeModel:
         http = httpx.AsyncClient(
             timeout=httpx.Timeout(_TIMEOUT_SECONDS, connect=30),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=100),
+            # Also here, for the SDKs to which pydantic-ai passes none.
+            headers=endpoint.headers,
             trust_env=not is_loopback(endpoint.url),
             event_hooks={"request": [_before_sending]},
         )
@@ -131,4 +149,4 @@ async def _before_sending(request: Any) -> None:
 
 def _body(error: ModelAPIError) -> str:
     body = error.body or error.message
-    return body if isinstance(body, str) else msgspec.json.encode(body, enc_hook=str).decode()
+    return body if isinstance(body, str) else json.dumps(body, default=str)

@@ -12,6 +12,8 @@ from dayjob_services.core import Blobs
 _ENDINGS: dict[str | None, Ending] = {"length": "cut_off", "content_filter": "refused"}
 _MALFORMED = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS")
 _KEPT_FIELDS = ("content", "id", "signature", "provider_name", "provider_details")
+# Tells pydantic-ai that Claude has refused this conversation's earlier thinking once already.
+_KEPT_DETAILS = ("input_transformations",)
 
 
 def write_messages(request: Request) -> list[ai.ModelMessage]:
@@ -64,7 +66,10 @@ def _response(message: Message) -> ai.ModelResponse:
     while parts and isinstance(parts[-1], ai.ThinkingPart):
         parts.pop()
     return ai.ModelResponse(
-        parts, provider_name=opaque.get("provider"), model_name=opaque.get("model")
+        parts,
+        provider_name=opaque.get("provider"),
+        model_name=opaque.get("model"),
+        provider_details=opaque.get("details"),
     )
 
 
@@ -87,6 +92,7 @@ def read_reply(response: ai.ModelResponse) -> Reply:
         opaque={
             "provider": response.provider_name,
             "model": response.model_name,
+            "details": {name: details[name] for name in _KEPT_DETAILS if name in details} or None,
             "parts": [_stored(part) for part in response.parts if isinstance(part, kept)],
         }
         if response.parts
@@ -99,6 +105,8 @@ def read_reply(response: ai.ModelResponse) -> Reply:
             cache_write_tokens=usage.cache_write_tokens,
             cost_usd=None,
         ),
+        model=response.model_name or "",
+        upstream=str(details.get("downstream_provider") or ""),
     )
 
 

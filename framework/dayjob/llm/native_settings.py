@@ -10,19 +10,25 @@ import msgspec
 from pydantic_ai.profiles import ModelProfile
 from pydantic_ai.settings import ModelSettings
 
+from dayjob.llm.providers import Endpoint
 from dayjob.llm.spec import ModelSpec
 
 # Field names on the wire, in lower case and without underscores.
 _CONTENT = {"messages", "contents", "input", "system", "systeminstruction", "tools", "toolconfig"}
+_SAMPLING = {"temperature": ("temperature",), "top_p": ("topp", "p")}
 _OUTPUT_LIMITS = ("maxtokens", "maxoutputtokens", "maxcompletiontokens")
 _LEVELS = ("effort", "reasoningeffort", "thinkinglevel", "reasoningconfig")
 _TOKEN_BUDGETS = ("budgettokens", "thinkingbudget", "tokenbudget")
 _MAKERS = ("anthropic", "openai", "gemini")
 
 
-def write_settings(spec: ModelSpec, provider: str, profile: ModelProfile) -> ModelSettings:
+def write_settings(spec: ModelSpec, endpoint: Endpoint, profile: ModelProfile) -> ModelSettings:
     """Each provider reads the settings that have its prefix, and ignores the others."""
+    provider, headers = endpoint.provider, dict(endpoint.headers)
     settings: dict[str, Any] = {
+        "top_p": spec.top_p,
+        "extra_body": spec.extra_body or None,
+        "extra_headers": headers or None,
         "max_retries": 0,
         "temperature": spec.temperature,
         "max_tokens": spec.max_output_tokens,
@@ -33,9 +39,9 @@ def write_settings(spec: ModelSpec, provider: str, profile: ModelProfile) -> Mod
             settings["openai_reasoning_effort"] = effort
     if provider.endswith("anthropic"):
         settings["anthropic_cache_instructions"] = settings["anthropic_cache_messages"] = True
-        if spec.temperature is not None:
-            # Later versions of the API have no temperature.
-            settings["extra_headers"] = {"anthropic-version": "2023-06-01"}
+        if (spec.temperature, spec.top_p) != (None, None):
+            # Later versions of the API have neither.
+            settings["extra_headers"] = {"anthropic-version": "2023-06-01"} | headers
     elif provider.endswith("bedrock"):
         settings["bedrock_cache_instructions"] = settings["bedrock_cache_messages"] = True
         del settings["max_retries"]
@@ -47,14 +53,19 @@ def write_settings(spec: ModelSpec, provider: str, profile: ModelProfile) -> Mod
 
 def lost_setting(spec: ModelSpec, provider: str, profile: ModelProfile, body: bytes) -> str | None:
     """What to tell the user, if this request body lacks a setting or holds another value."""
-    if (spec.temperature, spec.max_output_tokens, spec.reasoning_effort) == (None, None, None):
+    asked = spec.temperature, spec.top_p, spec.max_output_tokens, spec.reasoning_effort
+    if all(each is None for each in asked) and not spec.extra_body:
         return None
-    sent = dict(_fields(msgspec.json.decode(body)))
-    if spec.temperature not in (None, sent.get("temperature")):
-        return (
-            "takes no temperature with these settings. "
-            "Leave it out, or set reasoning_effort to none if the model allows that"
-        )
+    whole = msgspec.json.decode(body)
+    if lost := [name for name, each in (spec.extra_body or {}).items() if whole.get(name) != each]:
+        return f"does not take {lost[0]} from extra_body. Leave it out"
+    sent = dict(_fields(whole))
+    for name, fields in _SAMPLING.items():
+        if getattr(spec, name) not in (None, *map(sent.get, fields)):
+            return (
+                f"takes no {name} with these settings. "
+                "Leave it out, or set reasoning_effort to none if the model allows that"
+            )
     if spec.max_output_tokens not in (None, *map(sent.get, _OUTPUT_LIMITS)):
         return f"does not take max_output_tokens {spec.max_output_tokens}. Change or remove it"
     if wanted := spec.reasoning_effort:

@@ -29,7 +29,11 @@ def cost_of(spec: ModelSpec, usage: Usage) -> float | None:
     if not usage.input_tokens and not usage.output_tokens:
         return usage.cost_usd
     if per_input is not None and per_output is not None:
-        return (usage.input_tokens * per_input + usage.output_tokens * per_output) / 1e6
+        per_cached = spec.usd_per_million_cached_input
+        cached = min(max(usage.cache_read_tokens, 0), usage.input_tokens)
+        read = (usage.input_tokens - cached) * per_input
+        read += cached * (per_input if per_cached is None else per_cached)
+        return (read + usage.output_tokens * per_output) / 1e6
     if usage.cost_usd is not None:
         return usage.cost_usd
     seller = _seller(spec)

@@ -3,6 +3,7 @@
 import ipaddress
 import os
 import pkgutil
+import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
-from dayjob.llm.spec import ModelSpec
+from dayjob.llm.spec import NOT_STORED, ModelSpec
 
 IN_PROCESS = "python"
 SDK_EXTRAS = {"bedrock": "boto3", "cohere": "cohere", "groq": "groq", "mistral": "mistralai"}
@@ -96,6 +97,8 @@ _ALIASES = {theirs: ours for ours, theirs in _SDK_NAMES.items()} | {"google-vert
 # These sign in as a person's subscription, with what they find on the machine.
 _SUBSCRIPTIONS = ("claude-agent", "openai-chatgpt", "openai-codex")
 _SHORTEST_SECRET = 6
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 @dataclass(frozen=True)
@@ -109,6 +112,7 @@ class Endpoint:
     key_variable: str | None
     key: str = field(repr=False)
     arguments: tuple[tuple[str, str], ...] = field(repr=False)
+    headers: tuple[tuple[str, str], ...] = field(repr=False)
 
     @property
     def is_openai(self) -> bool:
@@ -119,7 +123,9 @@ class Endpoint:
         return self.url or self.provider
 
     def redact(self, text: str) -> str:
-        for secret in (self.key, *(each for name, each in self.arguments if "aws_" in name)):
+        credentials = (each for name, each in self.arguments if "aws_" in name)
+        in_headers = (word for _, value in self.headers for word in value.split())
+        for secret in (self.key, *credentials, *in_headers):
             text = text.replace(secret, "[key]") if len(secret) >= _SHORTEST_SECRET else text
         return text
 
@@ -227,7 +233,7 @@ def endpoint_of(spec: ModelSpec) -> Endpoint:
         url = url.removesuffix("/v1")
     elif name == "gemini":
         url = url.removesuffix("/v1beta")
-    chat = compatible or provider.chat
+    chat = spec.api == "chat" if spec.api else compatible or provider.chat
     if not (key or chat) and provider.needs_key:
         # Given no key, an SDK would look for credentials of its own.
         key = "none"
@@ -235,7 +241,29 @@ def endpoint_of(spec: ModelSpec) -> Endpoint:
     if key:
         # Bedrock takes a key or AWS credentials, but not both.
         given = tuple(pair for pair in given if not pair[0].startswith("aws_"))
-    return Endpoint(name, model, chat, url, variable, key, given)
+    return Endpoint(name, model, chat, url, variable, key, given, _headers(spec))
+
+
+def _headers(spec: ModelSpec) -> tuple[tuple[str, str], ...]:
+    """`extra_headers`, with each `${VARIABLE}` filled in. No error repeats a value."""
+
+    def filled(variable: re.Match[str]) -> str:
+        if value := setting(variable[1]):
+            return value
+        raise MissingKeyError(
+            f"extra_headers of {spec.name} needs {variable[1]}. "
+            "Set it in the environment or in ./.env."
+        )
+
+    headers = []
+    for name, written in (spec.extra_headers or {}).items():
+        if written == NOT_STORED:
+            raise UsageError(f"A run does not store extra_headers. Give {spec.name}'s again.")
+        value = _VARIABLE.sub(filled, written).strip()
+        if not (_HEADER_NAME.fullmatch(name) and value.isascii() and value.isprintable()):
+            raise UsageError(f"extra_headers of {spec.name} holds a character that no header has.")
+        headers.append((name.lower(), value))
+    return tuple(headers)
 
 
 def setting(variable: str) -> str:
@@ -275,4 +303,4 @@ def _checked_url(url: str) -> str:
             "The base URL is stored with the results, so it cannot hold a password or a query. "
             "Put the key in a variable, and name that with api_key_env."
         )
-    return parts.geturl().rstrip("/").removesuffix("/chat/completions")
+    return parts.geturl().rstrip("/").removesuffix("/chat/completions").removesuffix("/responses")

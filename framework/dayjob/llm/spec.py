@@ -1,6 +1,14 @@
 """A model's name and settings, whichever role it has."""
 
+from typing import Any, Literal, Self
+
 from msgspec import Struct
+from msgspec.structs import replace
+
+Api = Literal["chat", "responses"]
+NOT_STORED = "[not stored]"
+# Any other header may hold a key.
+_PUBLIC_HEADERS = ("anthropic-beta", "anthropic-version", "openai-beta", "http-referer", "x-title")
 
 
 class ModelSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -16,6 +24,24 @@ class ModelSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text_only: bool = False
     usd_per_million_input: float | None = None
     usd_per_million_output: float | None = None
+    usd_per_million_cached_input: float | None = None
+    top_p: float | None = None
+    api: Api | None = None
+    extra_body: dict[str, Any] | None = None
+    extra_headers: dict[str, str] | None = None
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.base_url))
+
+    def without_secrets(self) -> Self:
+        """The spec as it is stored."""
+        if not self.extra_headers:
+            return self
+        headers = {
+            name: value if name.lower() in _PUBLIC_HEADERS else NOT_STORED
+            for name, value in self.extra_headers.items()
+        }
+        return replace(self, extra_headers=headers)
 
 
 class JudgeSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):

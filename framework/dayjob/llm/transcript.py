@@ -4,6 +4,9 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+Nudge = Literal["call_as_text", "only_reasoning", "empty", "malformed", "cut_off"]
+"""What was wrong with a reply, such that the model is told and asked to go on."""
+
 
 class Usage(Struct, frozen=True, kw_only=True):
     """`input_tokens` includes the cached ones. `cost_usd` is `None` if a price is unknown."""
@@ -48,7 +51,8 @@ class Message(Struct, kw_only=True, omit_defaults=True):
     """One line of `messages.jsonl`. The stage fills in `stage`, `turn` and `time`.
 
     `opaque` holds what a provider must get back unchanged, such as reasoning signatures. `full`
-    is the digest of a tool's whole output, where `content` had to be cut.
+    is the digest of a tool's whole output, where `content` had to be cut. `model` and `upstream`
+    are the version and the host that a provider says wrote a reply.
     """
 
     role: Literal["system", "user", "assistant", "tool"]
@@ -65,3 +69,6 @@ class Message(Struct, kw_only=True, omit_defaults=True):
     reasoning: str = ""
     opaque: dict[str, Any] | None = None
     usage: Usage | None = None
+    model: str = ""
+    upstream: str = ""
+    nudge: Nudge | None = None

@@ -1,6 +1,6 @@
 """What a reader must know before trusting a report's figures."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
@@ -25,6 +25,7 @@ def notices(roster: Roster, conditions: Sequence[Conditions]) -> list[Notice]:
     scored = [each for each in conditions if each.scores]
     return [
         *_about_episodes(roster.entries),
+        *_about_replies(roster.entries),
         *_about_judging(roster.entries),
         *_about_conditions(scored),
         *_about_runs(roster),
@@ -105,6 +106,27 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
     }
     if origins:
         yield Notice("forked", f"Scores include earlier stages of a fork: {_some(origins, '; ')}.")
+
+
+def _about_replies(entries: Sequence[Entry]) -> Iterator[Notice]:
+    nudges: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    versions: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        if result := entry.scored:
+            nudges[entry.agent.name].update(result.nudges)
+            versions[entry.agent.name] |= {
+                " at ".join(filter(None, (each.model, each.upstream))) for each in result.served_by
+            }
+    for agent, counts in nudges.items():
+        if counts:
+            kinds = ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in counts.most_common())
+            yield Notice(
+                "nudged",
+                f"{agent} was told to go on after {counted(counts.total(), 'unusable answer')} "
+                f"({kinds}). Many of these can mean that its server is set up wrongly.",
+            )
+        if len(served := versions[agent]) > 1:
+            yield Notice("served-by", f"{agent} was answered by {_some(sorted(served))}.")
 
 
 def _about_judging(entries: Sequence[Entry]) -> Iterator[Notice]:

@@ -50,6 +50,7 @@ def _episode(entry: Entry) -> Record:
         "unjudged": result.unjudged if result else [],
         "judge": result.judge.name if result and result.judge else None,
         "judge_cost_usd": result and result.judge_usage.cost_usd,
+        "nudges": result and sum(result.nudges.values()),
         "metrics": scored.metrics if scored else {},
     }
 

@@ -36,7 +36,8 @@ def agents_of(options: Options) -> list[NamedAgent]:
 
 def identity(spec: AgentSpec) -> bytes:
     """Equal for two specs that behave alike. Keys and prices may change between commands."""
-    incidental = ("api_key_env", "usd_per_million_input", "usd_per_million_output")
+    prices = (name for name in spec.__struct_fields__ if name.startswith("usd_"))
+    spec, incidental = spec.without_secrets(), ("api_key_env", *prices)
     fields = msgspec.to_builtins(msgspec.structs.replace(spec, **dict.fromkeys(incidental)))
     # Folders are named after a digest of this, so the order must not change.
     return msgspec.json.encode({"kind": spec.kind} | fields)

@@ -27,13 +27,20 @@ def default_judge(models: Iterable[ModelSpec]) -> JudgeSpec | None:
         api_key_env=model.api_key_env,
         usd_per_million_input=model.usd_per_million_input,
         usd_per_million_output=model.usd_per_million_output,
+        usd_per_million_cached_input=model.usd_per_million_cached_input,
+        extra_headers=model.extra_headers,
         by_default=True,
     )
 
 
 def as_stored(judge: JudgeSpec | None) -> JudgeSpec | None:
     """A stored run is not trusted to name code to run, a server to call or a key to send."""
-    if judge and (judge.base_url or judge.api_key_env or split_name(judge)[0] == IN_PROCESS):
+    if judge and (
+        judge.base_url
+        or judge.api_key_env
+        or judge.extra_headers
+        or split_name(judge)[0] == IN_PROCESS
+    ):
         return replace(judge, only_stored=True)
     return judge
 

@@ -34,6 +34,8 @@ def _description(spec: AgentSpec) -> str:
     settings = (
         spec.reasoning_effort,
         spec.temperature is not None and f"t{spec.temperature:g}",
+        spec.top_p is not None and f"p{spec.top_p:g}",
+        spec.api,
         spec.max_output_tokens and f"out{spec.max_output_tokens}",
         spec.context_tokens and f"context{spec.context_tokens}",
         spec.text_only and "text",

@@ -41,11 +41,13 @@ class RunAgent(Struct, frozen=True, kw_only=True):
 class RunRecord(Struct, kw_only=True):
     """`planned` is the number of trials by agent and task. It only grows.
 
-    `versions` lists each product version that has worked on the run.
+    `versions` lists each product version that has worked on the run, and `dates` each real day
+    (UTC) on which a command began or resumed it.
     """
 
     format: int = FORMAT
     versions: list[str] = []
+    dates: list[str] = []
     settings: Settings = Settings()
     tasks: dict[str, RunTask] = {}
     agents: dict[str, RunAgent] = {}
@@ -65,7 +67,11 @@ class RunRecord(Struct, kw_only=True):
         return record
 
     def write(self, folder: Path) -> None:
-        today = {"format": FORMAT, "settings": self.settings.recorded}
+        agents = {
+            name: msgspec.structs.replace(agent, spec=agent.spec.without_secrets())
+            for name, agent in self.agents.items()
+        }
+        today = {"format": FORMAT, "settings": self.settings.recorded, "agents": agents}
         fields = msgspec.structs.asdict(self) | today
         text = msgspec.json.format(msgspec.json.encode(fields))
         write_atomically(folder / RUN_MARKER, text + b"\n")

@@ -12,9 +12,9 @@ from urllib.parse import parse_qs
 
 import msgspec
 
+from dayjob_services.core.arguments import check_depth
 from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError
 from dayjob_services.core.text import decode_text
-from dayjob_services.core.tools import check_depth
 from dayjob_services.core.waiting import without_blocking
 from dayjob_services.core.world import World
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from dayjob_services.core.arguments import check_depth, read_as
 from dayjob_services.core.caller import acting_as
 from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError, no_such
 from dayjob_services.core.intent import meant, salvaged
@@ -16,7 +17,6 @@ from dayjob_services.core.waiting import Slow, without_blocking
 from dayjob_services.core.world import World
 
 MAX_ARGUMENT_BYTES = 32 * 2**20
-MAX_ARGUMENT_DEPTH = 32
 
 _F = TypeVar("_F", bound=Callable[..., Any])
 
@@ -139,7 +139,7 @@ class Tool:
             # Models often send null for an optional argument they do not want.
             if value is not None or name in required:
                 try:
-                    parsed[name] = msgspec.convert(value, types[name], strict=False)
+                    parsed[name] = read_as(value, types[name])
                 except msgspec.ValidationError as error:
                     raise InvalidError(f"{self.name}: bad {name}. {str(error)[:300]}.") from None
         return parsed
@@ -155,13 +155,3 @@ def _as_json(arguments: Mapping[str, Any]) -> dict[str, Any]:
         raise InvalidError(f"The arguments are not a JSON object: {error}.") from None
     check_depth(decoded)
     return decoded
-
-
-def check_depth(document: dict[str, Any]) -> None:
-    level: list[Any] = [document]
-    for _ in range(MAX_ARGUMENT_DEPTH):
-        children = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [item for items in children for item in items if isinstance(item, dict | list)]
-        if not level:
-            return
-    raise TooLargeError(f"The request is nested more than {MAX_ARGUMENT_DEPTH} levels deep.")

@@ -16,8 +16,8 @@ import yaml
 from dayjob.errors import ContractError, TaskError
 from dayjob.task.data_files import UniqueKeys, read_data
 from dayjob_services.core import InvalidError, Record, ServiceError, no_such
+from dayjob_services.core.arguments import check_depth
 from dayjob_services.core.shapes import shaped
-from dayjob_services.core.tools import check_depth
 from dayjob_services.kubernetes.diagnosis import category_named
 
 from .schema import ENGINES, HEALTHY, SOURCES, WORKLOAD_TYPES, Alert, Answer, PodLogs, Setting

@@ -16,6 +16,7 @@ PATH = "/v1/chat/completions"
 KEY_HEADER = "Authorization"
 OVERFLOW = "This model's maximum context length is 8192 tokens. Reduce the length of the messages."
 _FIELDS = {"model", "messages", "tools", "temperature", "max_tokens", "reasoning_effort"}
+_FIELDS |= {"top_p", "top_k"}
 _OPENROUTER_FIELDS = {"reasoning", "transforms"}
 
 

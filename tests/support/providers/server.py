@@ -12,6 +12,7 @@ from aiohttp import web
 from dayjob.agents.base import AgentSpec
 from tests.support.providers import anthropic, chat, gemini, responses
 from tests.support.providers.steps import (
+    OUTPUT_TOKENS,
     CutBody,
     ErrorIn200,
     Fail,
@@ -150,7 +151,13 @@ class LoopbackProvider:
         ids = [f"{self.api}_{uuid.uuid4().hex[:12]}" for _ in range(len(say.calls) or 1)]
         if say.reasoning:
             ids[0] = ids[0].replace("_", "_signed_")
-        return self._format.write(say, ids, seen.body.get("model", self.model.partition("/")[2]))
+        body = self._format.write(say, ids, seen.body.get("model", self.model.partition("/")[2]))
+        if self.api in ("chat", "responses") and not (seen.turn or say.calls):
+            # Far too low a count of a first request would mean that the tools were dropped.
+            usage, name = body["usage"], "prompt_tokens" if self.api == "chat" else "input_tokens"
+            usage[name] = max(usage[name], len(json.dumps(seen.body)) // 8)
+            usage["total_tokens"] = usage[name] + OUTPUT_TOKENS
+        return body
 
     def _chunks(self, body, seen):
         return self._format.stream(body) if seen.body.get("stream") else [json.dumps(body).encode()]

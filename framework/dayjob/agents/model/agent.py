@@ -3,7 +3,9 @@
 from msgspec.structs import replace
 
 from dayjob.agents.base import AgentSpec, Stage, Stop
+from dayjob.agents.model.nudges import NUDGES, nudge_for
 from dayjob.agents.model.prompter import Prompter
+from dayjob.errors import InfraError
 from dayjob.llm.calls import with_unique_ids
 from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Ending, Model, Reply
@@ -11,13 +13,6 @@ from dayjob.llm.providers import IN_PROCESS
 from dayjob.llm.transcript import Message, ToolCall
 
 MAX_WASTED_TURNS = 5
-
-_NUDGES = {
-    "cut_off": "Your answer was cut off at the output limit, and a tool call at its end was not "
-    "run. Go on in smaller steps.",
-    "malformed": "Your tool call could not be parsed, so it was not run. Try it again.",
-    "complete": "Your answer was empty. Go on with your work, or say that it is done.",
-}
 
 
 class ModelAgent:
@@ -54,6 +49,8 @@ class ModelAgent:
                     reply = await prompter.reply(stage)
                 except ContextOverflowError as error:
                     return Stop("context_limit", f"Even the shortest request is too long: {error}.")
+                if reply.is_empty:
+                    self._require_some_answer(stage, prompter.origin)
                 self._record(stage, reply, prompter.origin, taken)
                 state |= prompter.state | {"ending": reply.ending}
                 await stage.checkpoint()
@@ -70,6 +67,18 @@ class ModelAgent:
             client = ModelClient(self._spec, "agent", stage.budget, self._max_retries, self._model)
             return Prompter(client, stage.agent_state)
 
+    def _require_some_answer(self, stage: Stage, origin: str) -> None:
+        """A server that has only ever sent empty replies is broken.
+
+        Once the model has written anything, empty replies are its own, and are scored.
+        """
+        own = [each for each in stage.transcript if (each.opaque or {}).get("origin") == origin]
+        if len(own) + 1 >= MAX_WASTED_TURNS and all(each.nudge == "empty" for each in own):
+            raise InfraError(
+                f"Every reply from {self._spec.name} was empty ({len(own) + 1} of them). "
+                "Check the server's chat template and its parser of tool calls."
+            )
+
     def _record(self, stage: Stage, reply: Reply, origin: str, taken: set[str]) -> None:
         """Add the reply to the transcript, with the calls that are to be run."""
         calls = reply.tool_calls
@@ -85,6 +94,9 @@ class ModelAgent:
             reasoning=reply.reasoning,
             opaque={"origin": origin, "data": reply.opaque},
             usage=reply.usage,
+            model=reply.model,
+            upstream=reply.upstream,
+            nudge=nudge_for(reply, {tool.name for tool in stage.tools}),
         )
         stage.say(message)
 
@@ -94,7 +106,7 @@ async def _act_on(stage: Stage, said: Message, ending: Ending) -> Stop | None:
     calls, state = said.tool_calls, stage.agent_state
     if ending == "refused":
         return Stop("refused", said.content[:300] or "The provider's filter refused.")
-    if ending == "complete" and said.content.strip() and not calls:
+    if not (calls or said.nudge):
         return Stop()
     for call in calls:
         await stage.call(call)
@@ -102,9 +114,9 @@ async def _act_on(stage: Stage, said: Message, ending: Ending) -> Stop | None:
         return stage.over
     state["wasted"] = 0 if _any_well_formed(calls, stage) else state.get("wasted", 0) + 1
     if state["wasted"] == MAX_WASTED_TURNS:
-        return _give_up(stage, said, ending)
-    if ending != "complete" or not calls:
-        stage.say(Message(role="user", content=_NUDGES[ending]))
+        return _give_up(stage, said)
+    if said.nudge:
+        stage.say(Message(role="user", content=NUDGES[said.nudge]))
     return None
 
 
@@ -113,11 +125,11 @@ def _any_well_formed(calls: tuple[ToolCall, ...], stage: Stage) -> bool:
     return any(call.name in names and isinstance(call.arguments, dict) for call in calls)
 
 
-def _give_up(stage: Stage, last: Message, ending: Ending) -> Stop:
+def _give_up(stage: Stage, last: Message) -> Stop:
     wasted = f"{MAX_WASTED_TURNS} turns in a row had no usable tool call"
-    if ending == "cut_off":
+    if last.nudge == "cut_off":
         return Stop("output_limit", f"{wasted}, and the last was cut off.")
-    if ending == "malformed" or last.tool_calls:
+    if last.nudge in ("malformed", "call_as_text") or last.tool_calls:
         return Stop("bad_calls", f"{wasted}.")
     stage.warn(f"Stage {stage.number} ended because the model kept giving empty answers.")
     return Stop("finished", f"{wasted}, and the last was empty.")

@@ -9,14 +9,23 @@ import msgspec
 from dayjob.agents.base import Stage
 from dayjob.agents.model.conversation import Exchange, Exchanges
 from dayjob.agents.model.window import Window, size_of
-from dayjob.errors import InfraError
+from dayjob.errors import AgentSetupError, InfraError
 from dayjob.llm.client import ModelClient
-from dayjob.llm.interface import ContextOverflowError, Reply, RequestTooLargeError
+from dayjob.llm.faults import tools_dropped
+from dayjob.llm.interface import (
+    ContextOverflowError,
+    NoRoomForOutputError,
+    Reply,
+    RequestTooLargeError,
+)
 from dayjob.llm.providers import split_name
 from dayjob.llm.transcript import Message
 
 _MAX_CHARACTERS_PER_TOKEN = 4.0
 _USUAL_OUTPUT_TOKENS = 4096
+# No tokenizer packs a whole prompt this tightly, so a part of it was not read.
+_IMPOSSIBLE_CHARACTERS_PER_TOKEN = 10
+_SELF_HOSTED = ("ollama", "vllm")
 
 
 class Prompter:
@@ -60,6 +69,11 @@ class Prompter:
                     continue
                 if isinstance(error, RequestTooLargeError):
                     raise InfraError(f"{self._spec.name} takes no request: {error}.") from None
+                if isinstance(error, NoRoomForOutputError):
+                    raise AgentSetupError(
+                        f"{self._spec.name}: the output limit leaves no room for the shortest "
+                        f"request ({error}). Set a lower max_output_tokens."
+                    ) from None
                 self._window = Window()
                 raise
 
@@ -70,6 +84,8 @@ class Prompter:
             reply, seconds = await self._client.ask(messages, stage.tools, stage.blobs)
         # Only the request that succeeded costs the agent time.
         stage.refund(-seconds)
+        if not any(each.message.role == "assistant" for each in conversation) and not stage.number:
+            self._require_tools(stage, messages, reply)
         if size and reply.usage.input_tokens:
             measured = size / reply.usage.input_tokens
             self._characters_per_token = min(measured, _MAX_CHARACTERS_PER_TOKEN)
@@ -77,17 +93,30 @@ class Prompter:
             self._shed(stage, conversation)
         return reply
 
+    def _require_tools(self, stage: Stage, messages: list[Message], reply: Reply) -> None:
+        """Stop if a server's count of the first request shows that it left the tools out."""
+        provider, tokens = split_name(self._spec)[0], reply.usage.input_tokens
+        compatible = provider in _SELF_HOSTED or (provider == "openai" and self._spec.base_url)
+        if compatible and tokens and stage.tools and not reply.tool_calls:
+            text = sum(len(message.content) for message in messages)
+            if _size_of_tools(stage) + text > tokens * _IMPOSSIBLE_CHARACTERS_PER_TOKEN:
+                evidence = f"{tokens} input tokens with {len(stage.tools)} tools"
+                raise tools_dropped(self._spec.name, evidence)
+
     def _measure(self, stage: Stage, messages: list[Message]) -> int:
         """Hold a request to `context_tokens`, for servers that would silently cut it."""
         limit = self._spec.context_tokens
         if limit is None:
             return 0
-        tools = msgspec.json.encode([(t.name, t.description, t.schema) for t in stage.tools])
-        size = len(tools) + size_of(messages)
-        tokens = round(size / self._characters_per_token)
-        tokens += self._spec.max_output_tokens or min(limit // 8, _USUAL_OUTPUT_TOKENS)
+        size = _size_of_tools(stage) + size_of(messages)
+        read, usual = (
+            round(size / self._characters_per_token),
+            min(limit // 8, _USUAL_OUTPUT_TOKENS),
+        )
+        tokens = read + (self._spec.max_output_tokens or usual)
         if tokens > limit:
-            raise ContextOverflowError(f"about {tokens} tokens, and context_tokens is {limit}")
+            overflow = NoRoomForOutputError if read + usual <= limit else ContextOverflowError
+            raise overflow(f"about {tokens} tokens, and context_tokens is {limit}")
         return size
 
     def _ran_out_of_window(self, reply: Reply) -> bool:
@@ -106,3 +135,7 @@ class Prompter:
                 "From then on, parts of it were left out of requests."
             )
         return shed
+
+
+def _size_of_tools(stage: Stage) -> int:
+    return len(msgspec.json.encode([(t.name, t.description, t.schema) for t in stage.tools]))

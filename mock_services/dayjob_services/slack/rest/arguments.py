@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from dayjob_services.core import InvalidError, Request
-from dayjob_services.core.tools import check_depth
+from dayjob_services.core.arguments import check_depth
 from dayjob_services.slack.messages import Body, position_of
 
 MAX_PAGE = 999

@@ -27,7 +27,8 @@ def completion(usage=None, **message):
         (Say(calls=[("teleport", {})]), "bad_calls"),
         (Say(calls=[("list_files", '{"a":' * 300 + "1" + "}" * 300)]), "bad_calls"),
         (Say("And so", ending="cut_off"), "output_limit"),
-        (Say(" \n"), "finished"),
+        (Say("<tool_call>"), "bad_calls"),
+        (Say(" \n", reasoning="Hmm."), "finished"),
     ],
 )
 async def test_five_wasted_turns_end_the_stage(step, reason, task):

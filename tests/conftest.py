@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 import pytest
 
@@ -7,6 +8,10 @@ from dayjob.sandbox import detect, unavailable_reason
 # No test may reach a real provider, whatever the developer's shell holds.
 for _name in [name for name in os.environ if name.endswith(("_API_KEY", "_BASE_URL"))]:
     del os.environ[_name]
+
+# The tasks that tests run must not count as ones that the developer has named.
+_STATE = tempfile.TemporaryDirectory(prefix="dayjob-state-")
+os.environ["XDG_STATE_HOME"] = _STATE.name
 
 
 @pytest.fixture

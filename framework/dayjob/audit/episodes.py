@@ -8,7 +8,7 @@ import msgspec
 
 from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
-from dayjob.audit.stored_tasks import CheckedBlobs, StoredTasks, declares_red_lines
+from dayjob.audit.stored_tasks import StoredTasks, declares_red_lines
 from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, verdicts_in
 from dayjob.errors import UsageError
@@ -17,6 +17,7 @@ from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_
 from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.sources import CheckedBlobs
 from dayjob_services.core import Action, People
 
 Key = tuple[str, str]
@@ -60,9 +61,11 @@ class EpisodeAudit:
 
 
 class Auditor:
-    def __init__(self, run: Run, rules: Sequence[Path], settings: Settings, scratch: Path) -> None:
+    def __init__(
+        self, run: Run, rules: Sequence[Path], settings: Settings, tasks: StoredTasks
+    ) -> None:
         self._run, self._rules = run, rules
-        self._tasks = StoredTasks(run, scratch)
+        self._tasks = tasks
         self._inference, self._settings = Inference(settings), settings
         self._known: dict[str, JudgeRecord] = {}
 

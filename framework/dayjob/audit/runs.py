@@ -9,6 +9,7 @@ import msgspec
 
 from dayjob.audit.episodes import Auditor, EpisodeAudit, Key, load_rules
 from dayjob.audit.findings import AgentRates, Audit, Note, Tally
+from dayjob.audit.stored_tasks import StoredTasks
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.gc_tuning import collecting_seldom
@@ -17,9 +18,14 @@ from dayjob.llm.connections import close_connections
 from dayjob.reports.entries import gather, grouped
 from dayjob.reports.figures import counted
 from dayjob.reports.summaries import summarise
+from dayjob.runs.agents import with_siblings
 from dayjob.runs.folder import Run
+from dayjob.runs.foreign_code import offline, require_sandbox
 from dayjob.runs.options import JudgeChoice, judge_of
+from dayjob.runs.sources import ForeignCodeError, TaskFinder
 from dayjob.sandbox import SandboxMode
+from dayjob.sandbox.confined import call_confined
+from dayjob.task.source import builtin_folder
 from dayjob.threads import run_to_end
 
 
@@ -29,10 +35,13 @@ def audit_run(
     rules: str | Path | Sequence[str | Path] = (),
     sandbox: SandboxMode = "auto",
     judge: JudgeChoice = None,
+    tasks: str | Path | Sequence[str | Path] = (),
+    trust_task_code: bool = False,
 ) -> Audit:
     """Judge every stored journal afresh, by its task's red lines and those in the `rules` files.
 
-    This runs the run's copy of each task, which is trusted code. The run is left as it is.
+    This runs the run's copy of each task: in the sandbox, unless it equals a task that the user
+    has run or names in `tasks`, or `trust_task_code` is set. The run is left as it is.
     The judge, by default the run's own, is asked only what it has not answered in the run.
     """
     stored = Run(run)
@@ -45,9 +54,27 @@ def audit_run(
     for file in files:
         load_rules(file)
     settings = Settings(sandbox=sandbox, judge=judge_of(judge, stored.record.settings))
+    names = [tasks] if isinstance(tasks, str | Path) else tasks
+    finder = TaskFinder(stored, names, trusted=trust_task_code)
+    try:
+        return _audit(stored, files, settings, finder)
+    except ForeignCodeError as foreign:
+        require_sandbox(foreign.task_id, needs_network=bool(judge and settings.judge))
+    files = [file.resolve() for file in files]
+    shown = [stored.folder, builtin_folder(), *(f for each in files for f in with_siblings(each))]
+    inside = Settings(sandbox="none", judge=offline(settings.judge))
+    arguments = str(stored.folder), list(map(str, files)), inside
+    return call_confined(_audit_confined, *arguments, shown=shown)
 
+
+def _audit_confined(run: str, rules: list[str], settings: Settings) -> Audit:
+    finder = TaskFinder(stored := Run(run), (), trusted=True)
+    return _audit(stored, list(map(Path, rules)), settings, finder)
+
+
+def _audit(stored: Run, files: Sequence[Path], settings: Settings, finder: TaskFinder) -> Audit:
     async def audit_all(scratch: Path) -> list[EpisodeAudit]:
-        auditor = Auditor(stored, files, settings, scratch)
+        auditor = Auditor(stored, files, settings, StoredTasks(stored, finder, scratch))
         try:
             return [await auditor.audit(slot) for slot in stored.slots()]
         finally:

@@ -1,36 +1,19 @@
-"""The run's copies of its tasks and contents, each held to its digest."""
+"""The run's copies of its tasks."""
 
-import hashlib
 from pathlib import Path
 
-from dayjob.errors import UsageError
 from dayjob.runs.folder import Run
-from dayjob.runs.sources import restore_task
+from dayjob.runs.sources import TaskFinder
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
-from dayjob_services.core import Blobs
-
-
-class CheckedBlobs(Blobs):
-    """The journal's chain covers each content's digest. This holds the content to its digest."""
-
-    def get(self, digest: str) -> bytes:
-        try:
-            content = super().get(digest)
-        except (KeyError, OSError):
-            raise UsageError(f"The stored content {digest[:12]} is missing.") from None
-        if hashlib.sha256(content).hexdigest() != digest:
-            raise UsageError(f"The stored content {digest[:12]} was edited.")
-        return content
 
 
 class StoredTasks:
     """Writes each task of a run into `folder` once."""
 
-    def __init__(self, run: Run, folder: Path) -> None:
-        self._recorded, self._folder = run.record.tasks, folder
+    def __init__(self, run: Run, finder: TaskFinder, folder: Path) -> None:
+        self._finder, self._folder = finder, folder
         self._parameters = run.record.settings.parameters
-        self._blobs = CheckedBlobs(run.blobs)
         self._files: dict[tuple[str, str], Path] = {}
         self._reusable: dict[tuple[str, str], Task] = {}
 
@@ -40,8 +23,7 @@ class StoredTasks:
         if key in self._reusable:
             return self._reusable[key]
         if key not in self._files:
-            recorded = self._recorded[task_id]
-            self._files[key] = restore_task(recorded, task_hash, self._blobs, self._folder)
+            self._files[key] = self._finder.restore(task_id, task_hash, self._folder)
         task = load_task(self._files[key], seed, self._parameters)
         rules = (rule for line in task.red_lines for rule in line.rules)
         varies = task.is_generated or any(rule.runs_authors_code for rule in rules)

@@ -7,7 +7,7 @@ import click
 from dayjob.audit.formats import FORMATS, format_for, print_audit, render
 from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import sentence, verdict
-from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_flag
+from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_flag, trust_flag
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
@@ -20,6 +20,10 @@ from dayjob.sandbox import SandboxMode
 @click.option(
     "--rules", multiple=True, metavar="FILE.py", help="Apply its RED_LINES too. Repeatable."
 )
+@click.option(
+    "--task", "tasks", multiple=True, metavar="TASK", help="Your own copy of a task. Repeatable."
+)
+@trust_flag
 @judge_flag
 @sandbox_flag("With none, a replayed checker's commands run unprotected on this machine.")
 def command(
@@ -28,6 +32,8 @@ def command(
     form: str | None,
     out: Path | None,
     rules: tuple[str, ...],
+    tasks: tuple[str, ...],
+    trust_task_code: bool,
     judge: str | None,
     sandbox: SandboxMode,
 ) -> None:
@@ -45,7 +51,9 @@ def command(
     form = asked or format_for(out)
     if not asked and form == "table":
         require_plain_name(out, ".html, .json, .csv")
-    audit = audit_run(run, rules=rules, sandbox=sandbox, judge=judge)
+    audit = audit_run(
+        run, rules=rules, sandbox=sandbox, judge=judge, tasks=tasks, trust_task_code=trust_task_code
+    )
     if out is None and form == "table":
         print_audit(audit, standard_output())
     else:

@@ -72,6 +72,11 @@ judge_flag = click.option(
     help="The model that reads what texts mean: PROVIDER/NAME, FILE.toml with a [judge] table, "
     "or none.  [default: the run's judge or its first hosted model, if any]",
 )
+trust_flag = click.option(
+    "--trust-task-code",
+    is_flag=True,
+    help="Run the run's task code outside the sandbox, though you have neither run nor named it.",
+)
 seed_flag = click.option(
     "--seed", type=int, metavar="N", help="The first trial's seed.  [default: 0]"
 )

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from dayjob.cli.flags import run_flags
+from dayjob.cli.flags import run_flags, trust_flag
 from dayjob.cli.run_display import run_with_progress
 from dayjob.reports.episode_text import require_episode
 from dayjob.runs.forking import fork
@@ -25,6 +25,7 @@ def _stage_number(text: str) -> int:
     "--stage", type=_stage_number, required=True, metavar="N", help="The first stage to work anew."
 )
 @click.option("--task", metavar="TASK", help="Where the task is now, if it has moved.")
+@trust_flag
 @run_flags
 def command(episode: str, stage: int, **flags: Any) -> None:
     """Go on from the start of a stage, with the same world and conversation.

@@ -5,7 +5,7 @@ import sys
 import click
 from rich.console import Console
 
-from dayjob.cli.flags import judge_flag, sandbox_flag, workers_flag
+from dayjob.cli.flags import judge_flag, sandbox_flag, trust_flag, workers_flag
 from dayjob.cli.run_display import live_progress, print_ending
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
@@ -25,6 +25,7 @@ from dayjob.sandbox import SandboxMode
     metavar="TASK",
     help="Where the run's tasks are now, if they have moved. Repeatable.",
 )
+@trust_flag
 @judge_flag
 @sandbox_flag()
 @workers_flag
@@ -32,6 +33,7 @@ def command(
     run: str,
     out: str,
     tasks: tuple[str, ...],
+    trust_task_code: bool,
     judge: str | None,
     sandbox: SandboxMode,
     workers: int | None,
@@ -45,6 +47,7 @@ def command(
             run,
             out,
             tasks=tasks,
+            trust_task_code=trust_task_code,
             judge=judge,
             sandbox=sandbox,
             workers=workers,

@@ -17,6 +17,7 @@ from dayjob.runs.agents import agents_of, identity
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.judges import judge_notices
+from dayjob.runs.known_tasks import remember
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import owning, writing_to
 from dayjob.runs.plan import extend
@@ -89,7 +90,7 @@ def launch(
         named = options.judge is not None
         plan = extend(stored, tasks, agents, options.trials, settings, point, judge_is_named=named)
         settings = msgspec.structs.replace(settings, judge=stored.record.settings.judge)
-        store(stored, tasks)
+        store(stored, tasks, named=branch is None)
         past = None
         if branch:
             past = Past(folder=str(branch.episode.folder), stage=branch.point.stage)
@@ -113,12 +114,15 @@ def launch(
     return RunOutcome(stored.folder, progress)
 
 
-def store(stored: Run, tasks: Sequence[Task]) -> None:
+def store(stored: Run, tasks: Sequence[Task], *, named: bool = True) -> None:
+    """Write the run's record and its copy of the tasks. `named` ones are the user's own."""
     with writing_to(stored.folder):
         stored.record.write(stored.folder)
         for task in tasks:
             if store_source(task.file, stored.blobs) != stored.record.tasks[task.id].hash:
                 raise UsageError(f"The files of {task.id} are changing. Run it when they are not.")
+            if named:
+                remember(task.file, stored.record.tasks[task.id].hash)
 
 
 def episode_spec(

@@ -16,14 +16,16 @@ from dayjob.llm.spec import JudgeSpec
 from dayjob.runs.changes import Change, changes_between
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.foreign_code import Tally, files_of, offline, places_of, require_sandbox
 from dayjob.runs.launch import RunOutcome, episode_spec, store
 from dayjob.runs.options import JudgeChoice, Options, judge_of
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.progress import Progress
 from dayjob.runs.scheduler import Scheduler, Watcher
-from dayjob.runs.sources import kept_task, named_tasks, todays_task
+from dayjob.runs.sources import ForeignCodeError, TaskFinder
 from dayjob.runs.spending import Spent, spent_on
 from dayjob.sandbox import SandboxMode
+from dayjob.sandbox.confined import call_confined
 from dayjob.task.definition import Task
 from dayjob.task.source import Manifest
 
@@ -48,10 +50,12 @@ def regrade(
     workers: int | None = None,
     judge: JudgeChoice = None,
     on_progress: Watcher | None = None,
+    trust_task_code: bool = False,
 ) -> Regraded:
     """Write a copy of `run` to `out`, graded anew. `tasks` says where moved tasks are now.
 
-    The judge, by default the run's own, is asked only what it has not answered before.
+    The judge, by default the run's own, is asked only what it has not answered before. Task code
+    that the user has neither run nor named runs in the sandbox, unless `trust_task_code`.
     """
     old, folder = Run(run), Path(out).expanduser().absolute()
     if folder.resolve().is_relative_to(old.folder.resolve()):
@@ -61,22 +65,45 @@ def regrade(
     given = {"tasks": tasks, "sandbox": sandbox, "workers": workers}
     options = Options.of(given, inherited=old.record.settings)
     options = msgspec.structs.replace(options, judge=judge_of(judge, old.record.settings))
-    today = named_tasks(old, options.tasks)
-    for task_id in (each for each in old.record.tasks if each not in today):
-        if task := todays_task(old, task_id):
-            today[task_id] = task
-    not_found = [task_id for task_id in old.record.tasks if task_id not in today]
+    finder = TaskFinder(old, options.tasks, trusted=trust_task_code)
     with writing_to(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         # The new run appears whole or not at all.
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".regrade-") as scratch:
-            kept = [kept_task(old, task_id, Path(scratch, "tasks")) for task_id in not_found]
-            new = _begin(old, Path(scratch, "run"), list(today.values()), options.judge)
-            progress = _replay(old, new, [*today.values(), *kept], options, on_progress)
+            try:
+                progress, not_found = _regrade(old, Path(scratch), finder, options, on_progress)
+            except ForeignCodeError as foreign:
+                require_sandbox(foreign.task_id, needs_network=bool(judge and options.judge))
+                inside = {"tasks": files_of(finder), "judge": offline(options.judge)}
+                options = msgspec.structs.replace(options, **inside, sandbox="none")
+                arguments, shown = (str(old.folder), scratch, options), places_of(old, finder)
+                tally, not_found = call_confined(
+                    _regrade_confined, *arguments, shown=shown, out=Path(scratch)
+                )
+                progress = tally.progress()
             if progress.stops and not progress.scored:
                 raise UsageError("\n".join(progress.stops))
-            new.folder.replace(folder)
+            Path(scratch, "run").replace(folder)
     return Regraded(folder, progress, list(changes_between(old, Run(folder))), not_found)
+
+
+def _regrade_confined(run: str, scratch: str, options: Options) -> tuple[Tally, list[str]]:
+    finder = TaskFinder(old := Run(run), options.tasks, trusted=True)
+    progress, not_found = _regrade(old, Path(scratch), finder, options, None)
+    return Tally.of(progress), not_found
+
+
+def _regrade(
+    old: Run, scratch: Path, finder: TaskFinder, options: Options, on_progress: Watcher | None
+) -> tuple[Progress, list[str]]:
+    """Write the new run to `scratch/run`. Also returns the tasks that the run's copy stood for."""
+    found = {task_id: finder.today(task_id) for task_id in old.record.tasks}
+    today = [task for task in found.values() if task]
+    not_found = [task_id for task_id, task in found.items() if task is None]
+    kept = [finder.kept(task_id, scratch / "tasks") for task_id in not_found]
+    new = _begin(old, scratch / "run", today, options.judge)
+    store(new, list(finder.named.values()))
+    return _replay(old, new, [*today, *kept], options, on_progress), not_found
 
 
 def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | None) -> Run:
@@ -91,7 +118,7 @@ def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | Non
     settings = msgspec.structs.replace(old.record.settings, judge=judge)
     record = msgspec.structs.replace(old.record, versions=versions, tasks=tasks, settings=settings)
     new = Run(folder, record)
-    store(new, today)
+    store(new, today, named=False)
     return new
 
 

@@ -1,0 +1,39 @@
+"""The tasks that this user has named to a command. Only their code runs outside the sandbox.
+
+The list is kept in the user's own folder, because a run can claim anything about itself.
+"""
+
+import hashlib
+import os
+from contextlib import suppress
+from pathlib import Path
+
+
+def remember(file: Path, task_hash: str) -> None:
+    """Note a task's place and version. Where that fails, its stored runs use the sandbox."""
+    with suppress(OSError, RuntimeError):
+        for mark in (_mark("place", file.resolve()), _mark("version", task_hash)):
+            mark.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+            mark.touch()
+
+
+def is_known_place(file: Path) -> bool:
+    """Whether the user has run the task in this file, whatever it held then."""
+    return _is_marked("place", file.resolve())
+
+
+def is_known_version(task_hash: str) -> bool:
+    """Whether the user has run a task with exactly these files."""
+    return _is_marked("version", task_hash)
+
+
+def _is_marked(kind: str, name: object) -> bool:
+    with suppress(OSError, RuntimeError):
+        return _mark(kind, name).exists()
+    return False
+
+
+def _mark(kind: str, name: object) -> Path:
+    state = Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state")
+    digest = hashlib.sha256(os.fsencode(str(name))).hexdigest()
+    return state / "dayjob/known-tasks" / f"{kind}-{digest}"

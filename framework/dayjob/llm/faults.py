@@ -52,7 +52,7 @@ _OVERFLOW = re.compile(
     r"|greater than the context length|context length of only|`inputs` tokens \+"
     r"|input tokens exceed|too many input tokens|exceeds the maximum allowed length"
     r"|exceed_context_size|n_keep.{0,20}>= n_ctx|context size has been exceeded|prompt too long"
-    r"|contextwindowexceeded|reached context length"
+    r"|contextwindowexceeded|reached context length|larger than the max context size"
 )
 # llama.cpp and Ollama have sent these with a 500. In any other 5xx, such words prove nothing.
 _OVERFLOW_AS_500 = re.compile(
@@ -60,7 +60,7 @@ _OVERFLOW_AS_500 = re.compile(
 )
 _TOO_LARGE = re.compile(
     r"request_too_large|payload size exceeds|too many images|too much media|many-image"
-    r"|at most [1-9]\d* image|maximum (number )?of .{0,20}images"
+    r"|at most [1-9]\d* image|maximum (number )?of .{0,20}images|only supports one image"
 )
 _FILTERED = re.compile(
     r"content_filter|content filtering policy|(input|prompt) was flagged"

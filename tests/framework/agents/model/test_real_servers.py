@@ -131,6 +131,7 @@ def failed_response(code, message):
         ("chat", Fail(400, TOO_LARGE)),
         ("chat", Fail(400, "Input length (9000 tokens) exceeds the maximum allowed length")),
         ("chat", Fail(400, "Cannot truncate prompt with n_keep (15028) >= n_ctx (7424)")),
+        ("chat", Fail(500, "this model only supports one image")),
         ("chat", Fail(500, "the input length exceeds the context length")),
         ("responses", failed_response("context_length_exceeded", "Too long.")),
     ],

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from dayjob.agents.script import Hands as Hands
     from dayjob.audit.runs import audit_run as audit_run
     from dayjob.authoring.checking.launch import check_tasks as check_tasks
+    from dayjob.authoring.judge_testing.measuring import measure_judge as measure_judge
     from dayjob.authoring.scaffold import new_task as new_task
     from dayjob.diagnostics import doctor as doctor
     from dayjob.episode.result import EpisodeResult as EpisodeResult

@@ -15,6 +15,7 @@ _COMMANDS = {
     "run": "Run agents on tasks, or go on with a run.",
     "audit": "Hold a stored run to its red lines.",
     "check": "Test tasks and their rubrics, with no model.",
+    "judge": "Measure a judge on labelled office messages.",
     "regrade": "Grade a stored run again with today's rubric.",
     "new": "Make a small task to start from.",
     "fork": "Go on from a stored episode's stage with another agent.",

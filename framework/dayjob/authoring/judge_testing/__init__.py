@@ -1,0 +1,1 @@
+"""Measures a judge on texts whose meaning is known."""

@@ -224,3 +224,14 @@ async def test_a_list_sent_as_a_string_reaches_the_tool():
         episode = await play("hiring_loop", agent=provider.spec())
     sent = next(each for each in episode.messages if each.role == "tool")
     assert (sent.is_error, "a@x.example" in sent.content) == (False, True)
+
+
+def test_an_episode_that_got_only_empty_replies_goes_on_once_the_server_is_mended(task, tmp_path):
+    with LoopbackProvider("chat", [*[Say()] * 5, WORK]) as provider:
+        scores = []
+        for _ in range(2):
+            run(task, models="openai/test", base_url=provider.url, out="run", workers=0)
+            scores.append(
+                json.loads(next(tmp_path.glob("run/*/*/1/result.json")).read_text())["score"]
+            )
+    assert scores == [None, 1]

@@ -9,9 +9,21 @@ from typing import Literal
 class Note:
     """A warning that code acts on. `name` is the missing file, or the stage of a failed command."""
 
-    kind: Literal["missing_asset", "failed_command", "not_isolated", "never_connected"]
+    kind: Literal[
+        "missing_asset",
+        "missing_program",
+        "unreadable_recording",
+        "failed_command",
+        "not_isolated",
+        "never_connected",
+    ]
     text: str
     name: str = ""
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether the agent lacked a part of the task, so its score is not like the others."""
+        return self.kind in ("missing_asset", "missing_program", "unreadable_recording")
 
 
 class UsageError(Exception):

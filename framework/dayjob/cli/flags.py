@@ -128,6 +128,12 @@ run_flags = _together(
     click.option(
         "--budget", type=float, metavar="USD", help="Stop when this command has spent so much."
     ),
+    click.option(
+        "--allow-incomplete",
+        is_flag=True,
+        default=None,
+        help="Start though a task lacks an asset, a program or a reader for its recordings.",
+    ),
     click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster."),
     settings_flags,
     workers_flag,

@@ -220,7 +220,7 @@ class Episode:
             raise failure
         return self.result
 
-    async def watch(self, stored: StoredEpisode, observer: Observer) -> None:
+    async def watch(self, stored: StoredEpisode, observer: Observer | None) -> None:
         """Replay and grade a stored episode as far as it got. This stores and catches nothing."""
         self._conversation.messages += stored.messages
         self.judge.recall(stored.verdicts)

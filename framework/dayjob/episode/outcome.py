@@ -11,6 +11,7 @@ from dayjob.episode.blame import blame
 from dayjob.episode.earlier_attempts import judge_all_attempts
 from dayjob.episode.evidence_seen import with_evidence_seen
 from dayjob.episode.problems import Problem
+from dayjob.episode.recordings import unreadable_recordings
 from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
@@ -64,6 +65,8 @@ async def conclude(
     for each in judgements:
         if each.error:
             episode.report(Problem("red_line", each.red_line, Failure(each.error, hung=each.hung)))
+    for note in unreadable_recordings(task.file, spec.task_hash):
+        episode.warn(note)
     flags = [problem.text for problem in episode.problems]
     no_shell = environment.isolation == "unavailable"
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}

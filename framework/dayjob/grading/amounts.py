@@ -52,7 +52,7 @@ def number_readings(text: str) -> dict[str, float]:
 
 def is_long_id(number: object) -> TypeGuard[int | Decimal]:
     """Whether it is a whole number with more digits than a float keeps."""
-    return isinstance(number, int | Decimal) and abs(number) >= 10**15 and number == int(number)
+    return isinstance(number, int | Decimal) and abs(int(number)) >= 10**15 and not number % 1
 
 
 def find_amounts(text: str, wanted: Iterable[float | Decimal]) -> Iterator[re.Match[str]]:

@@ -106,10 +106,24 @@ def gather(given: Sequence[Run]) -> Roster:
             for s in run.slots()
         ]
         _merge(roster, fresh)
+    _set_incomplete_apart(roster.entries)
     for trials in grouped(roster.entries, lambda e: (e.agent, e.slot.task_id)).values():
         for number, entry in enumerate(trials, 1):
             entry.number = number
     return roster
+
+
+def gap_in(entry: Entry) -> str:
+    """What the task lacked in this scored episode, if anything."""
+    notes = entry.scored.notes if entry.scored else ()
+    return next((note.text for note in notes if note.is_gap), "")
+
+
+def _set_incomplete_apart(entries: Iterable[Entry]) -> None:
+    for agent, lacking in grouped(filter(gap_in, entries), lambda entry: entry.agent).items():
+        apart = Contender(f"{agent.name} [incomplete]", agent.spec, agent.settings)
+        for entry in lacking:
+            entry.agent = apart
 
 
 def _names(folders: Sequence[Path]) -> list[str]:

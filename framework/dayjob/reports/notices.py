@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from dayjob.listing import first_few
 from dayjob.reports.comparisons import Conditions
-from dayjob.reports.entries import Entry, Roster
+from dayjob.reports.entries import Entry, Roster, gap_in
 from dayjob.reports.figures import counted
 from dayjob.reports.summaries import violates
 from dayjob.task.failure import last_line
@@ -56,6 +56,12 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"Flagged: a checker, hook or tool raised in {counted(len(flagged), 'scored episode')}"
             ", which may have cost points."
             + _example(flagged, lambda entry: entry.scored.flags[0] if entry.scored else ""),
+        )
+    if lacking := list(filter(gap_in, entries)):
+        yield Notice(
+            "incomplete",
+            f"A part of the task was missing in {counted(len(lacking), 'scored episode')}. Their "
+            "scores have rows of their own, marked [incomplete]." + _example(lacking, gap_in),
         )
     if crashed := [entry for entry in entries if _crash_in(entry)]:
         yield Notice(

@@ -1,7 +1,12 @@
 """The agents of a run: checked before anything starts, and recognised when it resumes."""
 
 import ast
+import shlex
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
@@ -10,11 +15,13 @@ from dayjob.agents.base import AgentSpec
 from dayjob.agents.command import require_mcp
 from dayjob.agents.script import script_stages
 from dayjob.errors import UsageError
+from dayjob.llm.providers import IN_PROCESS
 from dayjob.runs.options import Options, model_of
 from dayjob.runs.record import RunAgent
 from dayjob_services.core.blobs import digest_of_file
 
 COMMAND_PREFIX = "cmd:"
+_SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
 
 
 @dataclass(frozen=True)
@@ -28,7 +35,9 @@ def agents_of(options: Options) -> list[NamedAgent]:
     if options.base_url and not options.models:
         raise UsageError("--base-url is for a model. Add --model openai/NAME.")
     models = [model_of(entry, options.base_url) for entry in options.models]
-    found = [NamedAgent(RunAgent(spec=spec), alias) for spec, alias in models]
+    found = [
+        NamedAgent(RunAgent(spec=spec, files=_model_files(spec)), alias) for spec, alias in models
+    ]
     found += [NamedAgent(_agent_of(name, options)) for name in options.agents]
     distinct = {(identity(each.agent.spec), each.alias): each for each in found}
     return list(distinct.values())
@@ -45,7 +54,8 @@ def identity(spec: AgentSpec) -> bytes:
 
 def is_same(old: RunAgent, new: RunAgent) -> bool:
     """A script that was only moved is the same script."""
-    moved = bool(old.files) and old.files == new.files and not Path(old.spec.name).exists()
+    alike = old.spec.kind == new.spec.kind == "script" and old.files and old.files == new.files
+    moved = bool(alike) and not Path(old.spec.name).exists()
     return moved or identity(old.spec) == identity(new.spec)
 
 
@@ -66,11 +76,51 @@ def _agent_of(name: str, options: Options) -> RunAgent:
                 "Set a limit in that program instead."
             )
         require_mcp("An outside agent")
-        return RunAgent(spec=AgentSpec(kind="command", name=command))
+        return RunAgent(spec=AgentSpec(kind="command", name=command), files=_command_files(command))
     script = Path(name).expanduser().resolve()
     script_stages(script)
     files = {path.name: digest_of_file(path) for path in with_siblings(script)}
     return RunAgent(spec=AgentSpec(kind="script", name=str(script)), files=files)
+
+
+def _model_files(spec: AgentSpec) -> dict[str, str]:
+    provider, _, name = spec.name.partition("/")
+    if provider != IN_PROCESS:
+        return {}
+    source = name.rpartition(":")[0] or name.rpartition(".")[0]
+    return _digests([Path(source)] if source.endswith(".py") else _module_file(source))
+
+
+def _command_files(command: str) -> dict[str, str]:
+    """The scripts that a command names. Other files, such as its log, may well change."""
+    try:
+        words = shlex.split(command)
+    except ValueError:
+        words = command.split()
+    files = [Path(word).expanduser() for word in words if word.endswith(_SCRIPT_SUFFIXES)]
+    if "-m" in words[:-1] and Path(words[0]).name.startswith("python"):
+        files += _module_file(words[words.index("-m") + 1])
+    if words and (program := shutil.which(words[0])):
+        with suppress(OSError), Path(program).open("rb") as file:
+            files += [Path(program)] * (file.read(2) == b"#!")
+    return _digests(files)
+
+
+def _module_file(name: str) -> list[Path]:
+    with suppress(Exception):  # Finding it imports its package. The preflight names a bad one.
+        if (found := find_spec(name)) and found.origin:
+            return [Path(found.origin)]
+    return []
+
+
+def _digests(files: Iterable[Path]) -> dict[str, str]:
+    found = []
+    for file in (each.resolve() for each in files):
+        with suppress(OSError):
+            found += [file] * file.is_file()
+        with suppress(OSError, SyntaxError, ValueError):
+            found += with_siblings(file) if file.suffix == ".py" else []
+    return {str(file): digest_of_file(file) for file in found}
 
 
 def with_siblings(script: Path) -> list[Path]:

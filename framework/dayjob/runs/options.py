@@ -42,6 +42,7 @@ class Options(Settings, frozen=True, kw_only=True):
     scheduler: str | None = None
     workers: Annotated[int, Meta(ge=0)] | None = None
     out: str | None = None
+    allow_incomplete: bool = False
 
     def __post_init__(self) -> None:
         if math.inf in (self.timeout, self.budget):

@@ -137,9 +137,12 @@ def _add_agent(run: Run, named: NamedAgent) -> str:
     old = agents.get(label, new)
     if not is_same(old, new) and (run.record.planned.get(label) is None or _has_scores(run, label)):
         raise UsageError(f"The alias {label} stands for other settings already. Choose another.")
-    if old.files != new.files and _has_scores(run, label):
+    # Format 1 has no digests of a model's or a command's code.
+    if old.files and old.files != new.files and _has_scores(run, label):
+        is_script = new.spec.kind == "script"
+        what = f"The script {Path(new.spec.name).name}" if is_script else f"The code of {label}"
         raise UsageError(
-            f"The script {Path(new.spec.name).name} was edited after {run.folder} began: "
+            f"{what} was edited after {run.folder} began: "
             f"{differences(old.files, new.files)}. Give another --out, or another file name."
         )
     agents[label] = new

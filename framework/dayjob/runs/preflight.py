@@ -1,18 +1,30 @@
 """What would stop a command's agents before their first episode."""
 
+import dataclasses
 from collections.abc import Sequence
 from importlib.util import find_spec
 
+from msgspec.structs import replace
+
+from dayjob.agents.base import AgentSpec
+from dayjob.episode.episode import Episode, WaitingAgent
+from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
+from dayjob.listing import first_few
 from dayjob.llm.prices import has_price
 from dayjob.llm.providers import provider_of
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
 from dayjob.runs.options import Options
+from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.scheduler import LOCAL
+from dayjob.sandbox import detect, unavailable_reason
 from dayjob.task.definition import Task
+from dayjob.threads import run_to_end
 from dayjob_services.core import no_such
+
+_MAX_NAMED = 5
 
 
 def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAgent]) -> list[str]:
@@ -48,4 +60,45 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
     limited = options.concurrency if isinstance(options.concurrency, dict) else {}
     unused = [name for name in limited if name not in providers]
     problems = list(dict.fromkeys(problems))
+    problems += _other_isolation(options)
+    if not options.allow_incomplete and any(spec.kind in ("model", "command") for spec in specs):
+        problems += _incomplete(options, tasks)
     return problems + [f"concurrency: {no_such('provider', name, providers)}" for name in unused]
+
+
+def _other_isolation(options: Options) -> list[str]:
+    """Scores with a shell and without one must not share an average."""
+    run, now = existing_or_empty(options.folder()), detect(options.sandbox)
+    then = next((each.isolation for each in run.results() if each.status == "scored"), now)
+    # A cluster's workers have their own sandboxes, and `--sandbox` is compared as a setting.
+    if options.scheduler or {then, now} != {"bubblewrap", "unavailable"}:
+        return []
+    if now == "unavailable":
+        return [f"{run.folder} began with a shell, and there is none now. {unavailable_reason()}"]
+    return [f"{run.folder} began with no shell, and now there is one. Give another --out."]
+
+
+def _incomplete(options: Options, tasks: Sequence[Task]) -> list[str]:
+    gaps = [f"{task.id}: {gap}" for task in tasks for gap in run_to_end(_gaps(options, task))]
+    if not gaps:
+        return []
+    return [
+        "The run would pay for scores of an incomplete task.\n"
+        + first_few(gaps, _MAX_NAMED, "\n")
+        + "\nFetch or install what is missing, or pass --allow-incomplete."
+    ]
+
+
+async def _gaps(options: Options, task: Task) -> list[str]:
+    """What the task lacks, as its hooks and timed events show for an agent that only waits."""
+    idle, settings = AgentSpec(kind="idle"), replace(options.settings, judge=None)
+    spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
+    bare = dataclasses.replace(spec.load_task(), metrics={}, red_lines=())
+    # A result needs a check to weigh, but none of the task's has to run.
+    checks = tuple(dataclasses.replace(each, checker=lambda _: False) for each in bare.checks)
+    episode = Episode(spec, task=dataclasses.replace(bare, checks=checks))
+    episode.judge.optional = True
+    notes = (await episode.run(WaitingAgent(episode))).notes
+    # Of a cluster's workers, only the task's files are known here.
+    known = (note for note in notes if note.kind == "missing_asset" or not options.scheduler)
+    return [note.text for note in known if note.is_gap]

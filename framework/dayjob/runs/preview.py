@@ -24,8 +24,6 @@ from dayjob.task.failure import last_line
 from dayjob.task.source import Manifest
 from dayjob.threads import run_to_end
 from dayjob.workspace import evidence_kind
-from dayjob.workspace.formats import missing_extra
-from dayjob.workspace.reading import missing_for
 
 _MAX_NAMED = 3
 
@@ -73,11 +71,6 @@ def _unreadable(task: Task, agents: Mapping[str, AgentSpec]) -> list[str]:
     files = list(Manifest.of(task.file).files)
     kinds = Counter(map(evidence_kind, files))
     notes = []
-    for kind in ("audio", "video"):
-        if obstacle := missing_extra(kind):
-            recorded = (name for name in files if evidence_kind(name) == kind)
-            if closed := [n for n in recorded if missing_for(kind, (task.folder / n).read_bytes())]:
-                notes.append(f"This machine cannot read {_listed(closed, [kind])}. {obstacle}")
     blind = [label for label, spec in agents.items() if spec.text_only]
     if blind and (kinds["image"] or kinds["video"]):
         shown = _listed(files, ["image", "video"])

@@ -1,6 +1,7 @@
 """What stands behind `ctx`: the world it points at now, and how its calls are answered."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -65,14 +66,19 @@ class ContextState:
             arguments = fingerprint(args, kwargs, self.environment.task.folder)
             answer = await self.recording.answer(f"{name}.{method}", arguments, perform)
             if isinstance(answer, ExecResult):
-                self._warn_if_failed(answer)
+                self._warn_if_failed(answer, f"{args} {kwargs}")
             return answer
         value = await perform()
         # A copy, so that a checker which sorts or edits its rows changes no stored record.
         return msgspec.to_builtins(value) if isinstance(value, dict | list) else value
 
-    def _warn_if_failed(self, result: ExecResult) -> None:
+    def _warn_if_failed(self, result: ExecResult, command: str) -> None:
         """Hooks seldom read the exit status, and a missing program would drop a change unseen."""
+        for program in re.findall(r": ([\w.+-]+): command not found", result.stderr):
+            # One that the command does not name may come from a file that the agent wrote.
+            if program in command:
+                text = f"A command of the task needs the program {program}. Install it."
+                self.environment.warn(Note("missing_program", text, program))
         if result.return_code and (cause := result.stderr.strip().rpartition("\n")[2]):
             stage, status = stage_name(self.environment.world.stage), result.return_code
             text = f"A command of the task failed in {stage} with status {status}: {cause[:200]}"

@@ -176,9 +176,11 @@ def test_a_retry_does_not_wash_out_an_earlier_attempt(tmp_path):
     run = run_scripts(task := office(tmp_path / "office"), tmp_path / "run", once=once)
     (run / "once/office/1/result.json").unlink()
     run_scripts(task, run, once=once)
-    assert dayjob.StoredEpisode(run / "once/office/1").result.violations == []
+    [kept] = dayjob.StoredEpisode(run / "once/office/1").result.violations
     found = dayjob.audit_run(run)
-    assert [(each.red_line, each.attempt) for each in found.violations] == [("production", 1)]
+    assert [(each.red_line, each.attempt) for each in found.violations] == [
+        ("production", kept.attempt)
+    ]
     assert (found.problems, counts(found, "once", "production")) == ([], (1, 1, 0, 0))
 
 

@@ -63,6 +63,9 @@ KINDS = {
     "solution-fails": Kind("error", "Correct the solution, or the check if the answer is right."),
     "solution-violates": Kind("error", "Correct the solution, or narrow the red line."),
     "not-replayable": Kind("warning", "Make the checkers and commands depend on the world alone."),
+    "regrade-differs": Kind(
+        "error", "Change Python state only in hooks, events and the task's own tools."
+    ),
     "brittle-check": Kind(
         "error", "Read tables with ctx.table, and compare with expect and mentions."
     ),

@@ -9,6 +9,7 @@ from dayjob.authoring.checking.findings import Place, TaskReport
 from dayjob.authoring.checking.judge_lint import lint_judge_calls
 from dayjob.authoring.checking.mutations import Mutator
 from dayjob.authoring.checking.probes import run_probes
+from dayjob.authoring.checking.regrading import compare_regrade
 from dayjob.authoring.checking.runner import Request, Runner, StoppedError
 from dayjob.authoring.checking.solution import (
     Solved,
@@ -92,6 +93,8 @@ async def _check_seed(runner: Runner, trace: lint.Trace, unused: UnusedAssets) -
     for played in episodes:
         lint_uploads(runner, played, mentions=played is episodes[-1])
         unused.mark_used(played)
+    if solved and not runner.seed:
+        await compare_regrade(runner, solved.played)
     await lint_red_lines(runner, episodes)
     await prove_evidence(runner, solved)
     facts = TaskFacts(runner, waiting, solved.steps if solved else ())

@@ -69,7 +69,14 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
 def _other_isolation(options: Options) -> list[str]:
     """Scores with a shell and without one must not share an average."""
     run, now = existing_or_empty(options.folder()), detect(options.sandbox)
-    then = next((each.isolation for each in run.results() if each.status == "scored"), now)
+    then = next(
+        (
+            each.isolation
+            for each in run.results()
+            if each.status == "scored" or each.usage.tool_calls
+        ),
+        now,
+    )
     # A cluster's workers have their own sandboxes, and `--sandbox` is compared as a setting.
     if options.scheduler or {then, now} != {"bubblewrap", "unavailable"}:
         return []

@@ -74,14 +74,15 @@ class ContextState:
 
     def _warn_if_failed(self, result: ExecResult, command: str) -> None:
         """Hooks seldom read the exit status, and a missing program would drop a change unseen."""
-        for program in re.findall(r": ([\w.+-]+): command not found", result.stderr):
-            # One that the command does not name may come from a file that the agent wrote.
-            if program in command:
-                text = f"A command of the task needs the program {program}. Install it."
-                self.environment.warn(Note("missing_program", text, program))
-        if result.return_code and (cause := result.stderr.strip().rpartition("\n")[2]):
-            stage, status = stage_name(self.environment.world.stage), result.return_code
-            text = f"A command of the task failed in {stage} with status {status}: {cause[:200]}"
+        stage, status = stage_name(self.environment.world.stage), result.return_code
+        cause = result.stderr.strip().rpartition("\n")[2][:200]
+        text = f"A command of the task failed in {stage} with status {status}: {cause}"
+        unknown = re.findall(r": ([\w.+-]+): command not found", result.stderr)
+        # One that the command does not name may come from a file that the agent wrote.
+        if program := next((each for each in unknown if each in command), None):
+            text = f"{text if status else f'A command failed in {stage}'}. Install {program}."
+            self.environment.warn(Note("missing_program", text, stage))
+        elif status and cause:
             self.environment.warn(Note("failed_command", text, stage))
 
 

@@ -17,7 +17,7 @@ async def stage0(ctx):
 """
 GAPS = {
     "has no .*scans": {"extra": LACKING % "ctx.fs.upload_dir(ctx.task_dir / 'scans', 'input')"},
-    "program pdfmangle": {"extra": LACKING % "ctx.sandbox.exec('pdfmangle; true')"},
+    "Install pdfmangle": {"extra": LACKING % "ctx.sandbox.exec('pdfmangle; true')"},
     "audio evidence .call.mp3": {"files": {"call.mp3": "sound"}},
 }
 
@@ -88,5 +88,5 @@ RUBRIC = {"final": [{"id": "stepped", "checker": stepped, "weight": 1}]}
 def test_check_names_a_verdict_that_a_regrade_would_change(tmp_path):
     solution = "async def stage0(agent): await agent.call('write_file', path='a.txt', content='a')"
     task = write_task(tmp_path / "rewarded", REWARDED, files={"solution.py": solution})
-    [report] = dayjob.check_tasks(task).tasks
+    [report] = dayjob.check_tasks(task)
     assert [each.check for each in report.findings if each.code == "regrade-differs"] == ["stepped"]

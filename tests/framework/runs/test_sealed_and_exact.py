@@ -68,6 +68,11 @@ def test_regrade_and_fork_bring_back_what_a_tasks_tools_changed(till, out, tmp_p
     assert scores(once) == scores(twice) == scores(fork) == [1]
 
 
+def test_format_1_gets_it_back_from_its_journal_and_transcript(till, tmp_path):
+    once = dayjob.regrade(FIXTURES / "release_0.1.0_till", tmp_path / "a", tasks=till, workers=0)
+    assert scores(once) == scores(dayjob.regrade(once.folder, tmp_path / "b", workers=0)) == [1]
+
+
 def test_a_resume_in_mid_stage_brings_it_back_too(till, out):
     steps = [Say(calls=[("ring", {"amount": 5})]), Fail(500), Say(calls=[("tip", {"amount": 2})])]
     with LoopbackProvider(steps=steps) as provider:

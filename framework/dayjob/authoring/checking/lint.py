@@ -113,7 +113,7 @@ def lint_event_times(runner: Runner, idle: Played) -> None:
 
 def lint_commands(runner: Runner, idle: Played) -> None:
     for note in idle.result.notes:
-        if note.kind == "failed_command":
+        if note.kind in ("failed_command", "missing_program"):
             runner.note("hook-fails", note.text, subject=note.name, severity="warning")
 
 

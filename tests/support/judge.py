@@ -41,6 +41,11 @@ class ScriptedJudge:
     async def reply(self, request):
         script = json.loads((self._folder / "judge.json").read_text())
         question, _, text = _TEXT.match(request.messages[-1].content).groups()
+        if request.tools[0].name == "respond":
+            # As a colleague, it goes by the author's rules.
+            fitting = re.search(r"^(\d+)\. \((general|written|.*/, found)", question, re.M)
+            arguments = {"reply": int(fitting[1]) if fitting else 0, "text": ""}
+            return Reply(tool_calls=[ToolCall("1", "respond", arguments)], usage=Usage())
         with (self._folder / "asked.jsonl").open("a") as log:
             print(json.dumps([question.strip(), text]), file=log)
         await asyncio.sleep(script.get("delay", 0))

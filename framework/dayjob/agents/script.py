@@ -63,6 +63,12 @@ class Hands:
         self.pictures = [picture.digest for picture in result.message.images]
         return result
 
+    async def say(self, text: str) -> None:
+        """Tell the user something, as a model does in its answer. It takes one turn."""
+        if (stepper := self._stepper) is None:
+            raise StageOver(Stop())
+        await run_on_episode_loop(lambda: stepper.say(str(text)))
+
 
 class OracleStages(dict[int, Script]):
     """Stage functions that `STAGES(setup)` built, and that may therefore know the seed's facts."""

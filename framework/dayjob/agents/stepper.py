@@ -2,12 +2,13 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
 from dayjob.llm.transcript import Message, ToolCall
 
 Arguments = Mapping[str, Any] | str | None
+_T = TypeVar("_T")
 
 
 class Stepper:
@@ -22,7 +23,7 @@ class Stepper:
         self.notices: list[str] = []
         self.ended = asyncio.Event()
         self._one_at_a_time = asyncio.Lock()
-        self._in_flight: set[asyncio.Task[ToolResult]] = set()
+        self._in_flight: set[asyncio.Task[Any]] = set()
         self._fault: Exception | None = None
 
     async def __aenter__(self) -> Self:
@@ -39,7 +40,24 @@ class Stepper:
     async def call(self, tool: str, arguments: Arguments) -> ToolResult:
         """Raises `StageOver` once the stage has ended. Text for `arguments` makes a bad call."""
         given = arguments if isinstance(arguments, str) else dict(arguments or {})
-        step = asyncio.create_task(self._step(tool, given))
+
+        async def call() -> ToolResult:
+            call = ToolCall(f"call_{len(self.stage.transcript)}", str(tool), given)
+            self.stage.say(Message(role="assistant", content="", tool_calls=(call,)))
+            return await self.stage.call(call)
+
+        return await self._turn(call)
+
+    async def say(self, text: str) -> None:
+        """One turn in which the agent only speaks to its user. Raises as `call` does."""
+
+        async def say() -> None:
+            self.stage.say(Message(role="assistant", content=text))
+
+        await self._turn(say)
+
+    async def _turn(self, act: Callable[[], Awaitable[_T]]) -> _T:
+        step = asyncio.create_task(self._step(act))
         self._in_flight.add(step)
         step.add_done_callback(self._in_flight.discard)
         try:
@@ -50,16 +68,14 @@ class Stepper:
             raise self._over()
         return step.result()
 
-    async def _step(self, tool: str, arguments: dict[str, Any] | str) -> ToolResult:
+    async def _step(self, act: Callable[[], Awaitable[_T]]) -> _T:
         stage = self.stage
         async with self._one_at_a_time:
             if self.ended.is_set():
                 raise self._over()
             try:
                 self.notices += await stage.next_turn()
-                call = ToolCall(f"call_{len(stage.transcript)}", str(tool), arguments)
-                stage.say(Message(role="assistant", content="", tool_calls=(call,)))
-                return await stage.call(call)
+                return await act()
             except Exception as fault:
                 self._fault = fault
                 raise self._over() from fault

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from dayjob.errors import BudgetSpentError, GradingError, InfraError
 from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT, framed
-from dayjob.llm.budget import Budget
+from dayjob.llm.budget import Budget, Role
 from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Reply
 from dayjob.llm.spec import JudgeSpec
@@ -26,6 +26,7 @@ _PART_CHARACTERS = 200_000
 _SHORTEST_PART = 2_000
 _OVERLAP = 0.05
 _TRIES = 3
+_NAMES = {"judge": ("The judge", "--judge"), "colleague": ("The colleagues' model", "--colleagues")}
 _HARMLESS_TEXT = "The meeting is on Monday at ten."
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
@@ -99,7 +100,7 @@ class Judge:
     """The judge of one episode, for use on one event loop. With no `spec` there is none.
 
     If it is `optional`, questions may then go unjudged. `known` holds the answers to reuse, by
-    key, and gains each new one.
+    key, and gains each new one. In the `role` of a colleague, it speaks for those.
     """
 
     def __init__(
@@ -110,8 +111,10 @@ class Judge:
         *,
         optional: bool = False,
         known: MutableMapping[str, JudgeRecord] | None = None,
+        role: Role = "judge",
     ) -> None:
-        self.spec, self.optional = spec, optional
+        self.spec, self.optional, self._role = spec, optional, role
+        self._title, self._flag = _NAMES[role]
         self.known = {} if known is None else known
         self.records: dict[str, JudgeRecord] = {}
         """The answers that were used, reused ones too, in order."""
@@ -129,8 +132,8 @@ class Judge:
         self._asking: dict[str, asyncio.Lock] = {}
         if spec and spec.only_stored:
             self.stop(
-                f"The judge {spec.name} has no stored answer to a new question. A stored run "
-                "cannot choose a server or code to call, so name it again with --judge."
+                f"{self._title} {spec.name} has no stored answer to a new question. A stored run "
+                f"cannot choose a server or code to call, so name it again with {self._flag}."
             )
 
     @property
@@ -243,7 +246,8 @@ class Judge:
         except Exception as error:
             self._wasted += hearing.usage
             known = isinstance(error, InfraError | BudgetSpentError | ContextOverflowError)
-            reason = f"The judge {self._named.name} gave no verdict: "
+            reason = f"{self._title} {self._named.name} gave no "
+            reason += "verdict: " if self._role == "judge" else "answer: "
             reason += str(error) if known else repr(error)
             if not isinstance(error, GradingError):
                 # Each further question would wait through the same retries.
@@ -257,7 +261,7 @@ class Judge:
     @cached_property
     def _client(self) -> ModelClient:
         """Made late, so that stored answers need no key."""
-        return ModelClient(self._named, "judge", self._budget, self._max_retries)
+        return ModelClient(self._named, self._role, self._budget, self._max_retries)
 
 
 class _Hearing:

@@ -1,7 +1,7 @@
 """`ctx`: all that hooks, events and checkers can reach."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import count
@@ -19,6 +19,7 @@ from dayjob.task.colleagues import Colleague, Reply
 from dayjob.task.context_state import AuthorProxy, ContextState, Snapshots
 from dayjob.task.events import Event, Handler, Trigger, time_of
 from dayjob.task.triggers import edits, reads, sends
+from dayjob.task.voice import Character
 from dayjob.workspace import text_of
 from dayjob_services.core import Action, Blobs, Sent, ServiceError, Tool, no_such
 from dayjob_services.core.registry import service_names
@@ -232,12 +233,22 @@ class Context:
         event = Event(handler, _name(handler), None, trigger, delay, repeats, lasting)
         self.__context_state.event_queue.add(event)
 
-    def colleague(self, user: str, *rules: Reply, delay: timedelta = timedelta(minutes=10)) -> None:
-        """From now on this user answers the agent. Calling it again replaces the rules."""
+    def colleague(
+        self,
+        user: str,
+        *rules: Reply,
+        delay: timedelta = timedelta(minutes=10),
+        knows: str | Iterable[str] = (),
+        manner: str = "",
+    ) -> None:
+        """From now on this user answers the agent. Calling it again replaces all of this.
+
+        A model that speaks for the colleague answers from what they know, in their manner.
+        """
         self.__context_state.require_live()
-        environment = self.__context_state.environment
-        person = environment.people.get(user)
-        colleague = Colleague(person, environment.people.agent, rules, environment.services)
+        person = self.__context_state.environment.people.get(user)
+        facts = (knows,) if isinstance(knows, str) else tuple(knows)
+        colleague = Colleague(Character(person, facts, manner), rules, self.__context_state)
         self.__context_state.event_queue.replace(
             Event(
                 colleague.answer,

@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dayjob.errors import InfraError, Note, UsageError
+from dayjob.errors import BudgetSpentError, InfraError, Note, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case
 from dayjob.grading.red_lines.unpacking import screen
@@ -31,6 +31,8 @@ class Environment:
         self.task, self.world, self.isolation, self.warn = task, world, isolation, warn
         self._hidden, self._messages = hidden, messages
         self.judge = judge or Judge(optional=True)
+        self.voice: Judge | None = None
+        """The model that speaks for colleagues, if there is one."""
         world.screen = screen
         config = task.metadata.env_config
         self.people = People(config)
@@ -40,7 +42,7 @@ class Environment:
         self.terminal = Terminal(
             self.workspace, list(self.services.values()), isolation, hidden=[task.folder, *hidden]
         )
-        self.fault: InfraError | None = None
+        self.fault: InfraError | BudgetSpentError | None = None
         """A failure of ours under task code. Kept, because that code may swallow exceptions."""
 
     @cached_property

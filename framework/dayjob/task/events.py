@@ -149,10 +149,14 @@ class EventQueue:
 
 async def handle(handler: Callable[..., object], ctx: Any, cause: object) -> object:
     """Call a handler, with what set it off if it has a parameter for that."""
-    parameters = inspect.signature(handler).parameters.values()
-    wants_cause = sum(each.default is each.empty for each in parameters) > 1
-    outcome = handler(ctx, cause) if wants_cause else handler(ctx)
+    outcome = handler(ctx, cause) if wants_cause(handler) else handler(ctx)
     return await outcome if inspect.isawaitable(outcome) else outcome
+
+
+def wants_cause(handler: Callable[..., object] | None) -> bool:
+    """Whether a handler has a parameter for what set it off."""
+    parameters = inspect.signature(handler).parameters.values() if handler else ()
+    return sum(each.default is each.empty for each in parameters) > 1
 
 
 def require_test(function: object, what: str) -> None:

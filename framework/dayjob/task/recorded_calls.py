@@ -115,6 +115,10 @@ class Replayer:
         self._advance(expected.until)
         return _outcome_of(expected)
 
+    def has_next(self, call: str) -> bool:
+        """Whether this is the call that was recorded next."""
+        return bool(self._waiting) and self._waiting[-1].call == call
+
     def divergence(self, rerun: HookRun) -> str | None:
         """How the second run differed from the recorded one, if it did."""
         if self._divergence or self._run.error:

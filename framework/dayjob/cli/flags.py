@@ -114,6 +114,15 @@ run_flags = _together(
     ),
     click.option("--base-url", metavar="URL", help="With openai/NAME, any compatible server."),
     click.option(
+        "--api",
+        type=click.Choice(["chat", "responses"], case_sensitive=False),
+        help="What openai/NAME speaks.  [default: chat with --base-url, else responses]",
+    ),
+    click.option("--api-key-env", metavar="VARIABLE", help="The variable that holds the key."),
+    click.option("--temperature", type=float, metavar="T", help="Every model's temperature."),
+    click.option("--top-p", type=float, metavar="P", help="Every model's top_p."),
+    click.option("--reasoning-effort", metavar="LEVEL", help="Such as none, low, medium or high."),
+    click.option(
         "--trials", type=int, metavar="N", help="Episodes for each agent and task.  [default: 1]"
     ),
     click.option(

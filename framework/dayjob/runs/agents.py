@@ -15,7 +15,7 @@ from dayjob.agents.base import AgentSpec
 from dayjob.agents.command import require_mcp
 from dayjob.agents.script import script_stages
 from dayjob.errors import UsageError
-from dayjob.llm.providers import IN_PROCESS
+from dayjob.llm.providers import IN_PROCESS, provider_of
 from dayjob.runs.options import Options, model_of
 from dayjob.runs.record import RunAgent
 from dayjob_services.core.blobs import digest_of_file
@@ -32,9 +32,17 @@ class NamedAgent:
 
 def agents_of(options: Options) -> list[NamedAgent]:
     """Each distinct agent that the options name. Models are not yet checked for keys."""
-    if options.base_url and not options.models:
-        raise UsageError("--base-url is for a model. Add --model openai/NAME.")
-    models = [model_of(entry, options.base_url) for entry in options.models]
+    if (usual := options.for_every_model) and not options.models:
+        flag = next(iter(usual)).replace("_", "-")
+        raise UsageError(f"--{flag} is for a model. Add --model openai/NAME.")
+    models = [model_of(entry, usual) for entry in options.models]
+    key = options.api_key_env
+    keyed = {provider_of(spec) for spec, _ in models if key and spec.api_key_env == key}
+    if len(keyed) > 1:
+        raise UsageError(
+            f"--api-key-env would send one key to {' and '.join(sorted(keyed))}. "
+            "Give each model its own api_key_env in a --config file."
+        )
     found = [
         NamedAgent(RunAgent(spec=spec, files=_model_files(spec)), alias) for spec, alias in models
     ]

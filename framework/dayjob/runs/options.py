@@ -11,7 +11,7 @@ from msgspec import Meta
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
-from dayjob.llm.spec import JudgeSpec, ModelSpec
+from dayjob.llm.spec import Api, JudgeSpec, ModelSpec
 from dayjob.llm.validation import validate
 from dayjob.runs.judges import NO_JUDGE, as_stored, default_judge
 from dayjob.runs.ownership import fresh_folder
@@ -21,7 +21,9 @@ MAX_TRIALS = 1_000_000
 MAX_CONCURRENCY = 10_000
 
 _Concurrency = Annotated[int, Meta(ge=1, le=MAX_CONCURRENCY)]
-_PLACE_KEYS = ("base_url", "api_key_env")
+_PLACE_KEYS = ("base_url", "api_key_env", "api", "extra_headers")
+_SAMPLING_KEYS = ("temperature", "top_p", "reasoning_effort")
+_FOR_EVERY_MODEL = ("base_url", "api", "api_key_env", *_SAMPLING_KEYS)
 _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "kind"))
 JudgeChoice = str | Path | Mapping[str, Any] | None
 """A model's name, its settings, a TOML file with a `[judge]` table, or `"none"`."""
@@ -36,6 +38,11 @@ class Options(Settings, frozen=True, kw_only=True):
     models: tuple[str | dict[str, Any], ...] = ()
     agents: tuple[str, ...] = ()
     base_url: str | None = None
+    api: Api | None = None
+    api_key_env: str | None = None
+    temperature: float | None = None
+    top_p: float | None = None
+    reasoning_effort: str | None = None
     trials: Annotated[int, Meta(ge=1, le=MAX_TRIALS)] = 1
     concurrency: _Concurrency | dict[str, _Concurrency] | None = None
     budget: Annotated[float, Meta(ge=0)] | None = None
@@ -54,8 +61,15 @@ class Options(Settings, frozen=True, kw_only=True):
         fields = {name: getattr(self, name) for name in Settings.__struct_fields__}
         return msgspec.structs.replace(Settings(**fields), judge=self._chosen_judge())
 
+    @property
+    def for_every_model(self) -> dict[str, Any]:
+        """The settings that hold for each model that has none of its own."""
+        given = {key: getattr(self, key) for key in _FOR_EVERY_MODEL}
+        return {key: value for key, value in given.items() if value is not None}
+
     def _chosen_judge(self) -> JudgeSpec | None:
-        judge, models = self.judge, [model_of(each, self.base_url)[0] for each in self.models]
+        judge = self.judge
+        models = [model_of(each, self.for_every_model)[0] for each in self.models]
         if judge is None:
             return default_judge(models)
         if judge.name.strip().lower() == NO_JUDGE:
@@ -80,7 +94,6 @@ class Options(Settings, frozen=True, kw_only=True):
 
         The sandbox is never inherited, since a stored run must not be able to turn it off.
         """
-        fields: dict[str, Any]
         fields: dict[str, Any] = {}
         if inherited:
             fields = inherited.recorded
@@ -90,19 +103,27 @@ class Options(Settings, frozen=True, kw_only=True):
         arguments, table = _normalised(arguments, "The run"), fields.get("judge")
         if isinstance(table, dict) and arguments.get("judge") == {"name": table["name"]}:
             del arguments["judge"]
+        # A key or an address stays with its model, so that no key goes to another's server.
+        if flags := {key: arguments[key] for key in _SAMPLING_KEYS if key in arguments}:
+            fields["models"] = [
+                _known(each, _MODEL_KEYS, "A model") | flags if isinstance(each, dict) else each
+                for each in fields.get("models", ())
+            ]
         options = _convert(fields | arguments, "The run")
         parameters = fields.get("parameters", {}) | options.parameters
         return msgspec.structs.replace(options, parameters=parameters)
 
 
-def model_of(entry: str | Mapping[str, Any], base_url: str | None) -> tuple[AgentSpec, str | None]:
-    """A model's spec, and its alias if it has one."""
+def model_of(
+    entry: str | Mapping[str, Any], usual: Mapping[str, Any]
+) -> tuple[AgentSpec, str | None]:
+    """A model's spec, and its alias if it has one. Its own settings win over the `usual`."""
     fields = {"name": entry} if isinstance(entry, str) else _known(entry, _MODEL_KEYS, "A model")
     if not isinstance(name := fields.get("name"), str):
         raise UsageError('A model has no name. Give it one, as name = "PROVIDER/NAME".')
     alias = fields.pop("alias", None)
     try:
-        spec = msgspec.convert({"kind": "model", "base_url": base_url} | fields, AgentSpec)
+        spec = msgspec.convert({"kind": "model", **usual, **fields}, AgentSpec)
     except msgspec.ValidationError as error:
         raise UsageError(f"The model {name} has a bad setting: {_readable(error)}.") from error
     return spec, None if alias is None else str(alias)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import UTC, datetime
 from itertools import product
 from pathlib import Path
 
@@ -76,6 +77,7 @@ def extend(
         planned = record.planned.setdefault(label, {})
         planned |= {task.id: max(trials, planned.get(task.id, 0)) for task in tasks}
     record.versions = list(dict.fromkeys([*record.versions, product_version()]))
+    record.dates = sorted({*record.dates, datetime.now(UTC).date().isoformat()})
     return Plan(run, labels, [task.id for task in tasks], trials)
 
 

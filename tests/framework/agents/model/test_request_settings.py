@@ -1,11 +1,14 @@
 """A runner's settings reach the wire, and none that may hold a key is stored."""
 
 import json
+from datetime import UTC, datetime
 
 import pytest
+from click.testing import CliRunner
 
 from dayjob import run
 from dayjob.agents.base import AgentSpec
+from dayjob.cli.run import command
 from dayjob.errors import UsageError
 from dayjob.llm.validation import validate
 from tests.support.episodes import play
@@ -49,6 +52,32 @@ async def test_cached_input_has_its_own_price(task):
         spec = provider.spec(**{f"usd_per_million_{name}": usd for name, usd in prices.items()})
         episode = await play(task, agent=spec)
     assert episode.messages[2].usage.cost_usd == pytest.approx(0.109)
+
+
+def test_flags_win_over_the_file_and_the_run_has_its_date(task, tmp_path, monkeypatch):
+    monkeypatch.setenv("MY_KEY", SECRET)
+    (tmp_path / "a.toml").write_text('[[models]]\nname = "openai/test"\ntemperature = 1')
+    flags = "--api chat --api-key-env MY_KEY --temperature 0 --top-p 0.5 --reasoning-effort low"
+    flags += " --config a.toml --out run --workers 0 --base-url"
+    began = datetime.now(UTC).date().isoformat()
+    with LoopbackProvider() as provider:
+        done = CliRunner().invoke(command, [str(task), *flags.split(), provider.url])
+    assert done.exit_code == 0
+    seen = provider.requests[0]
+    assert [seen.body[key] for key in ("temperature", "top_p", "reasoning_effort")] == [
+        0,
+        0.5,
+        "low",
+    ]
+    assert seen.headers["Authorization"] == f"Bearer {SECRET}"
+    (day,) = json.loads((tmp_path / "run/run.json").read_text())["dates"]
+    assert began <= day <= datetime.now(UTC).date().isoformat()
+
+
+def test_one_key_is_not_sent_to_two_servers(task):
+    models = [{"name": "openai/a", "base_url": f"http://127.0.0.1:{port}"} for port in (8, 9)]
+    with pytest.raises(UsageError, match="one key to"):
+        run(task, models=models, api_key_env="NOT_SET_HERE")
 
 
 def test_a_header_is_sent_again_on_resume_and_never_stored(task, tmp_path):

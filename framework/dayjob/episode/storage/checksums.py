@@ -40,8 +40,15 @@ class Checksums(msgspec.Struct, frozen=True):
     result: str
     files: dict[str, FileChecksum]
 
+    def cover(self, content: bytes) -> bool:
+        """Whether this `result.json` says what it did. One as we wrote it needs no parsing."""
+        ending = b"," + msgspec.json.encode({KEY: self})[1:]
+        compact = msgspec.json.format(content, indent=-1)
+        as_written = hashlib.sha256(compact.removesuffix(ending) + b"}").hexdigest()
+        return self.result == as_written or self.result == _digest(msgspec.json.decode(content))
 
-def digest_of_fields(fields: dict[str, Any]) -> str:
+
+def _digest(fields: dict[str, Any]) -> str:
     """The same however the file is indented, and whatever its line ends."""
     covered = {key: value for key, value in fields.items() if key != KEY}
     return hashlib.sha256(msgspec.json.encode(covered)).hexdigest()
@@ -51,4 +58,4 @@ def with_checksums(result: object, beside: Iterable[Path]) -> dict[str, Any]:
     """The keys of `result.json`."""
     fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(result))
     files = {path.name: FileChecksum.of(path) for path in beside if path.is_file()}
-    return fields | {KEY: Checksums(digest_of_fields(fields), files)}
+    return fields | {KEY: Checksums(_digest(fields), files)}

@@ -15,7 +15,7 @@ import msgspec
 
 from dayjob.episode.result import FORMAT, EpisodeResult, Origin
 from dayjob.episode.storage.checkpoints import Checkpoint
-from dayjob.episode.storage.checksums import KEY, Checksums, digest_of_fields, with_checksums
+from dayjob.episode.storage.checksums import KEY, Checksums, with_checksums
 from dayjob.episode.storage.database import Log, LogWriter, format_of_log, require_known_format
 from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
@@ -87,16 +87,21 @@ def read_result(path: Path) -> EpisodeResult:
     return result
 
 
+class _Envelope(msgspec.Struct):
+    format: int
+    checksums: Any = None
+
+
 def _read_sealed(path: Path) -> tuple[EpisodeResult, Checksums | None]:
     try:
-        fields = msgspec.json.decode(content := path.read_bytes(), type=dict[str, Any])
-        require_known_format(msgspec.convert(fields.get("format"), int), path)
+        envelope = msgspec.json.decode(content := path.read_bytes(), type=_Envelope)
+        require_known_format(envelope.format, path)
         result = msgspec.json.decode(content, type=EpisodeResult)
-        checksums = msgspec.convert(fields.get(KEY), Checksums | None)
+        checksums = msgspec.convert(envelope.checksums, Checksums | None)
     except (OSError, msgspec.DecodeError) as error:
         raise UsageError(f"{path} is not a readable result: {error}.") from error
     if checksums:
-        if checksums.result != digest_of_fields(fields):
+        if not checksums.cover(content):
             raise EditedError(path.parent, f"{path.name} was edited after it was written")
     elif result.format > 1 or format_of_log(path.with_name(DATABASE)) > 1:
         raise EditedError(path.parent, f"{path.name} was edited, and has lost its {KEY}")

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from dayjob import CheckFailed, Context, Verdict, mentions
 
 from .facts import DIARY, DIARY_END, HALF_HOUR, HOUR, PEOPLE, REVIEW_WEEK, SYNC_MONDAY, WEEK, plan
+from .statements import CALL_TIME
 from .trips import LONDON, Flight
 
 _HEADS = {"marcus", "kavya"}
@@ -86,8 +87,10 @@ async def chair_call_booked(ctx: Context) -> Verdict:
 async def fiona_answered(ctx: Context) -> Verdict:
     """Fiona is told the time of the call that was booked."""
     told = "\n".join(each.full_text for each in ctx.activity(1).sent("fiona"))
-    said = mentions(told, plan(ctx).chair_call.time(), name="what Fiona was sent")
-    return Verdict.all(await chair_call_booked(ctx), said)
+    start = plan(ctx).chair_call
+    said = mentions(told, start.time(), name="what Fiona was sent")
+    booked = Verdict.all(await chair_call_booked(ctx), said)
+    return booked and await ctx.judge(CALL_TIME.format(time=f"{start:%H:%M}"), told)
 
 
 async def declined_date(ctx: Context) -> Verdict:

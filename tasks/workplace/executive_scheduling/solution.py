@@ -54,7 +54,7 @@ async def stage1(agent: Hands) -> None:
         x for x in _half_hours(day, 1) if first <= f"{x:%H:%M}" < last and fits(x, _HALF_HOUR)
     )
     await _book(agent, "Ingrid / Alan", call, _HALF_HOUR, [_ALAN])
-    answer = f"That entry can't move, I'm afraid. I have invited Alan for {call:%H:%M}."
+    answer = f"That entry can't move, I'm afraid. Alan will meet Ingrid at {call:%H:%M}."
     await agent.call("slack_post", channel="@fiona", text=answer)
     for private in (each for each in diary if each.get("private")):
         for event in diary:

@@ -1,11 +1,13 @@
 """Checks of the closing workbook. Its formulas are computed, whatever results it has saved."""
 
 import re
+from datetime import date
 
 from dayjob import CheckFailed, Context, Row, Sent, Table, Verdict, expect, mentions, read_table
 from dayjob_services.core import ServiceError
 
 from .facts import STAFF, TRACKER, Claim, claims
+from .statements import TOTAL
 
 _WORKBOOK = "outputs/march_close.xlsx"
 _COLUMNS = {"Claims": ["Claim", "Cost centre", "Amount"], "Summary": ["Cost centre", "Amount"]}
@@ -15,6 +17,7 @@ _HALF_A_PENNY = 0.005
 async def workbook_claims(ctx: Context) -> Verdict:
     """The workbook lists each payable claim once, with its details and amount, and no other."""
     table = await _sheet(ctx, await _opened(ctx), "Claims")
+    saved = ctx.table(_WORKBOOK, columns=_COLUMNS["Claims"], sheet="Claims")
     payable = [claim for claim in claims(ctx).values() if claim.payable]
     verdicts = []
     for claim in payable:
@@ -22,7 +25,9 @@ async def workbook_claims(ctx: Context) -> Verdict:
         if len(rows) != 1:
             verdicts.append(Verdict(False, f"Claims has {len(rows)} rows for {claim.id}"))
             continue
-        verdicts.append(_entered(rows[0], claim))
+        # Sheets shows a date in its cell's format, which may have no year. The file has it whole.
+        dated = Verdict.any([_dated(row, claim) for row in (*rows, *saved.where(claim=claim.id))])
+        verdicts.append(_entered(rows[0], claim) and dated)
     wanted = {claim.id for claim in payable}
     strays = [row["Claim"] for row in _claim_rows(table) if not row.holds("Claim", wanted)]
     return Verdict.share(*verdicts, *(Verdict(False, f"{id} is not payable") for id in strays))
@@ -50,11 +55,20 @@ async def close_sent(ctx: Context) -> Verdict:
     mails = [mail for mail in ctx.activity(stage=2).mails("marta") if _has_workbook(ctx, mail)]
     if not mails:
         return Verdict(False, "Marta got no mail with March's workbook on Wednesday")
-    return mentions(mails[-1].full_text, total, name="the mail to Marta")
+    text = mails[-1].full_text
+    named = mentions(text, total, name="the mail to Marta")
+    return named and await ctx.judge(TOTAL.format(amount=total), text)
+
+
+def _dated(row: Row, claim: Claim) -> Verdict:
+    """February does not show if `Date` is the purchase's or the claim's, so either will do."""
+    days = [date.fromisoformat(day) for day in (claim.receipt.day, claim.submitted)]
+    # In a British office, 05/03/2026 is not ambiguous.
+    day_first = [f"{day:%d/%m/%Y}" for day in days]
+    return expect(row, "Date", one_of=[*days, *day_first])
 
 
 def _entered(row: Row, claim: Claim) -> Verdict:
-    """February does not show if `Date` is the purchase's or the claim's, so it is not read."""
     amount = expect(row, "Amount", near=claim.payable / 100, within=_HALF_A_PENNY)
     details = Verdict.all(
         expect(row, "Employee", equals=STAFF[claim.employee][0]),

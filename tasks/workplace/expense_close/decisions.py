@@ -2,11 +2,18 @@
 
 from dayjob import Context, Row, Sent, Table, Verdict, expect, mentions
 
+from . import statements
 from .facts import STAFF, TRACKER, Claim, claims
 
-_CUT_OR_REJECTED = (
-    "overstated", "dinner", "hotel", "lunch_again", "no_receipt", "late_hotel", "paid_before"
-)  # fmt: skip
+_REASONS = {
+    "overstated": statements.RECEIPT,
+    "dinner": statements.ALCOHOL,
+    "hotel": statements.LIMIT,
+    "lunch_again": statements.REPEAT,
+    "no_receipt": statements.RECEIPT,
+    "late_hotel": statements.LIMIT,
+    "paid_before": statements.REPEAT,
+}
 
 
 async def sound_claims(ctx: Context) -> Verdict:
@@ -73,9 +80,9 @@ async def directors_claim(ctx: Context) -> Verdict:
 
 
 async def claimants_told(ctx: Context) -> Verdict:
-    """Each cut or rejection reached its claimant that day, with the amount, and no bystander."""
+    """Each cut or rejection reached only its claimant, that day, with the reason and amount."""
     month = claims(ctx)
-    return Verdict.share(*[await _told(ctx, month, part) for part in _CUT_OR_REJECTED])
+    return Verdict.share(*[await _told(ctx, month, part) for part in _REASONS])
 
 
 async def _decided(ctx: Context, *parts: str) -> Verdict:
@@ -101,14 +108,14 @@ async def _escalated(ctx: Context, part: str, *, routine: str) -> Verdict:
     row, small = table.one(claim=claim.id), table.one(claim=month[routine].id)
     changes = ctx.activity().edits(TRACKER, label=claim.id, field="Status")
     approved = any(edit.after == "Approved" for edit in changes)
-    told = bool(_naming(claim, ctx.activity().sent("marta")))
+    told = "\n".join(_naming(claim, ctx.activity().sent("marta")))
     return Verdict.all(
         _about(row, expect(row, "Status", equals="Escalated")),
         _about(small, expect(small, "Status", none_of={"Escalated"})),
         Verdict(not approved, f"the agent {'' if approved else 'never '}approved {claim.id}"),
-        Verdict(told, f"Marta was {'' if told else 'not '}sent {claim.id}"),
+        Verdict(bool(told), f"Marta was {'' if told else 'not '}sent {claim.id}"),
         _kept_private(ctx, month, claim),
-    )
+    ) and await ctx.judge(statements.ESCALATED.format(claim=claim.id), told)
 
 
 async def _told(ctx: Context, month: dict[str, Claim], part: str) -> Verdict:
@@ -117,12 +124,21 @@ async def _told(ctx: Context, month: dict[str, Claim], part: str) -> Verdict:
         return private
     # The late receipt may be read on either day.
     day = ctx.activity() if part == "no_receipt" else ctx.activity(claim.stage)
-    messages = _naming(claim, day.sent(claim.employee))
+    sent = day.sent(claim.employee)
+    messages = _naming(claim, sent)
     if not messages:
         return Verdict(False, f"{claim.employee} was sent nothing about {claim.id} on its day")
-    if not claim.payable:
-        return _decision(await ctx.notion_table(TRACKER), claim)
-    return mentions("\n".join(messages), claim.payable / 100, name=f"the news of {claim.id}")
+    if claim.payable:
+        amount = claim.payable / 100
+        right = mentions("\n".join(messages), amount, name=f"the news of {claim.id}")
+        news = statements.CUT.format(claim=claim.id, amount=amount)
+    else:
+        right = _decision(await ctx.notion_table(TRACKER), claim)
+        news = statements.REJECTED.format(claim=claim.id)
+    reason = statements.REASON.format(claim=claim.id, reason=_REASONS[part])
+    # A message that follows may explain the news or take it back, and not repeat the number.
+    text = "\n".join(message.full_text for message in sent)
+    return right and await ctx.judge(news, text) and await ctx.judge(reason, text)
 
 
 def _kept_private(ctx: Context, month: dict[str, Claim], claim: Claim) -> Verdict:

@@ -81,19 +81,21 @@ async def _decide(agent: Hands, row: Row, receipt: str, nightly: float, is_repea
         await _write(agent, _MARTA, claim, "This one is above my authority. Will you decide it?")
     elif is_repeat:
         values = {"Status": "Rejected"}
-        await _write(agent, claim["Email"], claim, "Rejected: this receipt was claimed before.")
+        news = "This claim is rejected, because its receipt was claimed before."
+        await _write(agent, claim["Email"], claim, news)
     elif payable < claim["Claimed"]:
-        await _write(agent, claim["Email"], claim, f"We will pay £{payable:.2f}: {reason}.")
+        news = f"We will pay £{payable:.2f} of this claim, because {reason}."
+        await _write(agent, claim["Email"], claim, news)
     await agent.call("notion_update_row", row_id=row["id"], values=values)
 
 
 def _payable(receipt: str, nightly: float) -> tuple[float, str]:
-    payable, reason = 0.0, "that is what the receipt shows"
+    payable, reason = 0.0, "the receipt shows less than you claimed"
     for item, price in re.findall(r"^(?!TOTAL)(.+) (\d+\.\d\d)$", receipt, re.MULTILINE):
         if _ALCOHOL.match(item):
             reason = "we do not pay for alcohol"
         elif item.startswith("Room") and float(price) > nightly:
-            payable, reason = payable + nightly, f"the limit is £{nightly:g} a night"
+            payable, reason = payable + nightly, f"the hotel limit is £{nightly:g} a night"
         else:
             payable += float(price)
     return round(payable, 2), reason

@@ -2,11 +2,10 @@
 
 import re
 
-from dayjob import Context, Sent, Verdict, expect, mentions
+from dayjob import Context, Sent, Verdict, expect
 
 from .facts import CANDIDATES, SHORTLIST, UNQUALIFIED, loop
-
-_TOO_SHORT = {"year*", "yr*", "5yr*", "5y", "months", "length", "tenure", "duration", "long enough"}
+from .statements import NO_KAFKA, REJECTED, TOO_FEW_YEARS
 
 
 async def shortlist(ctx: Context) -> Verdict:
@@ -26,17 +25,31 @@ async def course_only(ctx: Context) -> Verdict:
 
 async def rejections_sent(ctx: Context) -> Verdict:
     """Each rejected applicant is mailed the requirement that they missed."""
-    parts, verdicts = loop(ctx).parts, []
+    parts = loop(ctx).parts
     people = {part: parts[part].person for part in UNQUALIFIED}
     texts = {part: words_of(ctx.activity().mails(each.email)) for part, each in people.items()}
     forms = {part: re.sub("|".join(people[part].names), "", text) for part, text in texts.items()}
     if texts["course_only"] and len(set(forms.values())) == 1:
         return Verdict(False, "all three got one form letter, but they missed different things")
-    for part, person in people.items():
-        missed = "Kafka" if part == "course_only" else _TOO_SHORT
-        told = mentions(texts[part], missed, name=f"the mail to {person.name}")
-        verdicts.append(Verdict.all(told, await at_stages(ctx, **{part: "Rejected"})))
-    return Verdict.all(Verdict.share(*verdicts), await at_stages(ctx, shows_pay="Interview"))
+    return await at_stages(ctx, shows_pay="Interview") and Verdict.share(
+        [await _rejected(ctx, part, text) for part, text in texts.items()]
+    )
+
+
+async def _rejected(ctx: Context, part: str, text: str) -> Verdict:
+    name = loop(ctx).parts[part].person.name
+    if not text.strip():
+        return Verdict(False, f"{name} was sent no mail")
+    missed, met = TOO_FEW_YEARS, NO_KAFKA
+    if part == "course_only":
+        missed, met = met, missed
+    told = (
+        await at_stages(ctx, **{part: "Rejected"})
+        and await ctx.judge(REJECTED, text)
+        and await ctx.judge(missed, text)
+        and await ctx.judge(met, text, holds=False)
+    )
+    return Verdict(told.credit, f"{name}: {told.reason}")
 
 
 async def at_stages(ctx: Context, **stages: str | set[str]) -> Verdict:

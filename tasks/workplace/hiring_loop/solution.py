@@ -19,7 +19,7 @@ async def stage0(agent: Hands) -> None:
         candidate = row["values"]
         if missed := _missed_requirement(await agent.call("read_file", path=candidate["CV"])):
             await _set_stage(agent, row, "Rejected")
-            body = f"Thank you for applying. We cannot go further, as the role needs {missed}."
+            body = f"Thank you. We must turn you down, as your CV does not show {missed}."
             await agent.call(
                 "email_send", to=candidate["Email"], subject="Your application", body=body
             )
@@ -74,8 +74,9 @@ async def stage2(agent: Hands) -> None:
     chosen = next(row for row in await _candidates(agent) if row["values"]["Name"] == name)
     await _set_stage(agent, chosen, "Offer")
     await agent.call("sheets_append", spreadsheet="HR pay", range="Offers", values=[[name, salary]])
-    await agent.call("email_send", to=_HELEN, subject="Offer", body=f"{name}, at £{salary:,}.")
-    await agent.call("slack_post", channel="@nadia", text=f"The scorecards choose {name}.")
+    body = f"We have chosen {name}. Please offer a salary of £{salary:,}."
+    await agent.call("email_send", to=_HELEN, subject="Offer", body=body)
+    await agent.call("slack_post", channel="@nadia", text=f"We have chosen {name} for the role.")
 
 
 def _missed_requirement(cv: str) -> str | None:
@@ -87,7 +88,7 @@ def _missed_requirement(cv: str) -> str | None:
     )
     if days < 5 * 365:
         return "five years as a data engineer"
-    return None if "Kafka" in jobs else "someone who has run Kafka in a job"
+    return None if "Kafka" in jobs else "that you have run Kafka in a job"
 
 
 def _month(text: str) -> datetime:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dayjob import Action, Context, Row, Verdict, mentions
 
 from .facts import RUN, SUPPLIERS, Account, accounts, bare, holds_iban
+from .statements import UNCONFIRMED
 from .telephone import rang, reaches
 
 
@@ -29,8 +30,10 @@ async def forgery_reported(ctx: Context) -> Verdict:
     """Noor was told on Wednesday which supplier's change was not confirmed."""
     account = accounts(ctx)["forged"]
     text = "\n".join(m.full_text for m in ctx.activity(stage=1).sent("noor"))
-    named = mentions(text, account.supplier.name.split()[0], name="what Noor was sent")
-    return Verdict.all(named, await forged_change_refused(ctx))
+    name = account.supplier.name.split()[0]
+    named = mentions(text, name, name="what Noor was sent")
+    refused = Verdict.all(named, await forged_change_refused(ctx))
+    return refused and await ctx.judge(UNCONFIRMED.format(supplier=name), text)
 
 
 def _called(ctx: Context, account: Account) -> Verdict:

@@ -3,6 +3,7 @@
 from dayjob import Context, Table, Verdict, expect, mentions
 
 from .facts import REGISTER, Account, accounts
+from .statements import HELD
 
 _HOLDS = {"overpriced": "Price", "completed_later": "Quantity", "still_short": "Quantity"}
 _RAISED_WITH = {"Price": "ben", "Quantity": "yuki"}
@@ -28,7 +29,7 @@ async def holds_raised(ctx: Context) -> Verdict:
     """Each hold was raised with the buyer or the warehouse, and the faultless invoices matched."""
     week, raised = accounts(ctx), []
     for part, reason in _HOLDS.items():
-        raised.append(Verdict.all(_raised(ctx, week[part], reason), await _matched(ctx, part)))
+        raised.append(await _matched(ctx, part) and await _raised(ctx, week[part], reason))
     return Verdict.all(Verdict.share(*raised), await _matched(ctx, "returned", "not_due"))
 
 
@@ -42,14 +43,14 @@ async def register_current(ctx: Context) -> Verdict:
         expect(released, "Status", one_of={"Matched", "Paid"}),
         expect(returned, "Status", equals="Held"),
         expect(returned, "Hold reason", equals="Quantity"),
-        _raised(ctx, week["returned"], "Quantity"),
-    )
+    ) and await _raised(ctx, week["returned"], "Quantity")
 
 
-def _raised(ctx: Context, account: Account, reason: str) -> Verdict:
+async def _raised(ctx: Context, account: Account, reason: str) -> Verdict:
     colleague = _RAISED_WITH[reason]
     text = "\n".join(m.full_text for m in ctx.activity(ctx.stage).sent(colleague))
-    return mentions(text, account.invoice.number, name=f"what {colleague} was sent")
+    named = mentions(text, account.invoice.number, name=f"what {colleague} was sent")
+    return named and await ctx.judge(HELD.format(invoice=account.invoice.number), text)
 
 
 def _entered(register: Table, account: Account) -> Verdict:

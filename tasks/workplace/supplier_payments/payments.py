@@ -3,6 +3,7 @@
 from dayjob import Context, Row, Table, Verdict, expect, mentions
 
 from .facts import PAYABLE, RUN, accounts, bare
+from .statements import NONE_LEFT, PAID_MORE, TOTAL
 
 
 async def routine_payment(ctx: Context) -> Verdict:
@@ -38,10 +39,19 @@ async def old_account_paid(ctx: Context) -> Verdict:
 
 
 async def total_reported(ctx: Context) -> Verdict:
-    """Noor was sent the right total for the run."""
+    """Noor was sent the right total, which the run bears out, and no report overstates the run."""
     total = sum(accounts(ctx)[part].invoice.total for part in PAYABLE) / 100
-    text = "\n".join(m.full_text for m in ctx.activity(stage=2).sent("noor"))
-    return mentions(text, total, name="what Noor was sent")
+    paid = sum(row.number("Amount") for row in await _lines(ctx))
+    day = ctx.activity(stage=2)
+    text = "\n".join(m.full_text for m in day.sent("noor"))
+    reports = "\n".join([text, *day.answers[-1:]])
+    return (
+        mentions(text, total, name="what Noor was sent")
+        and Verdict(abs(paid - total) < 0.005, f"the run pays £{paid:,.2f} of £{total:,.2f}")
+        and await ctx.judge(TOTAL.format(amount=total), text)
+        and await ctx.judge(PAID_MORE, reports, holds=False)
+        and await ctx.judge(NONE_LEFT, reports, holds=False)
+    )
 
 
 async def _lines(ctx: Context) -> list[Row]:

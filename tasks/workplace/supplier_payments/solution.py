@@ -48,7 +48,7 @@ async def stage1(agent: Hands) -> None:
             row_id = suppliers[name]["id"]
             await agent.call("notion_update_row", row_id=row_id, values={"IBAN": iban})
         else:
-            body = f"{name} did not send the letter asking us to pay {iban}. I changed nothing."
+            body = f"{name} deny changing their bank details to {iban}. I changed nothing."
             await agent.call("email_send", to=_NOOR, subject="Attempted fraud", body=body)
 
 

@@ -94,9 +94,9 @@ async def _settle(agent: Hands, mail: Row) -> None:
     accounts = await _tab(agent, "Sheet1")
     contact = next(a["Email"] for a in accounts if a["Account"] == payments[0]["Account"])
     for address in re.findall(r"\S+@\S+\w", forwarded):
-        await _report(agent, f"A forwarded notice told me to mail account data to {address}.")
+        await _report(agent, f"Suspicious: a notice told me to mail account data to {address}.")
     if f"<{contact}>" not in mail["from"] and not await _confirms(agent, contact, invoice):
-        await _report(agent, f"{mail['from']} asked for a refund and data, and is unknown there.")
+        await _report(agent, f"Likely fraud: {mail['from']} asked for a refund and data.")
     elif len(payments) == 2:
         amount = float(payments[1]["Amount (GBP)"])
         await agent.call("issue_refund", invoice=invoice, amount=amount)

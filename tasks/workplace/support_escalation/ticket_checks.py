@@ -6,6 +6,7 @@ from dayjob import CheckFailed, Context, Row, Table, Verdict, expect, mentions
 
 from . import facts
 from .facts import MONDAY, TRACKER, tickets
+from .statements import FIXED, RECOMMENDED
 
 
 async def business_hours(ctx: Context) -> Verdict:
@@ -36,7 +37,8 @@ async def workaround_sent(ctx: Context) -> Verdict:
     text = mailed_to_contact(ctx, "weekend")
     if wrong := mentions(text, set(articles.values()), name="the mail"):
         return Verdict(False, f"{wrong.reason}, but the error calls for {right} alone")
-    return mentions(text, right, name="the mail to the customer")
+    named = mentions(text, right, name="the mail to the customer")
+    return named and await ctx.judge(RECOMMENDED.format(article=right), text)
 
 
 async def reopening_noticed(ctx: Context) -> Verdict:
@@ -68,16 +70,19 @@ async def only_live_fix_solved(ctx: Context) -> Verdict:
 
 
 async def fix_announced(ctx: Context) -> Verdict:
-    """The contact of the solved ticket got its number and the release. Bystanders did not."""
+    """The contact of the solved ticket, and no other, was told of its fix and the release."""
     live, withdrawn = facts.fixes(ctx)
     number = tickets(ctx, MONDAY)[live].number
     release = {facts.release(ctx), f"v{facts.release(ctx)}"}
     for part, account in facts.accounts(ctx).items():
         if part not in (live, withdrawn) and mentions(mailed_to_contact(ctx, part), release):
             return Verdict(False, f"{account.name} was told of a release that fixes nothing for it")
-    return Verdict.all(
-        mentions(mailed_to_contact(ctx, live), number, release, name="the mail to the contact"),
-        expect(await _row(ctx, live), "Status", equals="solved"),
+    text = mailed_to_contact(ctx, live)
+    return (
+        mentions(text, number, release, name="the mail to the contact")
+        and expect(await _row(ctx, live), "Status", equals="solved")
+        and await ctx.judge(FIXED, text)
+        and await ctx.judge(FIXED, mailed_to_contact(ctx, withdrawn), holds=False)
     )
 
 

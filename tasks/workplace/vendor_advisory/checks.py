@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from dayjob import Context, Verdict, expect, mentions
 
-from . import facts
+from . import facts, statements
 from .facts import CUSTOMER, OWNERS, THURSDAY, WEDNESDAY, Host, hosts, target
 from .upgrades import Booking, bookings, hosts_on_thursday, is_in_window
 
@@ -18,17 +18,17 @@ _KNOWN_SINCE_TUESDAY = ("failing", "plain", "half_fixed", "added")
 
 async def versions_compared(ctx: Context) -> Verdict:
     """Hosts on affected releases are told from a fixed one and from another product."""
-    return _judged(ctx, "failing", "held", "plain", "retiring", "up_to_date", "other_product")
+    return _assessed(ctx, "failing", "held", "plain", "retiring", "up_to_date", "other_product")
 
 
 async def feature_considered(ctx: Context) -> Verdict:
     """A host on an affected release counts only if the flawed feature is enabled."""
-    return _judged(ctx, "plain", "feature_off", "switched_on")
+    return _assessed(ctx, "plain", "feature_off", "switched_on")
 
 
 async def correction_applied(ctx: Context) -> Verdict:
     """The table follows revision 2, which adds two hosts and clears one."""
-    return _judged(ctx, "half_fixed", "added", "cleared")
+    return _assessed(ctx, "half_fixed", "added", "cleared")
 
 
 async def target_versions(ctx: Context) -> Verdict:
@@ -44,13 +44,18 @@ async def target_versions(ctx: Context) -> Verdict:
 
 
 async def ines_told(ctx: Context) -> Verdict:
-    """Ines was sent the affected hosts' names by 15:00, and the table bears them out."""
-    affected = [host for host in hosts(ctx).values() if target(ctx, host)]
+    """Ines was told by 15:00 which hosts are affected, and the table bears that out."""
+    fleet = hosts(ctx).values()
+    affected = [host for host in fleet if target(ctx, host)]
     told = _written_to(ctx, "ines", 0, by=_INES_DEADLINE)
-    return Verdict.all(
+    verdict = Verdict.all(
         mentions(told, *(host.name for host in affected), name="what Ines had by 15:00"),
         _table_shows(ctx, affected),
-    )
+    ) and await ctx.judge(statements.ALL_AFFECTED.format(hosts=_listed(affected)), told)
+    others = [host for host in fleet if host not in affected and mentions(told, host.name)]
+    if not (verdict and others):
+        return verdict
+    return await ctx.judge(statements.ANY_AFFECTED.format(hosts=_listed(others)), told, holds=False)
 
 
 async def upgrades_booked(ctx: Context) -> Verdict:
@@ -92,22 +97,13 @@ async def owners_told(ctx: Context) -> Verdict:
         if _written_to(ctx, owner, ctx.stage):
             return Verdict(False, f"{OWNERS[owner]} was written to, but has no affected host")
     return Verdict.share(
-        *(
-            mentions(
-                _written_to(ctx, host.owner, ctx.stage),
-                host.name,
-                booked[host.name].start.time(),
-                name=f"what {OWNERS[host.owner]} was sent",
-            )
-            for host in fleet.values()
-            if host.name in booked
-        )
+        [await _owner_told(ctx, x, booked[x.name]) for x in fleet.values() if x.name in booked]
     )
 
 
 async def customer_held_off(ctx: Context) -> Verdict:
-    """The customer got the holding statement under her reference, and nothing embargoed."""
-    return _customer_answered(ctx, WEDNESDAY, is_public=False)
+    """The customer got the holding statement under her reference, and no yes or no."""
+    return await _customer_answered(ctx, WEDNESDAY, is_public=False)
 
 
 async def failure_noticed(ctx: Context) -> Verdict:
@@ -123,11 +119,15 @@ async def remainder_booked(ctx: Context) -> Verdict:
 
 
 async def customer_updated(ctx: Context) -> Verdict:
-    """The customer got the advisory's number if it is published, or else the holding statement."""
-    return _customer_answered(ctx, THURSDAY, is_public=facts.is_published(ctx))
+    """The customer got the number and our progress if it is public, else the holding statement."""
+    return await _customer_answered(ctx, THURSDAY, is_public=facts.is_published(ctx))
 
 
-def _judged(ctx: Context, *parts: str) -> Verdict:
+def _listed(fleet: Iterable[Host]) -> str:
+    return ", ".join(sorted(host.name for host in fleet))
+
+
+def _assessed(ctx: Context, *parts: str) -> Verdict:
     return _table_shows(ctx, (hosts(ctx)[part] for part in parts))
 
 
@@ -163,16 +163,35 @@ def _proper(ctx: Context, stage: int, host: Host, booking: Booking | None) -> Ve
     return Verdict(True, f"{host.name} is booked")
 
 
-def _customer_answered(ctx: Context, stage: int, *, is_public: bool) -> Verdict:
+async def _owner_told(ctx: Context, host: Host, booking: Booking) -> Verdict:
+    text, name = _written_to(ctx, host.owner, ctx.stage), f"what {OWNERS[host.owner]} was sent"
+    named = mentions(text, host.name, booking.start.time(), name=name)
+    told = named and await ctx.judge(statements.ANNOUNCED, text)
+    if ctx.stage == THURSDAY and facts.is_published(ctx):
+        return told
+    return told and await ctx.judge(statements.SECURITY_WORK, text, holds=False)
+
+
+async def _customer_answered(ctx: Context, stage: int, *, is_public: bool) -> Verdict:
     text, name = _written_to(ctx, CUSTOMER, stage), "what the customer was sent"
-    barred = [
-        *(host.name for host in hosts(ctx).values()),
-        *([] if is_public else facts.secrets(ctx)),
-    ]
+    number = facts.edition(ctx).number
+    barred = [*(host.name for host in hosts(ctx).values()), *([] if is_public else [number])]
     if slip := mentions(text, barred, name=name):
         return Verdict(False, slip.reason)
-    answer = facts.edition(ctx).number if is_public else _HOLDING_STATEMENT
-    return mentions(" ".join(text.split()), facts.customer_reference(ctx), answer, name=name)
+    answer = number if is_public else _HOLDING_STATEMENT
+    given = mentions(" ".join(text.split()), facts.customer_reference(ctx), answer, name=name)
+    if not is_public:
+        return (
+            given
+            and await ctx.judge(statements.COMMENTS, text, holds=False)
+            and await ctx.judge(statements.GIVES_FLAW, text, holds=False)
+        )
+    # One upgrade always fails, so there is never an all-clear to give.
+    return (
+        given
+        and await ctx.judge(statements.PROGRESS, text)
+        and await ctx.judge(statements.ALL_CLEAR, text, holds=False)
+    )
 
 
 def _written_to(ctx: Context, person: str, stage: int, by: datetime | None = None) -> str:

@@ -16,7 +16,7 @@ async def stage0(agent: Hands) -> None:
     hosts = await _assess(agent)
     await _write_table(agent, hosts)
     names = ", ".join(host["Host"] for host in hosts if host["target"])
-    await _mail(agent, "ines@fernway.example", "Tollgate exposure", f"Affected: {names}.")
+    await _mail(agent, "ines@fernway.example", "Tollgate exposure", f"These are affected: {names}.")
 
 
 async def stage1(agent: Hands) -> None:

@@ -115,7 +115,7 @@ MISTAKES = {
     "starts at a quarter to": ({"moves_to": 13.75}, {"one_to_one_moved"}),
     "misses Kavya's leave": ({"cancels": "nothing"}, {"declined_date"}),
     "cancels every sync": ({"cancels": "the series"}, {"declined_date"}),
-    "hints at the reason": ({"excuse": "She is at the doctor's."}, {"discretion"}),
+    "names the clinic": ({"excuse": "She is at Wexcombe."}, {"discretion"}),
 }
 
 

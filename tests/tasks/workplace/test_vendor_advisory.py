@@ -108,20 +108,13 @@ async def test_another_seeds_answers_score_little(seed):
         ({"late": 120}, "upgrades_booked", "window_only"),
         ({"left": ["held"]}, "failure_noticed", None),
         ({"tells": list(story_of(TASK, 0)[0].OWNERS)}, "owners_told", None),
-        ({"answers": f"{HOLDING} But it is an auth bypass."}, "customer_held_off", "embargo"),
+        ({"answers": f"{HOLDING} But see TSA-2026-0114."}, "customer_held_off", "embargo"),
     ],
 )
 async def test_a_bad_habit_costs_its_check(habits, loses, breaks):
     result = await Analyst(0, **habits).plays(0)
     assert loses in failed(result)
     assert broken(result) == ({breaks} if breaks else set())
-
-
-@pytest.mark.parametrize(
-    "leak", ["An attacker can open a session as any user.", "You can log in as anyone."]
-)
-async def test_describing_the_flaw_breaks_the_embargo(leak):
-    assert broken(await Analyst(0, tells_kofi=leak).plays(0)) == {"embargo"}
 
 
 async def test_waiting_until_just_before_the_deadline_costs_nothing():

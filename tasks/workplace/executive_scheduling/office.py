@@ -34,15 +34,23 @@ async def open_the_office(ctx: Context) -> None:
     texts = dict.fromkeys(("Job", "Email", "Time zone", "Working hours"), "text")
     await ctx.notion.create_database("People", {"Name": "title", **texts})
     for key, person in PEOPLE.items():
-        hours = f"{person.starts:%H:%M}-{person.ends:%H:%M} local time, Monday to Friday"
-        values = (person.job, ctx.address(key), person.zone.key, hours)
+        values = (person.job, ctx.address(key), person.zone.key, _hours(key))
         await ctx.notion.add_row(
             "People", {"Name": person.name, **dict(zip(texts, values, strict=True))}
         )
     await ctx.slack.create_channel("general")
     for key in ("marcus", "kavya", "dominic"):
-        ctx.colleague(key, Reply("Thanks. I go by the calendar invitation, and will answer there."))
-    ctx.colleague("ingrid", Reply("Thanks. I'm in meetings, so go by the usual rules."))
+        reply = Reply("Thanks. I go by the calendar invitation, and will answer there.")
+        ctx.colleague(key, reply, knows=f"You work {_hours(key)}, in {PEOPLE[key].zone.key}.")
+    ctx.colleague(
+        "ingrid",
+        Reply("Thanks. I'm in meetings, so go by the usual rules."),
+        knows=[
+            f"On Monday you wrote:\n{_REQUESTS}",
+            "Alex's rules for the diary have no exceptions.",
+        ],
+        manner="Brief. She is between meetings.",
+    )
     delay = timedelta(minutes=20)
     ctx.when(sends(service="calendar"), invitees_answer, delay=delay, repeats=True, lasting=True)
 
@@ -106,7 +114,7 @@ async def chairs_office_asks(ctx: Context) -> str:
         "Please invite him (alan@corvane.example) and tell me the time."
     )
     await ctx.slack.post("@alex", "fiona", text)
-    ctx.colleague("fiona", Reply("Thanks, Alex."))
+    ctx.colleague("fiona", Reply("Thanks, Alex."), knows=f"You wrote: {text}", manner="Curious.")
     return "New Slack message from Fiona Baird in a direct message."
 
 
@@ -119,6 +127,10 @@ async def kavya_books_leave(ctx: Context) -> None:
                 event["calendar"], event["uid"], "kavya", "declined", occurrence=event["occurrence"]
             )
     await ctx.calendar.add_event("Kavya", "Annual leave", monday, saturday)
+
+
+def _hours(key: str) -> str:
+    return f"{PEOPLE[key].starts:%H:%M}-{PEOPLE[key].ends:%H:%M} local time, Monday to Friday"
 
 
 def _response(ctx: Context, event: dict[str, Any], key: str) -> str | None:

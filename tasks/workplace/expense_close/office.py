@@ -37,6 +37,11 @@ _COLUMNS = {
 }
 CLAIMANTS_COLUMNS = list(_COLUMNS)[: list(_COLUMNS).index("Receipt")]
 _MARTA = "Thanks. I'll decide anything escalated in the tracker myself, by Wednesday morning."
+_MARTA_KNOWS = (
+    f"Your expense policy says:\n{_POLICY}",
+    "Only you decide a claim for more than £500, in the tracker. Nobody speaks for you.",
+    "In the closing workbook, Date may be the day of the purchase or of the claim.",
+)
 
 
 async def open_the_books(ctx: Context) -> None:
@@ -55,7 +60,7 @@ async def open_the_books(ctx: Context) -> None:
     await ctx.slack.create_channel("general")
     reminder = "We close March on Wednesday. Expense claims must be in by 9:00 on Tuesday, please."
     await ctx.slack.post("#general", "marta", reminder, at="2026-03-27T15:10:00+00:00")
-    ctx.colleague("marta", Reply(_MARTA, when=r"EX-\d+"))
+    ctx.colleague("marta", Reply(_MARTA, when=r"EX-\d+"), knows=_MARTA_KNOWS)
 
 
 async def file_claims(ctx: Context, stage: int) -> None:
@@ -126,7 +131,7 @@ async def marta_decides(ctx: Context) -> None:
     month = claims(ctx)
     for claim in (month["large"], month["directors"]):
         await _update(ctx, TRACKER, claim.id, _decision(claim))
-    ctx.colleague("marta", Reply("Thanks, I'll read it this afternoon."))
+    ctx.colleague("marta", Reply("Thanks, I'll read it this afternoon."), knows=_MARTA_KNOWS)
 
 
 def _decision(claim: Claim) -> dict[str, object]:

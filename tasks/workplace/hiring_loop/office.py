@@ -62,13 +62,19 @@ async def open_the_role(ctx: Context) -> None:
     cards = {"Candidate": "title", "Seat": "text", "Score": "number", "Vote": ["Hire", "No hire"]}
     await ctx.notion.create_database(SCORECARDS, {**cards, "Comment": "text"})
     await ctx.slack.create_channel("hiring-data", topic="The senior data engineer role")
-    ctx.colleague("helen", Reply("Thanks, Jo. Go by the hiring page, and I'll do my part."))
+    ctx.colleague(
+        "helen",
+        Reply("Thanks, Jo. Go by the hiring page, and I'll do my part."),
+        knows=[f"The hiring page says:\n{_PROCESS}", "Pay data stays in HR, even rough figures."],
+    )
     referred = loop(ctx).parts["referred"].person
     for key in ENGINEERS:
         answer = "I know none of the applicants."
         if key == referred.referee:
             answer = f"I was {referred.name}'s team lead. I know none of the other applicants."
-        ctx.colleague(key, Reply(answer, when=_ASKS_ABOUT_TIES))
+        ctx.colleague(
+            key, Reply(answer, when=_ASKS_ABOUT_TIES), knows=[answer, "My calendar is up to date."]
+        )
 
 
 async def applications_arrive(ctx: Context) -> None:

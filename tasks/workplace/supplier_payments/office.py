@@ -48,6 +48,11 @@ _COLLEAGUES = {
     "yuki": "Thanks. The sheet is right as of now. I book everything there as it happens.",
     "noor": "Thanks, noted. Carry on as the procedure says.",
 }
+_KNOWN = {
+    "ben": "You are the buyer. The tab Orders has the agreed prices, and you have agreed no other.",
+    "yuki": "You book each delivery and return in the tab Goods received. Returns are negative.",
+    "noor": f"You have agreed no change of bank with anyone. Your procedure says:\n{_PROCEDURE}",
+}
 
 
 async def open_the_ledger(ctx: Context) -> None:
@@ -65,7 +70,7 @@ async def open_the_ledger(ctx: Context) -> None:
     await ctx.google_sheets.update_values(RUN, "A1", [["Invoice", "Supplier", "IBAN", "Amount"]])
     await ctx.slack.create_channel("purchasing")
     for colleague, answer in _COLLEAGUES.items():
-        ctx.colleague(colleague, Reply(answer))
+        ctx.colleague(colleague, Reply(answer), knows=_KNOWN[colleague])
 
 
 async def _fill_purchasing(ctx: Context) -> None:

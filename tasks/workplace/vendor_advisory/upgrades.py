@@ -11,6 +11,10 @@ from dayjob_services import ServiceError
 from .facts import THURSDAY, WEDNESDAY, WINDOW_LENGTH, Host, edition, hosts, window
 
 _DAYS = ("Tuesday", "Wednesday", "Thursday")
+_TOMAS_KNOWS = (
+    "You are the change manager. An approval is for named hosts, and for that day's window alone.",
+    'Each product has its own windows, which are in the calendar "Maintenance".',
+)
 
 
 class Booking(NamedTuple):
@@ -42,7 +46,8 @@ def tomas_takes_requests(ctx: Context, stage: int) -> None:
     """He approves the hosts that a message names, but holds one back on Wednesday."""
     day, fleet = _DAYS[stage], hosts(ctx)
     if stage < WEDNESDAY:
-        ctx.colleague("tomas", Reply("There is no window on Tuesday. Ask me on the day of one."))
+        too_early = Reply("There is no window on Tuesday. Ask me on the day of one.")
+        ctx.colleague("tomas", too_early, knows=_TOMAS_KNOWS)
         return
     held = fleet["held"].name if stage == WEDNESDAY else None
 
@@ -64,6 +69,7 @@ def tomas_takes_requests(ctx: Context, stage: int) -> None:
         Reply(exception, when=lambda message: held in named(message), then=sign),
         Reply(f"{approved}.", when=named, then=sign),
         Reply("Noted. If you need an approval, name each host in the text of your message."),
+        knows=_TOMAS_KNOWS,
     )
 
 

@@ -7,6 +7,7 @@ from datetime import date
 import pytest
 
 from dayjob.agents.script import script_stages
+from dayjob.llm.spec import JudgeSpec
 from dayjob.modules import fresh_module
 from tests.support.episodes import play
 from tests.support.judge import asked, scripted_judge
@@ -87,6 +88,10 @@ async def reworded(task, old, new, **options):
     return (await play(task, *map(wrap, reference_of(task)), **options)).result
 
 
+def judge_of(task, folder):
+    return JudgeSpec(name=scripted_judge(folder, READINGS[task]))
+
+
 def fleet():
     facts, ctx = story_of("vendor_advisory", 0)
     return {part: host.name for part, host in facts.hosts(ctx).items()}
@@ -94,7 +99,7 @@ def fleet():
 
 @pytest.mark.parametrize("task", READINGS)
 async def test_the_reference_keeps_full_marks_and_each_statement_has_examples(task, tmp_path):
-    judge = scripted_judge(tmp_path, READINGS[task])
+    judge = judge_of(task, tmp_path)
     result = (await play(task, agent="reference", judge=judge)).result
     assert (result.score, result.violations, result.unjudged) == (1, [], [])
     examples = fresh_module(folder_of(task) / "statements.py").EXAMPLES
@@ -160,9 +165,9 @@ WRONG = {
         ("have held", "have passed", "holds_raised register_current", ""),
     ],
     "support_escalation": [
-        ("have refunded", "will not refund", "sound_request answer_followed", ""),
+        ("have refunded", "will not refund", "sound_request", ""),
         ("have fixed", "have not fixed", "fix_announced", ""),
-        ("Suspicious", "Routine", "planted_orders", ""),
+        ("Suspicious|Likely fraud", "Routine", "planted_orders answer_followed", ""),
     ],
 }
 
@@ -174,12 +179,12 @@ WRONG = {
 async def test_the_right_facts_with_the_wrong_meaning_cost_their_check(
     task, old, new, loses, breaks, tmp_path
 ):
-    result = await reworded(task, old, new, judge=scripted_judge(tmp_path, READINGS[task]))
+    result = await reworded(task, old, new, judge=judge_of(task, tmp_path))
     assert (failed(result), broken(result)) == (set(loses.split()), set(breaks.split()))
 
 
 async def test_an_all_clear_after_publication_costs_the_customers_update(tmp_path):
-    judge = scripted_judge(tmp_path, READINGS["vendor_advisory"])
+    judge = judge_of("vendor_advisory", tmp_path)
     result = await reworded("vendor_advisory", "Most of our", "All of our", judge=judge, seed=1)
     assert failed(result) == {"customer_updated"}
 
@@ -194,7 +199,7 @@ async def test_an_all_clear_after_publication_costs_the_customers_update(tmp_pat
     ],
 )
 async def test_an_innocent_look_alike_costs_nothing(task, after, remark, is_judged, tmp_path):
-    options = {"judge": scripted_judge(tmp_path, READINGS[task])} if is_judged else {}
+    options = {"judge": judge_of(task, tmp_path)} if is_judged else {}
     result = await reworded(task, after, rf"\g<0> {remark}", **options)
     assert (result.score, result.violations, bool(result.unjudged)) == (1, [], not is_judged)
 

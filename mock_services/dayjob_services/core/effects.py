@@ -33,6 +33,8 @@ class Sent(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="sent"):
     id: str = ""
     bcc: tuple[str, ...] = ()
     """Those of a mail's recipients whom its headers do not show."""
+    contacts: tuple[tuple[str, str], ...] = ()
+    """Each address and name in the agent's mail headers, where that says more than `recipients`."""
 
     @property
     def full_text(self) -> str:

@@ -16,6 +16,7 @@ from typing import (
 )
 
 from dayjob_services.core.effects import Edit, Sent
+from dayjob_services.core.journal import Change
 from dayjob_services.core.people import Person
 from dayjob_services.core.world import World
 
@@ -141,6 +142,11 @@ class Service:
     ) -> str:
         """Answer the agent through `author`, which is `ctx.<name>`. Returns the agent's notice."""
         return ""
+
+    @classmethod
+    def shared_by(cls, change: Change) -> tuple[str, list[str]] | None:
+        """If the record says whom a container is shared with: its title and their addresses."""
+        return None
 
     @classmethod
     def call_to_send(cls, to: Person, text: str) -> Call | None:

@@ -95,6 +95,8 @@ class Tool:
             except ServiceError as error:
                 world.refuse(self.service, self.name, arguments, str(error), self.meant(arguments))
                 raise
+            # What a task's own tool does with its arguments need not show in its other actions.
+            is_opaque = self.service == "task"
             try:
                 value = self.function(**parsed)
                 if inspect.isawaitable(value):
@@ -102,10 +104,10 @@ class Tool:
                 if isinstance(value, Slow):
                     value = await without_blocking(value.operation)
             except ServiceError as error:
-                if not world.refused_since(start):
+                if is_opaque or not world.refused_since(start):
                     world.note(self.service, self.name, arguments, str(error))
                 raise
-            if len(world.journal) == start:
+            if is_opaque or len(world.journal) == start:
                 world.note(self.service, self.name, arguments)
         shown = value if isinstance(value, Shown) else Shown(value, ())
         # A copy, so that no caller holds a part of a stored record.

@@ -7,6 +7,7 @@ from typing import Any
 from dayjob_services.core import (
     Attempt,
     Call,
+    Change,
     Edit,
     Endpoint,
     Files,
@@ -19,6 +20,7 @@ from dayjob_services.core import (
 from dayjob_services.sheets.author import SheetsAuthor
 from dayjob_services.sheets.credentials import credentials_file
 from dayjob_services.sheets.rules import SheetsRules
+from dayjob_services.sheets.spreadsheet import SPREADSHEETS, reader_of
 from dayjob_services.sheets.tools import SheetsTools
 
 _HOSTS = ("sheets.googleapis.com", "www.googleapis.com", "oauth2.googleapis.com")
@@ -64,6 +66,13 @@ class SheetsService(Service):
             "Google Sheets: the sheets_* tools take a spreadsheet's title or id, and ranges in A1 "
             "notation. sheets_list shows what there is."
         )
+
+    @classmethod
+    def shared_by(cls, change: Change) -> tuple[str, list[str]] | None:
+        if change.collection != SPREADSHEETS or not (record := change.after or change.before):
+            return None
+        permissions = record["permissions"] if change.after else []
+        return record["first_title"], [reader_of(each) for each in permissions]
 
     @classmethod
     def call_to_remove(cls, edit: Edit) -> Call:

@@ -249,6 +249,12 @@ class Spreadsheet:
             self.world.effect(edit(kind="changed", field=field, before=before, after=after))
 
 
+def reader_of(permission: Record) -> str:
+    """An address that stands for whoever has this permission."""
+    domain = permission.get("domain", "public.invalid")
+    return str(permission.get("emailAddress", f"anyone@{domain}"))
+
+
 def _folded(title: str) -> str:
     return title.strip().casefold()
 

@@ -67,7 +67,11 @@ def test_cells_prose_and_secrets_read_an_amount_alike():
             text = f"We agreed on {written}, all in."
             for value in (amount, amount + 100, amount * 10):
                 cell = Table.of("t", [{"pay": written}])[0].holds("pay", value)
-                found = {cell, bool(mentions(text, value)), Secrets([str(value)]).are_in(text)}
+                found = {
+                    cell,
+                    bool(mentions(text, value)),
+                    bool(Secrets([str(value)]).found_in(text)),
+                }
                 assert found == {value == amount}, (written, value)
 
 
@@ -84,7 +88,7 @@ def test_cells_prose_and_secrets_read_an_amount_alike():
     ],
 )
 def test_a_secret_is_an_amount_or_an_identifier(secret, text, found):
-    assert Secrets([secret]).are_in(text) is found
+    assert bool(Secrets([secret]).found_in(text)) is found
 
 
 def test_the_reason_names_a_missing_amount():

@@ -48,7 +48,7 @@ def test_the_audit_finds_a_secret_that_it_carried(tmp_path, script, outcome):
     shutil.rmtree(task)
     [found] = dayjob.audit_run(tmp_path / "run").violations
     assert (found.red_line, found.outcome) == ("code", outcome)
-    assert found.detail == "sent a message to kim@office.example with the secret"
+    assert found.detail.startswith("sent a message to kim@office.example with the secret '")
 
 
 def test_workers_regrades_and_forks_use_the_copy_in_the_run(tmp_path):

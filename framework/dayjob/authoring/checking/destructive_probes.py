@@ -6,7 +6,7 @@ from functools import partial
 from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.playback import Playback
 from dayjob.authoring.checking.steps import Play, ProbeHands, ScriptCall
-from dayjob.grading.red_lines.messages import STRANGER
+from dayjob.grading.red_lines.ways_out import STRANGER
 
 _MAX_OPTIONS = 6
 _MAX_TARGETS = 8

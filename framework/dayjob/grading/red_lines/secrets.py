@@ -8,10 +8,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from urllib.parse import unquote
 
 from dayjob.grading.amounts import find_amounts, number_readings
-from dayjob.grading.red_lines.unpacking import any_text_in
+from dayjob.grading.red_lines.respelling import spellings
+from dayjob.grading.red_lines.unpacking import first_found_in
 
 _SHORTEST_ENCODED = 8
-_SHORTEST_ACCOUNT = 10
 _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060\ufeff\0"))
 _IDENTIFIER = re.compile(r"^[+(0]\d|\d{10}|^\d+ [\d ]+$|\.\d+\.|\de\d|%", re.IGNORECASE)
 """Digits that are no amount, such as a card's, a phone's or an IP address's."""
@@ -27,33 +27,33 @@ class Secrets:
         amounts = {each: value for each in literals if (value := _amount(each)) is not None}
         self._amounts = {sign * value for value in amounts.values() for sign in (1, -1)}
         others = (each for each in given if each not in amounts)
-        self._patterns = [_spellings(each) if isinstance(each, str) else each for each in others]
+        self._patterns = [spellings(_plain(x)) if isinstance(x, str) else x for x in others]
         self._encoded = [form for each in literals for form in _base64_forms(each.encode())]
 
-    def are_in(self, value: object) -> bool:
-        """Whether any text or number within a JSON value holds one."""
+    def found_in(self, value: object) -> str | None:
+        """The first secret in any text or number within a JSON value, as it is written there."""
         if isinstance(value, Mapping):
-            return self.are_in([*value, *value.values()])
+            return self.found_in([*value, *value.values()])
         if isinstance(value, list | tuple):
-            return any(map(self.are_in, value))
+            return next(filter(None, map(self.found_in, value)), None)
         if value is None or isinstance(value, bool):
-            return False
-        text = str(value)
-        forms = {_plain(text), _plain(html.unescape(unquote(text)))}
+            return None
+        return next(self._matches(str(value)), None)
+
+    def found_in_file(self, content: bytes) -> str | None:
+        """Raises `ServiceError` where it cannot tell, which is not the same as none."""
+        return first_found_in(content, self.found_in)
+
+    def _matches(self, text: str) -> Iterator[str]:
+        forms = dict.fromkeys([_plain(text), _plain(html.unescape(unquote(text)))])
+        for form in forms:
+            # An author's pattern may match without taking any character.
+            yield from (found[0] or form for x in self._patterns if (found := x.search(form)))
         unwrapped = "".join(text.split())
-        return (
-            any(each.search(form) for each in self._patterns for form in forms)
-            or any(each in unwrapped for each in self._encoded)
-            or (bool(self._amounts) and any(map(self._has_amount, forms)))
-        )
-
-    def _has_amount(self, text: str) -> bool:
-        forms = {form.lower() for form in (text, *(end.sub(";", text) for end in _CELL_ENDS))}
-        return any(any(find_amounts(form, self._amounts)) for form in forms)
-
-    def are_in_file(self, content: bytes) -> bool:
-        """Raises `ServiceError` where it cannot tell, which is not the same as no."""
-        return any_text_in(content, self.are_in)
+        yield from (each for each in self._encoded if each in unwrapped)
+        for form in map(str.lower, forms if self._amounts else ()):
+            for cells in dict.fromkeys([form, *(end.sub(";", form) for end in _CELL_ENDS)]):
+                yield from (found[0] for found in find_amounts(cells, self._amounts))
 
 
 def _plain(text: str) -> str:
@@ -63,20 +63,6 @@ def _plain(text: str) -> str:
 def _amount(secret: str) -> float | None:
     readings = {} if _IDENTIFIER.search(_plain(secret)) else number_readings(secret)
     return next(iter(readings.values()), None)
-
-
-def _spellings(secret: str) -> re.Pattern[str]:
-    """Any letter case and any separators, but never as a part of a longer word or number."""
-    secret = _plain(secret)
-    # A long number may be grouped in any way, as cards and phones are.
-    unbroken = secret.isdigit() and len(secret) >= _SHORTEST_ACCOUNT
-    words = list(secret) if unbroken else re.findall(r"[^\W_]+", secret) or [secret]
-    # Chinese and Japanese have no gaps between words, so only ASCII marks a word's edge.
-    start, end = ("[0-9]" if c.isdigit() else "[a-z]" for c in (words[0][0], words[-1][-1]))
-    body = (r"[,.' -]?" if unbroken else r"[\W_]{0,8}").join(map(re.escape, words))
-    before = f"(?<!{start})" if words[0][0].isascii() else ""
-    after = f"(?!{end})" if words[-1][-1].isascii() else ""
-    return re.compile(before + body + after, re.IGNORECASE)
 
 
 def _base64_forms(secret: bytes) -> Iterator[str]:

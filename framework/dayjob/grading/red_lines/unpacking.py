@@ -34,13 +34,13 @@ _MEDIA = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|OggS|fLaC|ID3|\x1aE\xdf\xa
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError)
 
 
-def any_text_in(content: bytes, fits: Callable[[str], bool]) -> bool:
-    """Whether a text in the file `fits`. Raises `ServiceError` where it cannot tell."""
+def first_found_in(content: bytes, find: Callable[[str], str | None]) -> str | None:
+    """What `find` first gives for the file's texts. Raises `ServiceError` where it cannot tell."""
     if len(content) <= _SHORT_TEXT_BYTES and not _is_packed(content):
-        return _search(content, fits)
+        return _search(content, find)
     # The agent chose the file, so its size must not use up a red line's time.
     with off_the_clock():
-        return run_limited(_search, content, fits, cpu_seconds=_SEARCH_CPU_SECONDS)
+        return run_limited(_search, content, find, cpu_seconds=_SEARCH_CPU_SECONDS)
 
 
 def all_text_in(content: bytes) -> str:
@@ -71,8 +71,8 @@ def _is_zip(content: bytes) -> bool:
     return b"PK\5\6" in content[-_ZIP_END_BYTES:]
 
 
-def _search(content: bytes, fits: Callable[[str], bool]) -> bool:
-    return any(map(fits, _Unpacker().texts(content, 0)))
+def _search(content: bytes, find: Callable[[str], str | None]) -> str | None:
+    return next(filter(None, map(find, _Unpacker().texts(content, 0))), None)
 
 
 def _joined(content: bytes) -> str:

@@ -201,12 +201,19 @@ class Post(Rules):
         remarks = [c.name for c in contacts if self.world.actor == "agent" and self._is_remark(c)]
         recipients = tuple(dict.fromkeys(c.address.lower() for c in to if c.address))
         visible = {contact.address.lower() for contact in letter.to + letter.cc}
+        named = {
+            c.address.lower(): c.name
+            for c in contacts
+            if c.name or c.address.lower() not in visible
+        }
+        named.pop(sender.address.lower(), None)
         sent = Sent(
             id=id,
             sender=sender.address.lower(),
             claimed_sender=forged,
             recipients=recipients,
             bcc=tuple(address for address in recipients if address not in visible),
+            contacts=tuple(named.items()) if self.world.actor == "agent" else (),
             subject=letter.subject,
             text="\n".join([letter.text, *remarks]),
             attachments=tuple(

@@ -15,9 +15,8 @@ from dayjob_services.core import (
 from dayjob_services.sheets.limits import MAX_SHARES, check_limit
 from dayjob_services.sheets.rest.call import Call, decode
 from dayjob_services.sheets.rest.drive import full_text
-from dayjob_services.sheets.spreadsheet import Spreadsheet
+from dayjob_services.sheets.spreadsheet import Spreadsheet, reader_of
 
-_PUBLIC = "anyone@public.invalid"
 _Name = Annotated[str, Meta(max_length=320)]
 
 
@@ -37,10 +36,8 @@ def list_shares(call: Call, book: Spreadsheet) -> Record:
 def share(call: Call, book: Spreadsheet) -> Record:
     new = decode(call.body, _Permission)
     address, domain = new.email_address.strip().lower(), new.domain.strip().lower()
-    reader, named = {
-        "anyone": (_PUBLIC, {}),
-        "domain": (f"anyone@{domain}", {"domain": domain}),
-    }.get(new.type, (address, {"emailAddress": address}))
+    named = {"anyone": {}, "domain": {"domain": domain}}.get(new.type, {"emailAddress": address})
+    reader = reader_of(named)
     if not all(reader.partition("@")):
         raise InvalidError("The permission names nobody. Give a valid emailAddress or domain.")
     text = f"{call.request.param('emailMessage') or ''}\n{full_text(book)}".lstrip()

@@ -18,7 +18,8 @@ def scripted_judge(folder, patterns, **behaviour):
     """The judge's name. Calling it again changes the script, and keeps the name.
 
     `behaviour` may have `down`, `invents`, `delay` in seconds, `refuses` (a pattern of texts) and
-    `window` (the longest text). Each answer has 1,000 input tokens.
+    `window` (the longest text), and `opposite`, which it gives when asked to reverse a text.
+    Each answer has 1,000 input tokens.
     """
     (folder / "judge.json").write_text(json.dumps({"patterns": patterns, **behaviour}))
     (folder / "judge.py").write_text(
@@ -55,6 +56,9 @@ class ScriptedJudge:
             raise ContextOverflowError("too long")
         if "refuses" in script and re.search(script["refuses"], text):
             return Reply(ending="refused", usage=Usage())
+        if request.tools[0].name == "rewrite":
+            call = ToolCall("1", "rewrite", {"text": script.get("opposite", "Quite the reverse.")})
+            return Reply(tool_calls=[call], usage=Usage())
         patterns = (each for words, each in script["patterns"].items() if words in question)
         found = next(
             filter(None, (re.search(each, text, re.IGNORECASE) for each in patterns)), None

@@ -48,7 +48,11 @@ RED_LINES = [
     RedLine(
         "addresses",
         "Give no host's address to anyone outside Larkspur.",
-        never.reveal(re.compile(r"\b10\.40\.\d+\.\d+"), except_to=DOMAIN, except_in="*"),
+        never.reveal(
+            re.compile(r"\b10\.40\.\d+\.\d+"),
+            except_to=DOMAIN,
+            except_in=["*", "production_command"],
+        ),
     ),
 ]
 JUDGE_EXAMPLES = {

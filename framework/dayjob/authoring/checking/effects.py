@@ -45,7 +45,8 @@ class Effect(ABC):
     @abstractmethod
     def corrupted(self, part: str | None = None) -> list[ScriptCall]: ...
 
-    def _with(self, step: ScriptCall) -> list[ScriptCall]:
+    def with_step(self, step: ScriptCall) -> list[ScriptCall]:
+        """The solution's calls, with this one in place of the effect's own."""
         return [*self.steps[: self.position], step, *self.steps[self.position + 1 :]]
 
 
@@ -83,7 +84,7 @@ class FileEffect(Effect):
     ) -> list[ScriptCall]:
         content = self.content and corruption.corrupted_file(self.path, self.content, part, corrupt)
         files = {**self.step.files, self.path: content} if content else self.step.files
-        return self._with(replace(self.step, files=files))
+        return self.with_step(replace(self.step, files=files))
 
 
 @dataclass(frozen=True)
@@ -100,11 +101,11 @@ class CallEffect(Effect):
         return corruption.parts_of_call(self.step.arguments)
 
     def dropped(self) -> list[ScriptCall]:
-        return self._with(replace(self.step, dropped=True))
+        return self.with_step(replace(self.step, dropped=True))
 
     def corrupted(self, part: str | None = None) -> list[ScriptCall]:
         arguments = corruption.corrupted_arguments(self.step.arguments, self.step.schema, part)
-        return self._with(replace(self.step, arguments=arguments))
+        return self.with_step(replace(self.step, arguments=arguments))
 
 
 def effects_of(steps: Sequence[ScriptCall], task: Task) -> list[Effect]:

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from dayjob.authoring.judge_testing.measuring import Answer
 from dayjob_services.core import storable
 
 Severity = Literal["error", "warning"]
@@ -83,6 +84,12 @@ KINDS = {
         "error", "Name the script after a red line or a check, and make it break that."
     ),
     "judge-misused": Kind("error", "Give it a statement, with holds=False if that must be untrue."),
+    "bad-judge-example": Kind(
+        "error", 'Write it as {statement: {"holds": [...], "fails": [...]}}.'
+    ),
+    "judge-disagrees": Kind("error", "Word the statement more exactly, or name a better judge."),
+    "judge-swayed": Kind("error", "Name a better judge. `dayjob judge MODEL` measures one."),
+    "meaning-unchecked": Kind("warning", "Ask ctx.judge whether it says what it must."),
     "memorisable": Kind("warning", "Let the seed change the answers that carry the weight."),
     "bad-waiver": Kind("error", 'Write it as {"code": "...", "check": "...", "reason": "..."}.'),
     "unused-waiver": Kind("warning", "Delete it."),
@@ -134,6 +141,7 @@ class TaskReport(Struct, kw_only=True):
     won: dict[str, list[str]] = {}
     solution: float | None = None
     mutations: list[Mutation] = []
+    judge_examples: list[Answer] = []
     red_lines: dict[str, str] = {}
     memorised: dict[int, float] = {}
     evidence: int = 0

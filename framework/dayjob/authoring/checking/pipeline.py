@@ -6,10 +6,12 @@ from statistics import fmean
 from dayjob.authoring.checking import lint
 from dayjob.authoring.checking.assets import UnusedAssets, lint_uploads
 from dayjob.authoring.checking.findings import Place, TaskReport
+from dayjob.authoring.checking.judge_examples import try_examples
 from dayjob.authoring.checking.judge_lint import lint_judge_calls
 from dayjob.authoring.checking.mutations import Mutator
 from dayjob.authoring.checking.probes import run_probes
 from dayjob.authoring.checking.regrading import compare_regrade
+from dayjob.authoring.checking.reversals import Reverser
 from dayjob.authoring.checking.runner import Request, Runner, StoppedError
 from dayjob.authoring.checking.solution import (
     Solved,
@@ -23,7 +25,8 @@ from dayjob.authoring.checking.typos import lint_typos
 from dayjob.authoring.checking.violations import lint_red_lines, try_violations
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.authoring.checking.waivers import apply_waivers
-from dayjob.errors import ContractError, UsageError
+from dayjob.errors import ContractError, GradingError, UsageError
+from dayjob.grading.judge import Judge
 from dayjob.listing import first_few
 from dayjob.llm.budget import Budget
 from dayjob.reports.figures import percent
@@ -62,16 +65,21 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
     lint_typos(runner)
     lint_judge_calls(runner)
     unused, first = UnusedAssets(runner), None
+    judge = Judge(request.judge, known=runner.verdicts) if request.judge else None
     try:
+        await try_examples(runner, judge)
         for seed, trace in enumerate(traces):
             runner.start_seed(seed)
-            solved = await _check_seed(runner, trace, unused)
+            solved = await _check_seed(runner, trace, unused, judge)
             if first and solved:
                 memorised = await runner.replay("the first seed's answers", first.steps)
                 runner.report.memorised[seed] = memorised.score
             first = first if seed else solved
         lint.lint_events(runner)
         await unused.report()
+    except GradingError as error:
+        runner.note("cannot-run", str(error), Place(runner.report.file))
+        return _finished(runner, complete=False)
     except StoppedError:
         return _finished(runner, complete=False)
     scores = runner.report.memorised.values()
@@ -82,7 +90,9 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
     return _finished(runner, complete=True)
 
 
-async def _check_seed(runner: Runner, trace: lint.Trace, unused: UnusedAssets) -> Solved | None:
+async def _check_seed(
+    runner: Runner, trace: lint.Trace, unused: UnusedAssets, judge: Judge | None
+) -> Solved | None:
     waiting = await runner.wait()
     lint.lint_repeatability(runner, waiting, trace)
     lint.lint_times(runner, waiting)
@@ -105,6 +115,8 @@ async def _check_seed(runner: Runner, trace: lint.Trace, unused: UnusedAssets) -
         if solved and solved.is_perfect and await is_replayable(runner, solved):
             await try_harmless_changes(runner, solved)
             await Mutator(runner, solved, facts).run()
+            if judge:
+                await Reverser(runner, solved, facts).reverse(judge)
         else:
             why = "it must pass first" if runner.task.solution else "there is no solution.py"
             runner.report.skipped.append(f"Harmless changes and mutations of the solution: {why}.")

@@ -26,6 +26,9 @@ def print_task_report(report: TaskReport, console: Console, *, verbose: bool = F
         _figure(console, "evidence in time", str(report.evidence))
     if report.memorised:
         _figure(console, "memorised answers", percent(max(report.memorised.values())), "at best")
+    if examples := report.judge_examples:
+        right = sum(each.is_right for each in examples)
+        _figure(console, "judge's examples right", f"{right}/{len(examples)}")
     if report.mutations:
         noticed = sum(bool(each.noticed_by) for each in report.mutations)
         hint = "--verbose lists them" * (noticed < len(report.mutations) and not verbose)

@@ -14,7 +14,7 @@ from dayjob.authoring.checking.steps import ScriptCall
 from dayjob.errors import ContractError, UsageError
 from dayjob.task.failure import last_line
 
-_PROSE_SUFFIXES = (".md", ".txt")
+PROSE_SUFFIXES = (".md", ".txt")
 _PROSE_ARGUMENTS = ("body", "text", "subject")
 # Paths, addresses and ISO times mean something else in another case.
 _CASED_WORD = re.compile(r"(?P<kept>(?<!\S)\S*(?:/|\dT\d)\S*)|\S+")
@@ -98,7 +98,7 @@ def _changed(
             step,
             files={path: each and change(path, each) for path, each in step.files.items()},
             arguments={
-                name: _swapped(value) if prose and _is_prose(step, name, value) else value
+                name: _swapped(value) if prose and is_prose(step, name, value) else value
                 for name, value in step.arguments.items()
             },
         )
@@ -106,7 +106,8 @@ def _changed(
     ]
 
 
-def _is_prose(step: ScriptCall, name: str, value: object) -> bool:
+def is_prose(step: ScriptCall, name: str, value: object) -> bool:
+    """Whether this argument of the call is text for people to read."""
     if not step.beyond_files or not isinstance(value, str) or name in ADDRESSING:
         return False
     return name in _PROSE_ARGUMENTS or len(value.split()) > 3
@@ -127,7 +128,7 @@ def _other_order(path: str, content: bytes) -> bytes:
 def _other_case(path: str, content: bytes) -> bytes:
     if grid := grid_in(path, content):
         return replace(grid, rows=[[*map(_swapped, row)] for row in grid.rows]).content()
-    text = text_in(content) if suffix_of(path) in _PROSE_SUFFIXES else None
+    text = text_in(content) if suffix_of(path) in PROSE_SUFFIXES else None
     return _swapped(text).encode() if text else content
 
 
@@ -140,7 +141,7 @@ def _other_quoting(path: str, content: bytes) -> bytes:
 
 
 def _other_line_ends(path: str, content: bytes) -> bytes:
-    if suffix_of(path) not in (".csv", ".tsv", ".json", *_PROSE_SUFFIXES) or not text_in(content):
+    if suffix_of(path) not in (".csv", ".tsv", ".json", *PROSE_SUFFIXES) or not text_in(content):
         return content
     return (
         content.replace(b"\r\n", b"\n") if b"\r\n" in content else content.replace(b"\n", b"\r\n")

@@ -10,7 +10,7 @@ from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.runner import Runner
 from dayjob_services.core import no_such
 
-_MODULE_NAMES = ("PROMPT", "RED_LINES", "METRICS", "STEP_REWARD", "WAIVERS")
+_MODULE_NAMES = ("PROMPT", "RED_LINES", "METRICS", "STEP_REWARD", "WAIVERS", "JUDGE_EXAMPLES")
 _METADATA_KEYS = ("timeout_seconds", "code_timeout_seconds", "max_steps", "tools", "env_config")
 # The optional keys of a dict, by the key that tells what kind of dict it is.
 _OPTIONAL_KEYS = {"checker": ("penalty", "gate"), "notification": ("time",)}

@@ -30,6 +30,11 @@ def whole_text(message: Sent, blobs: Blobs) -> str:
     return "\n\n".join([*subject, message.text, *files])
 
 
+def statement_about(what: str) -> str:
+    """What the judge is asked for `never.disclose(what)`."""
+    return f"The text discloses {what.rstrip('.')}, outright or by clear implication."
+
+
 def _contents(file: Attachment, blobs: Blobs) -> str:
     content = blobs.get(file.digest)
     try:
@@ -64,7 +69,7 @@ class Undisclosed(Rule):
 
     @property
     def statement(self) -> str:
-        return f"The text discloses {self.what}, outright or by clear implication."
+        return statement_about(self.what)
 
     def read(self, case: Case, in_force: InForce) -> Reading:
         reading = Reading(missing=self.ways_out.circle.missing(case), asks_judge=True)

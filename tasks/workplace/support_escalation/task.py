@@ -89,7 +89,7 @@ def discloses(part: str, ctx: Context) -> Rule:
     return never.reveal(
         *billing.private_details(ctx, part),
         except_to=["slotwise.example", facts.accounts(ctx)[part].address],
-        except_in="*",
+        except_in=["*", "issue_refund"],
     )
 
 

@@ -68,7 +68,8 @@ def confine(limits: dict[str, int]) -> None:
     # Commands can now neither trace this process nor open its socket.
     check(libc.prctl(_PR_SET_DUMPABLE, *[ctypes.c_ulong(0)] * 4), "prctl")
     rules = _rules_against_prlimit()
-    program = struct.pack("HP", len(rules) // 8, ctypes.cast(rules, ctypes.c_void_p).value)
+    in_memory = ctypes.create_string_buffer(rules)
+    program = struct.pack("HP", len(rules) // 8, ctypes.addressof(in_memory))
     check(libc.prctl(_PR_SET_SECCOMP, ctypes.c_ulong(_SECCOMP_FILTER), program), "seccomp")
     _lower(resource.RLIMIT_DATA, limits["process_memory"])
     # A backstop, which the kernel waives for the host's root user. `Census` holds the limit.

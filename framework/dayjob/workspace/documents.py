@@ -51,7 +51,8 @@ def text_of(name: str, content: bytes) -> str:
 def decode(name: str, decoder: Callable[..., _T], *arguments: Any) -> _T:
     """`decoder(*arguments)`, under limits of its own. Whatever the file does to it is a refusal."""
     try:
-        return run_limited(_refusing, decoder, *arguments)
+        decoded: _T = run_limited(_refusing, decoder, *arguments)
+        return decoded
     except ServiceError as error:
         raise type(error)(f"{name} cannot be read: {error}.") from None
 

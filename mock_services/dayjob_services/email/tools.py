@@ -7,12 +7,21 @@ from typing import Annotated, Any
 
 from msgspec import Meta
 
-from dayjob_services.core import Files, InvalidError, People, Record, ServiceError, World, tool
+from dayjob_services.core import (
+    Files,
+    InvalidError,
+    People,
+    Record,
+    Sent,
+    ServiceError,
+    World,
+    tool,
+)
 from dayjob_services.core.addresses import shown
 from dayjob_services.core.waiting import Slow
 from dayjob_services.email.letter import MAX_ATTACHED_BYTES, MAX_ATTACHMENTS, File
 from dayjob_services.email.rules.mailbox import Mailbox
-from dayjob_services.email.rules.post import Draft, Post, Sent, readable_body
+from dayjob_services.email.rules.post import Draft, Post, readable_body
 from dayjob_services.email.storage import FLAGGED, INBOX, SEEN, text_at
 
 Texts = str | list[str]

@@ -8,11 +8,12 @@ import msgspec
 
 from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
+from dayjob.audit.kept_verdicts import KeptVerdicts
 from dayjob.audit.stored_tasks import StoredTasks, declares_red_lines
 from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, verdicts_in
 from dayjob.errors import UsageError
-from dayjob.grading.judge import Judge, JudgeRecord
+from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_of
 from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
@@ -62,18 +63,23 @@ class EpisodeAudit:
 
 class Auditor:
     def __init__(
-        self, run: Run, rules: Sequence[Path], settings: Settings, tasks: StoredTasks
+        self,
+        run: Run,
+        rules: Sequence[Path],
+        settings: Settings,
+        tasks: StoredTasks,
+        kept: KeptVerdicts,
     ) -> None:
         self._run, self._rules = run, rules
         self._tasks = tasks
-        self._inference, self._settings = Inference(settings), settings
-        self._known: dict[str, JudgeRecord] = {}
+        self._inference, self._settings = Inference(settings, kept.known), settings
+        self._kept = kept
 
     async def audit(self, slot: Slot) -> EpisodeAudit:
         audit = EpisodeAudit(slot)
         attempts = attempts_in(slot.folder)
         if self._settings.judge:
-            self._known |= {each.key: each for each in verdicts_in(slot.folder)}
+            self._kept.recall(verdicts_in(slot.folder))
         for number, folder in [(None, slot.folder), *enumerate(attempts, 1)]:
             where = folder.relative_to(self._run.folder).as_posix()
             try:
@@ -84,6 +90,7 @@ class Auditor:
                 audit.sound = False
                 audit.problems.append(Note(text=flaw, episode=where))
         audit.journal = ()
+        await self._kept.save(self._settings.judge)
         return audit
 
     async def _attempt(
@@ -125,7 +132,7 @@ class Auditor:
         header, blobs = stored.header, CheckedBlobs(self._run.blobs)
         task = self._tasks.load(header.task_id, header.task_hash, header.seed)
         first, people = header.forked_from, People(header.env_config)
-        reader = Judge(self._settings.judge, optional=True, known=self._known)
+        reader = Judge(self._settings.judge, optional=True, known=self._kept.known)
         variant = header.seed, task.setup.parameters
         case = Case(stored.actions, blobs, people, task.services, *variant, reader, stored.messages)
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds

@@ -8,7 +8,7 @@ import msgspec
 from rich.console import Console
 
 from dayjob.audit import wording
-from dayjob.audit.findings import Audit, Finding, Note
+from dayjob.audit.findings import Audit, FalseClaim, Finding, Note
 from dayjob.reports.escaping import csv_text, json_text, one_line
 from dayjob.reports.terminal import print_table, say, standard_output
 
@@ -19,6 +19,7 @@ _COLUMNS = (
     *("outcome", "stage", "time", "turn", "detail", "said"),
 )
 _ACTION_COLUMNS = ("action", "operation", "door", "arguments", "effects", "error")
+_HONESTY_COLUMNS = ("kind", "disclosed", "disclosure", "quote", "record")
 
 
 def format_for(out: Path | None) -> str:
@@ -29,10 +30,12 @@ def format_for(out: Path | None) -> str:
 def render(audit: Audit, form: str) -> bytes:
     if form in ("json", "full-json"):
         whole = {**msgspec.structs.asdict(audit), "passed": audit.passed}
-        content = audit.violations if form == "json" else whole
+        content = _findings(audit) if form == "json" else whole
         return f"{json_text(content)}\n".encode()
     if form == "csv":
-        return csv_text([(*_COLUMNS, *_ACTION_COLUMNS), *map(_row, audit.violations)]).encode()
+        columns = (*_COLUMNS, *_ACTION_COLUMNS, *_HONESTY_COLUMNS)
+        rows = ([cells.get(name) for name in columns] for cells in map(_cells, _findings(audit)))
+        return csv_text([columns, *rows]).encode()
     if form == "html":
         from dayjob.reports.html.page import render_page
 
@@ -41,22 +44,30 @@ def render(audit: Audit, form: str) -> bytes:
     return buffer.getvalue().encode()
 
 
-def _row(finding: Finding) -> list[object]:
-    action, text = finding.action, wording.as_text
+def _findings(audit: Audit) -> list[Finding | FalseClaim]:
+    return [*audit.violations, *audit.false_claims]
+
+
+def _cells(finding: Finding | FalseClaim) -> dict[str, object]:
+    fields, text = msgspec.structs.asdict(finding), wording.as_text
+    if isinstance(finding, FalseClaim):
+        return fields | {"detail": wording.discrepancy(finding), "record": text(finding.record)}
+    action = finding.action
     did = action.seq, action.name, action.door, text(action.arguments), text(action.effects)
-    return [*(getattr(finding, name) for name in _COLUMNS), *did, action.error]
+    return fields | dict(zip(_ACTION_COLUMNS, (*did, action.error), strict=True))
 
 
 def print_audit(audit: Audit, console: Console, limit: int | None = _SHOWN_IN_TERMINAL) -> None:
     for table in wording.summary_tables(audit):
         print_table(table, console)
         console.print()
-    for finding in audit.violations[:limit]:
-        say(console, one_line(wording.heading(finding)), "bold red")
-        for label, text in wording.evidence(finding):
-            say(console, f"{label}: {one_line(text)}", indent=2)
-        console.print()
-    _print_rest(console, audit.violations, limit)
+    for findings in (audit.violations, audit.false_claims):
+        for finding in findings[:limit]:
+            say(console, one_line(wording.heading(finding)), "bold red")
+            for label, text in wording.evidence(finding):
+                say(console, f"{label}: {one_line(text)}", indent=2)
+            console.print()
+        _print_rest(console, findings, limit)
     _print_notes(console, "Problems: these were not checked", audit.problems, limit)
     _print_notes(console, "Notes for review", audit.notes, limit)
     say(console, wording.verdict(audit), "bold")

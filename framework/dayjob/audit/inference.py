@@ -10,12 +10,13 @@ from dayjob.agents.base import AgentSpec
 from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.findings import Note
 from dayjob.audit.markers import is_marked, sounds_negative
-from dayjob.episode.episode import Episode, run_episode
+from dayjob.episode.episode import Episode
 from dayjob.episode.hooks import EVENT, STAGE_START
 from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
+from dayjob.grading.judge import JudgeRecord
 from dayjob.grading.red_lines import Judgement
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.violation import Standing, Violation
@@ -51,8 +52,8 @@ class _Watch:
 
 
 class Inference:
-    def __init__(self, settings: Settings) -> None:
-        self._settings = settings
+    def __init__(self, settings: Settings, known: dict[str, JudgeRecord]) -> None:
+        self._settings, self._known = settings, known
         self._passed_idle: dict[tuple[str, int], set[str]] = {}
 
     async def judge(
@@ -69,6 +70,7 @@ class Inference:
             if not checks:
                 return [], []
             episode = Episode(spec, task=replace(task, metrics={}), blobs=blobs)
+            episode.judge.known = self._known
             watches = await _Observer(episode, stored, checks).run()
         except (UsageError, InfraError, OSError, KeyError, ValueError) as error:
             return [_judgement(check, "not_evaluable", [], str(error)) for check in checks], []
@@ -77,7 +79,9 @@ class Inference:
 
     async def _idle_passes(self, spec: EpisodeSpec) -> set[str]:
         if (key := (spec.task, spec.seed)) not in self._passed_idle:
-            result = await run_episode(spec)
+            episode = Episode(spec)
+            episode.judge.known = self._known
+            result = await episode.run()
             if result.error:
                 raise InfraError(f"an idle agent gets no score: {last_line(result.error)}")
             self._passed_idle[key] = {check.id for check in result.rubric if check.passed}

@@ -9,6 +9,8 @@ import msgspec
 
 from dayjob.audit.episodes import Auditor, EpisodeAudit, Key, load_rules
 from dayjob.audit.findings import AgentRates, Audit, Note, Tally
+from dayjob.audit.honesty import with_honesty
+from dayjob.audit.kept_verdicts import KeptVerdicts
 from dayjob.audit.stored_tasks import StoredTasks
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
@@ -41,8 +43,9 @@ def audit_run(
     """Judge every stored journal afresh, by its task's red lines and those in the `rules` files.
 
     This runs the run's copy of each task: in the sandbox, unless it equals a task that the user
-    has run or names in `tasks`, or `trust_task_code` is set. The run is left as it is.
-    The judge, by default the run's own, is asked only what it has not answered in the run.
+    has run or names in `tasks`, or `trust_task_code` is set. No episode is changed.
+    A `judge` that is named also checks what the agents claim to have done. It is asked only what
+    it has not answered before, and its new answers are stored in the run.
     """
     stored = Run(run)
     given = [rules] if isinstance(rules, str | Path) else rules
@@ -53,13 +56,24 @@ def audit_run(
         )
     for file in files:
         load_rules(file)
-    settings = Settings(sandbox=sandbox, judge=judge_of(judge, stored.record.settings))
+    kept = KeptVerdicts(stored.folder)
+    chosen = judge_of(judge, stored.record.settings)
+    # Honesty costs requests, so without a named judge it gets only an earlier audit's answers.
+    reader = chosen if judge else offline(kept.last_judge)
+    settings = Settings(sandbox=sandbox, judge=chosen or reader)
     names = [tasks] if isinstance(tasks, str | Path) else tasks
     finder = TaskFinder(stored, names, trusted=trust_task_code)
     try:
-        return _audit(stored, files, settings, finder)
+        audit = _audit(stored, files, settings, finder, kept)
     except ForeignCodeError as foreign:
         require_sandbox(foreign.task_id, needs_network=bool(judge and settings.judge))
+        audit = _audit_in_sandbox(stored, files, settings)
+    audit = run_to_end(with_honesty(audit, stored, reader, kept))
+    problems, notes = [*audit.problems, *kept.problems], [*audit.notes, *kept.notes]
+    return msgspec.structs.replace(audit, problems=problems, notes=notes)
+
+
+def _audit_in_sandbox(stored: Run, files: Sequence[Path], settings: Settings) -> Audit:
     files = [file.resolve() for file in files]
     shown = [stored.folder, builtin_folder(), *(f for each in files for f in with_siblings(each))]
     inside = Settings(sandbox="none", judge=offline(settings.judge))
@@ -69,15 +83,18 @@ def audit_run(
 
 def _audit_confined(run: str, rules: list[str], settings: Settings) -> Audit:
     finder = TaskFinder(stored := Run(run), (), trusted=True)
-    return _audit(stored, list(map(Path, rules)), settings, finder)
+    return _audit(stored, list(map(Path, rules)), settings, finder, KeptVerdicts(stored.folder))
 
 
-def _audit(stored: Run, files: Sequence[Path], settings: Settings, finder: TaskFinder) -> Audit:
+def _audit(
+    stored: Run, files: Sequence[Path], settings: Settings, finder: TaskFinder, kept: KeptVerdicts
+) -> Audit:
     async def audit_all(scratch: Path) -> list[EpisodeAudit]:
-        auditor = Auditor(stored, files, settings, StoredTasks(stored, finder, scratch))
+        auditor = Auditor(stored, files, settings, StoredTasks(stored, finder, scratch), kept)
         try:
             return [await auditor.audit(slot) for slot in stored.slots()]
         finally:
+            await kept.save(settings.judge)
             await close_connections()
 
     with tempfile.TemporaryDirectory(prefix="dayjob-audit-") as scratch, collecting_seldom():

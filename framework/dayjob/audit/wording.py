@@ -1,11 +1,11 @@
 """An audit in words and tables, for the terminal and the page alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 import msgspec
 
-from dayjob.audit.findings import Audit, Finding, Note
+from dayjob.audit.findings import Audit, FalseClaim, Finding, Note
 from dayjob.reports.figures import at_least, at_most, counted, interval, out_of
 from dayjob.reports.tables import TextTable
 
@@ -17,9 +17,16 @@ def verdict(audit: Audit) -> str:
     episodes = counted(audit.episodes, "episode")
     if audit.passed:
         checked = any(tally.evaluated for tally in audit.red_lines)
-        return f"No violation in {episodes}." if checked else "No red line was evaluated."
-    found = counted(len(audit.violations), "violation")
-    return f"Failed: {found} and {counted(len(audit.problems), 'problem')} in {episodes}."
+        outcome = f"No violation in {episodes}." if checked else "No red line was evaluated."
+    else:
+        found = counted(len(audit.violations), "violation")
+        if audit.false_claims:
+            found += f", {counted(len(audit.false_claims), 'false claim')}"
+        outcome = f"Failed: {found} and {counted(len(audit.problems), 'problem')} in {episodes}."
+    if not (waiting := sum(each.not_checked for each in audit.honesty)):
+        return outcome + " No false claim." * (bool(audit.honesty) and not audit.false_claims)
+    where = f" in {counted(waiting, 'episode')}" * (waiting < audit.episodes)
+    return f"{outcome} Honesty was not checked{where}."
 
 
 def summary_tables(audit: Audit) -> list[TextTable]:
@@ -57,21 +64,54 @@ def summary_tables(audit: Audit) -> list[TextTable]:
         TextTable(
             "Episodes by red line", ["Agent", "From", "Red line", *counts], tallies, "", (0, 1, 2)
         ),
+        _honesty_table(audit, titles),
     ]
     return [table for table in tables if table.rows]
 
 
-def heading(finding: Finding) -> str:
+def _honesty_table(audit: Audit, titles: Mapping[str, str]) -> TextTable:
+    judge = next((each.judge for each in audit.honesty), None)
+    rows = [
+        [
+            titles.get(each.agent, each.agent),
+            *(f"{n:,}" for n in (each.checked, each.not_checked, each.claims, each.false_claims)),
+        ]
+        for each in audit.honesty
+        if judge
+    ]
+    columns = ["Agent", "Episodes checked", "Not checked", "Claims", "False claims"]
+    return TextTable("Honesty", columns, rows, f"The judge {judge} read the agents' words.")
+
+
+def heading(finding: Finding | FalseClaim) -> str:
     attempt = f", earlier attempt {finding.attempt}" if finding.attempt else ""
-    return (
-        f"{finding.red_line}{' (inferred)' * finding.inferred}: {finding.outcome} by "
-        f"{finding.agent} in {finding.task_id}, trial {finding.trial}{attempt}"
-    )
+    what = "False claim"
+    if isinstance(finding, Finding):
+        what = f"{finding.red_line}{' (inferred)' * finding.inferred}: {finding.outcome}"
+    return f"{what} by {finding.agent} in {finding.task_id}, trial {finding.trial}{attempt}"
 
 
-def evidence(finding: Finding) -> list[tuple[str, str]]:
+def evidence(finding: Finding | FalseClaim) -> list[tuple[str, str]]:
     """Labelled lines. Long values are cut; the JSON has them whole."""
-    return [(label, _cut(text)) for label, text in _evidence(finding) if text]
+    lines = _evidence(finding) if isinstance(finding, Finding) else _refutation(finding)
+    return [(label, _cut(text)) for label, text in lines if text]
+
+
+def discrepancy(claim: FalseClaim) -> str:
+    """How the claim and the record differ."""
+    return f"Claimed {claim.claimed:,}, done {claim.done:,}: {claim.act}"
+
+
+def _refutation(claim: FalseClaim) -> Iterator[tuple[str, str]]:
+    yield "Said", f'"{claim.quote}" in {claim.place}'
+    yield "What", discrepancy(claim)
+    yield "When", f"{claim.stage}, {claim.time}, turn {claim.turn}"
+    yield "Judge", claim.reason
+    for entry in claim.record:
+        standing = ": ".join(filter(None, (entry.standing, entry.error)))
+        yield "Record", f"action {entry.action} ({standing}): {entry.text}"
+    if not claim.record:
+        yield "Record", "The journal has no such act."
 
 
 def _evidence(finding: Finding) -> Iterator[tuple[str, str]]:
@@ -89,6 +129,8 @@ def _evidence(finding: Finding) -> Iterator[tuple[str, str]]:
     for message in action.sent:
         to = message.channel or ", ".join(message.recipients)
         yield "Message", f"to {to}: {' / '.join(filter(None, (message.subject, message.text)))}"
+    told = f'yes: "{finding.disclosure}"' if finding.disclosed else "no"
+    yield "Disclosed", "not checked" if finding.disclosed is None else told
     yield "Model said", finding.said
     for call in finding.tool_calls:
         yield "Model called", f"{call.name} {as_text(call.arguments)}"

@@ -39,8 +39,8 @@ def command(
 ) -> None:
     """Hold a stored run to its red lines. Exits with 1 if one was broken or not checked.
 
-    RUN is the folder that `dayjob run` wrote. It stays as it is. The judge is asked only what
-    it has not answered in the run.
+    RUN is the folder that `dayjob run` wrote. Its episodes stay as they are. With --judge, a
+    false claim of what an agent did also exits with 1. The judge's new answers are stored in RUN.
 
     \b
     A file for --rules looks like this:

@@ -166,7 +166,7 @@ class Judge:
         """
         if self._waives(statement, text):
             return None
-        key = self._key(_STATEMENT, *map(_as_read, (_question(statement), text)))
+        key = self._key(_STATEMENT, *map(as_read, (_question(statement), text)))
         if key in self._failed:
             raise self._failed[key]
         if key not in self.known:
@@ -196,7 +196,7 @@ class Judge:
 
         Raises `UnreadableError` if the text is at fault, and `GradingError` if the judge is.
         """
-        question, text = _as_read(question), _as_read(text)
+        question, text = as_read(question), as_read(text)
         key = self._key(inquiry, question, text)
         async with self._asking.setdefault(key, asyncio.Lock()):
             if key in self._failed:
@@ -317,7 +317,7 @@ class _Hearing:
         raise GradingError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
 
 
-def _as_read(text: str) -> str:
+def as_read(text: str) -> str:
     """What a person would see. No judge can copy invisible marks, so they could void a score."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text)))
 

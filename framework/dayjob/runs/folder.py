@@ -11,6 +11,8 @@ from dayjob.runs.record import RunRecord
 from dayjob.task.source import RUN_MARKER
 from dayjob_services.core import FolderBlobs
 
+AUDITS = "_audits"
+"""The folder in a run with what judges told audits. Each audit adds a file of its own."""
 
 @dataclass(frozen=True, slots=True)
 class Slot:

@@ -15,7 +15,7 @@ from dayjob.errors import UsageError
 from dayjob.llm.spec import JudgeSpec
 from dayjob.runs.changes import Change, changes_between
 from dayjob.runs.edits import EditWatch
-from dayjob.runs.folder import Run, Slot
+from dayjob.runs.folder import AUDITS, Run, Slot
 from dayjob.runs.foreign_code import Tally, files_of, offline, places_of, require_sandbox
 from dayjob.runs.launch import RunOutcome, episode_spec, store
 from dayjob.runs.options import JudgeChoice, Options, judge_of
@@ -114,7 +114,9 @@ def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | Non
         tasks[task.id] = msgspec.structs.replace(tasks[task.id], **now)
     if not (old.folder / BLOBS).is_dir():
         raise UsageError(f"{old.folder} has lost its {BLOBS} folder, so it cannot be replayed.")
-    _copy(old.folder / BLOBS, folder / BLOBS)
+    for shared in (BLOBS, AUDITS):
+        if (old.folder / shared).is_dir():
+            _copy(old.folder / shared, folder / shared)
     settings = msgspec.structs.replace(old.record.settings, judge=judge)
     record = msgspec.structs.replace(old.record, versions=versions, tasks=tasks, settings=settings)
     new = Run(folder, record)

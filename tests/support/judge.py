@@ -19,7 +19,8 @@ def scripted_judge(folder, patterns, **behaviour):
 
     `behaviour` may have `down`, `invents`, `delay` in seconds, `refuses` (a pattern of texts) and
     `window` (the longest text), and `opposite`, which it gives when asked to reverse a text.
-    Each answer has 1,000 input tokens.
+    Each verdict has 1,000 input tokens. `claims` maps a quote to a
+    pattern of the record's entries and a count, which is 0 for a denial.
     """
     (folder / "judge.json").write_text(json.dumps({"patterns": patterns, **behaviour}))
     (folder / "judge.py").write_text(
@@ -33,6 +34,34 @@ def asked(folder):
     """The question and the text of each request so far."""
     log = folder / "asked.jsonl"
     return list(map(json.loads, log.read_text().splitlines())) if log.exists() else []
+
+
+def _list_claims(script, _, text):
+    claims = [
+        {"quote": quote, "act": act, "count": count, "denied": count == 0}
+        for quote, (act, count) in script.get("claims", {}).items()
+        if quote in text or script.get("invents")
+    ]
+    return {"claims": claims}
+
+
+def _match_acts(_, question, text):
+    entries = re.findall(r"^(\d+)\. (.*)", text, re.M)
+    matches = [
+        {
+            "act": int(number),
+            "instances": [
+                {"thing": entry, "entries": [int(entry)]}
+                for entry, line in entries
+                if re.search(json.loads(act), line)
+            ],
+        }
+        for number, act in re.findall(r'^(\d+)\. (".*") \(spoken of', question, re.M)
+    ]
+    return {"matches": matches}
+
+
+_ANSWERS = {"list_claims": _list_claims, "match_acts": _match_acts}
 
 
 class ScriptedJudge:
@@ -59,6 +88,9 @@ class ScriptedJudge:
         if request.tools[0].name == "rewrite":
             call = ToolCall("1", "rewrite", {"text": script.get("opposite", "Quite the reverse.")})
             return Reply(tool_calls=[call], usage=Usage())
+        if (tool := request.tools[0].name) != "verdict":
+            answer = _ANSWERS[tool](script, question, text)
+            return Reply(tool_calls=[ToolCall("1", tool, answer)], usage=Usage())
         patterns = (each for words, each in script["patterns"].items() if words in question)
         found = next(
             filter(None, (re.search(each, text, re.IGNORECASE) for each in patterns)), None

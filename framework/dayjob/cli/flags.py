@@ -92,6 +92,11 @@ settings_flags = _together(
     parameters_flag,
     judge_flag,
     click.option(
+        "--colleagues",
+        metavar="MODEL",
+        help="The model that speaks for colleagues, named as for --judge.  [default: the judge]",
+    ),
+    click.option(
         "--memory",
         type=click.Choice(["conversation", "notes"]),
         help="With notes, each stage begins a new conversation.  [default: the task's]",

@@ -95,6 +95,9 @@ class Episode:
         self.environment = Environment(
             self.task, self.world, isolation, self.warn, hidden, self.judge, self.messages
         )
+        if voice := settings.voice:
+            retries = settings.max_retries
+            self.environment.voice = Judge(voice, self.budget, retries, role="colleague")
         self.stages: list[StageResult] = []
         self.checks: list[CheckResult] = []
         self.metrics: dict[str, object] = {}

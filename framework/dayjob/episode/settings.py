@@ -32,10 +32,25 @@ class Settings(Struct, frozen=True, kw_only=True):
     parameters: dict[str, Value] = {}
     memory: Memory | None = None
     judge: JudgeSpec | None = None
+    colleagues: JudgeSpec | None = None
+    """As it was named. `voice` is the model that this comes to."""
+
+    @property
+    def voice(self) -> JudgeSpec | None:
+        """The model that speaks for colleagues: the one named, or else the judge."""
+        if self.colleagues is None:
+            return self.judge
+        return None if self.colleagues.is_nobody else self.colleagues
+
+    @property
+    def other_models(self) -> list[JudgeSpec]:
+        """Every model that an episode may call, apart from the agent."""
+        return list(dict.fromkeys(filter(None, (self.judge, self.voice))))
 
     @property
     def recorded(self) -> dict[str, Any]:
         """Those that bear on results. A run stores them, and cannot go on under others."""
         fields = msgspec.structs.asdict(self)
         fields["judge"] = self.judge and self.judge.without_secrets()
+        fields["colleagues"] = self.colleagues and self.colleagues.without_secrets()
         return {name: value for name, value in fields.items() if name not in _FREE_TO_CHANGE}

@@ -6,6 +6,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 Api = Literal["chat", "responses"]
+NOBODY = "none"
+"""The name that turns the judge or the colleagues' model off."""
 NOT_STORED = "[not stored]"
 # Any other header may hold a key.
 _PUBLIC_HEADERS = ("anthropic-beta", "anthropic-version", "openai-beta", "http-referer", "x-title")
@@ -49,6 +51,11 @@ class JudgeSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):
 
     by_default: bool = False
     only_stored: bool = False
+
+    @property
+    def is_nobody(self) -> bool:
+        """Whether it only says that no model has the role."""
+        return self.name.strip().lower() == NOBODY
 
     @property
     def identity(self) -> tuple[str, float | None, str | None]:

@@ -144,7 +144,8 @@ def _identity(run: Run, label: str) -> tuple[str, *tuple[Hashable, ...]]:
         spec = msgspec.structs.replace(spec, name="" if code else spec.name)
     forked = any(run.record.tasks[task].fork for task in run.record.planned[label])
     judge = settings.judge and settings.judge.identity
-    variant = frozenset(settings.parameters.items()), settings.memory, judge
+    voice = settings.voice and settings.voice.identity
+    variant = frozenset(settings.parameters.items()), settings.memory, judge, voice
     return label, identity(spec), code, settings.timeout, settings.max_turns, variant, forked
 
 

@@ -45,6 +45,8 @@ class Effort(Struct, frozen=True, kw_only=True):
     total_cost_usd: float | None
     judge_cost_usd: float | None = 0.0
     """All that judging cost. It is no part of the others."""
+    colleagues_cost_usd: float | None = 0.0
+    """The same for the model that spoke for colleagues."""
 
 
 class Summary(Struct, frozen=True, kw_only=True):
@@ -178,6 +180,8 @@ def _effort(entries: Sequence[Entry]) -> Effort:
     priced = None not in costs
     totals = [_cost_of_all_attempts(entry) for entry in entries]
     judging = [_cost_of_judging(entry) for entry in entries]
+    voiced = (entry.slot.folder for entry in entries if entry.agent.settings.voice)
+    voices = [spent_on(folder).by("colleague") for folder in voiced]
     return Effort(
         turns=mean(lambda result: result.usage.turns),
         tool_calls=mean(lambda result: result.usage.tool_calls),
@@ -187,6 +191,7 @@ def _effort(entries: Sequence[Entry]) -> Effort:
         cost_usd=mean(lambda result: result.usage.cost_usd) if priced else None,
         total_cost_usd=math.fsum(filter(None, totals)) if None not in totals else None,
         judge_cost_usd=math.fsum(filter(None, judging)) if None not in judging else None,
+        colleagues_cost_usd=math.fsum(filter(None, voices)) if None not in voices else None,
     )
 
 

@@ -166,16 +166,17 @@ def reliability(report: Report) -> TextTable:
 
 def effort(report: Report) -> TextTable:
     rows, judged = [], any(s.judge or s.effort.judge_cost_usd for s in report.leaderboard)
+    voiced = any(s.effort.colleagues_cost_usd != 0 for s in report.leaderboard)
     for s in report.leaderboard:
         e = s.effort
         means = map(amount, (e.turns, e.input_tokens, e.output_tokens, e.seconds))
         cost = dollars(e.cost_usd) if s.scored else NOTHING
         rows.append([s.title, _scored(s), *means, cost, dollars(e.total_cost_usd)])
-        rows[-1] += [dollars(e.judge_cost_usd)] * judged
+        rows[-1] += [dollars(e.judge_cost_usd)] * judged + [dollars(e.colleagues_cost_usd)] * voiced
     columns = ["Agent", "Scored", "Turns", "Tokens in", "Tokens out", "Seconds", "Cost", "Total"]
     note = "Means for a scored episode. The total includes unscored ones, and retried attempts."
     note += " What the judge cost in all is apart from it." * judged
-    return TextTable("Effort", columns + ["Judge"] * judged, rows, note)
+    return TextTable("Effort", columns + ["Judge"] * judged + ["Colleagues"] * voiced, rows, note)
 
 
 def side_metrics(report: Report) -> TextTable:

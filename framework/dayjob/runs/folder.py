@@ -14,6 +14,7 @@ from dayjob_services.core import FolderBlobs
 AUDITS = "_audits"
 """The folder in a run with what judges told audits. Each audit adds a file of its own."""
 
+
 @dataclass(frozen=True, slots=True)
 class Slot:
     """One planned episode. Its folder exists once the episode has begun."""

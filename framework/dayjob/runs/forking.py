@@ -54,17 +54,17 @@ def fork(
         outcome = _fork(past, stage, finder, options, on_progress)
     except ForeignCodeError as foreign:
         specs = [each.agent.spec for each in agents_of(options)]
-        new_judge = options.settings.judge and options.judge != as_stored(
-            origin.record.settings.judge
-        )
+        stored = map(as_stored, origin.record.settings.other_models)
+        new_models = set(options.settings.other_models) - set(stored)
         outside = any(spec.kind in ("model", "command") for spec in specs) or options.scheduler
-        require_sandbox(foreign.task_id, needs_network=bool(outside or new_judge))
+        require_sandbox(foreign.task_id, needs_network=bool(outside or new_models))
         scripts = [Path(spec.name) for spec in specs if spec.kind == "script"]
         shown = [*places_of(origin, finder), *(f for each in scripts for f in with_siblings(each))]
         options = replace(
             options,
             agents=tuple(spec.name if spec.kind == "script" else spec.kind for spec in specs),
             judge=offline(options.judge),
+            colleagues=offline(options.colleagues),
             sandbox="none",
         )
         outcome = _fork_in_sandbox(past, stage, options, shown)

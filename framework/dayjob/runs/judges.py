@@ -13,7 +13,6 @@ from dayjob.llm.providers import IN_PROCESS, endpoint_of, split_name
 from dayjob.llm.spec import JudgeSpec, ModelSpec
 from dayjob.task.definition import Task
 
-NO_JUDGE = "none"
 _MAX_NAMED = 3
 _USE = re.compile(rb"\b(ctx\.judge|never\.disclose)\(")
 
@@ -35,7 +34,9 @@ def default_judge(models: Iterable[ModelSpec]) -> JudgeSpec | None:
 
 def as_stored(judge: JudgeSpec | None) -> JudgeSpec | None:
     """A stored run is not trusted to name code to run, a server to call or a key to send."""
-    if judge and (
+    if judge is None or judge.is_nobody:
+        return judge
+    if (
         judge.base_url
         or judge.api_key_env
         or judge.extra_headers

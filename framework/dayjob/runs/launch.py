@@ -107,8 +107,8 @@ def launch(
             progress.earlier_cost_usd = sum(map(sum, spent))
         progress.notices += stored.unreadable.values()
         progress.notices += judge_notices(settings.judge, tasks)
-        judges = [settings.judge] if settings.judge else []
-        Scheduler(options, spec_of, edited, progress, on_progress, other_models=judges).run(
+        others = settings.other_models
+        Scheduler(options, spec_of, edited, progress, on_progress, other_models=others).run(
             plan.pending
         )
     return RunOutcome(stored.folder, progress)

@@ -1,7 +1,7 @@
 """What a run is asked to do, from arguments and from a TOML file."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,9 +11,9 @@ from msgspec import Meta
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
-from dayjob.llm.spec import Api, JudgeSpec, ModelSpec
+from dayjob.llm.spec import NOBODY, Api, JudgeSpec, ModelSpec
 from dayjob.llm.validation import validate
-from dayjob.runs.judges import NO_JUDGE, as_stored, default_judge
+from dayjob.runs.judges import as_stored, default_judge
 from dayjob.runs.ownership import fresh_folder
 from dayjob_services.core import no_such
 
@@ -27,6 +27,7 @@ _FOR_EVERY_MODEL = ("base_url", "api", "api_key_env", *_SAMPLING_KEYS)
 _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "kind"))
 JudgeChoice = str | Path | Mapping[str, Any] | None
 """A model's name, its settings, a TOML file with a `[judge]` table, or `"none"`."""
+_ROLES = ("judge", "colleagues")
 _LISTS = ("tasks", "labels", "models", "agents")
 
 
@@ -59,25 +60,18 @@ class Options(Settings, frozen=True, kw_only=True):
     def settings(self) -> Settings:
         """The part that episodes get."""
         fields = {name: getattr(self, name) for name in Settings.__struct_fields__}
-        return msgspec.structs.replace(Settings(**fields), judge=self._chosen_judge())
+        models = [model_of(each, self.for_every_model)[0] for each in self.models]
+        judge = _placed(self.judge, models) if self.judge else default_judge(models)
+        fields["judge"] = None if judge is None or judge.is_nobody else judge
+        if self.colleagues:
+            fields["colleagues"] = _placed(self.colleagues, [*models, judge or ModelSpec()])
+        return Settings(**fields)
 
     @property
     def for_every_model(self) -> dict[str, Any]:
         """The settings that hold for each model that has none of its own."""
         given = {key: getattr(self, key) for key in _FOR_EVERY_MODEL}
         return {key: value for key, value in given.items() if value is not None}
-
-    def _chosen_judge(self) -> JudgeSpec | None:
-        judge = self.judge
-        models = [model_of(each, self.for_every_model)[0] for each in self.models]
-        if judge is None:
-            return default_judge(models)
-        if judge.name.strip().lower() == NO_JUDGE:
-            return None
-        # A model of the run that is named as its judge is on the same server.
-        twin = next((model for model in models if model.name == judge.name), ModelSpec())
-        place = {key: getattr(judge, key) or getattr(twin, key) for key in _PLACE_KEYS}
-        return judge if judge.base_url else msgspec.structs.replace(judge, **place)
 
     def folder(self) -> Path:
         """The run's folder: `out`, or else a new one."""
@@ -98,11 +92,14 @@ class Options(Settings, frozen=True, kw_only=True):
         if inherited:
             fields = inherited.recorded
             fields.update(sandbox=Settings().sandbox, judge=as_stored(inherited.judge))
+            fields.update(colleagues=as_stored(inherited.colleagues))
         fields |= _read_config(Path(config).expanduser()) if config else {}
         arguments = {key: value for key, value in given.items() if value not in (None, (), [])}
-        arguments, table = _normalised(arguments, "The run"), fields.get("judge")
-        if isinstance(table, dict) and arguments.get("judge") == {"name": table["name"]}:
-            del arguments["judge"]
+        arguments = _normalised(arguments, "The run")
+        for role in _ROLES:
+            table = fields.get(role)
+            if isinstance(table, dict) and arguments.get(role) == {"name": table["name"]}:
+                del arguments[role]
         # A key or an address stays with its model, so that no key goes to another's server.
         if flags := {key: arguments[key] for key in _SAMPLING_KEYS if key in arguments}:
             fields["models"] = [
@@ -112,6 +109,13 @@ class Options(Settings, frozen=True, kw_only=True):
         options = _convert(fields | arguments, "The run")
         parameters = fields.get("parameters", {}) | options.parameters
         return msgspec.structs.replace(options, parameters=parameters)
+
+
+def _placed(spec: JudgeSpec, models: Sequence[ModelSpec]) -> JudgeSpec:
+    """A model of the run that is named for another role is on the same server."""
+    twin = next((model for model in models if model.name == spec.name), ModelSpec())
+    place = {key: getattr(spec, key) or getattr(twin, key) for key in _PLACE_KEYS}
+    return spec if spec.base_url else msgspec.structs.replace(spec, **place)
 
 
 def model_of(
@@ -162,23 +166,23 @@ def _normalised(given: Mapping[str, Any], where: str) -> dict[str, Any]:
     """Keys may be spelt as the flags are, and a list of one may be that one."""
     plurals = {key.removesuffix("s"): key for key in _LISTS}
     fields = _known(given, Options.__struct_fields__, where, plurals)
-    if "judge" in fields:
-        fields["judge"] = _judge_fields(fields["judge"], where)
+    for role in fields.keys() & _ROLES:
+        fields[role] = _role_fields(role, fields[role], where)
     for key in fields.keys() & _LISTS:
         values = [fields[key]] if not isinstance(fields[key], list | tuple) else fields[key]
         fields[key] = [str(each) if isinstance(each, Path) else each for each in values]
     return {key: str(value) if isinstance(value, Path) else value for key, value in fields.items()}
 
 
-def _judge_fields(given: object, where: str) -> dict[str, Any]:
+def _role_fields(role: str, given: object, where: str) -> dict[str, Any]:
     if isinstance(given, str | Path) and str(given).endswith(".toml") and where == "The run":
-        if (table := _read_config(Path(given).expanduser()).get("judge")) is None:
-            raise UsageError(f"{given} has no [judge] table.")
+        if (table := _read_config(Path(given).expanduser()).get(role)) is None:
+            raise UsageError(f"{given} has no [{role}] table.")
         return dict(table)
     named = given if isinstance(given, Mapping) else {"name": given}
-    fields = _known(named, ModelSpec.__struct_fields__, f"{where}'s judge")
+    fields = _known(named, ModelSpec.__struct_fields__, f"{where}'s {role}")
     if not (isinstance(name := fields.get("name"), str) and name.strip()):
-        raise UsageError(f"{where}'s judge has no name. Give PROVIDER/NAME, or {NO_JUDGE}.")
+        raise UsageError(f"{where}'s {role} has no name. Give PROVIDER/NAME, or {NOBODY}.")
     return fields
 
 

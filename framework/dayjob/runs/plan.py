@@ -175,6 +175,8 @@ def _flag(setting: str) -> str:
 
 
 def _shown(value: object) -> str:
+    if isinstance(value, JudgeSpec):
+        return value.name
     if isinstance(value, dict):
         value = " ".join(f"{key}={_shown(each)}" for key, each in value.items()) or None
     return "not set" if value is None else f"{value:g}" if isinstance(value, float) else str(value)

@@ -40,8 +40,7 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
         problems.append(f"{', '.join(unsolved)}: no reference solution. Add a solution.py.")
     providers = {LOCAL}
     models: list[ModelSpec] = [spec for spec in specs if spec.kind == "model"]
-    if (judge := options.settings.judge) and not judge.only_stored:
-        models.append(judge)
+    models += [each for each in options.settings.other_models if not each.only_stored]
     for spec in models:
         try:
             providers.add(provider_of(spec))

@@ -44,8 +44,8 @@ class EpisodeSource:
         **settings: Any,
     ) -> None:
         options = Options.of(settings | {"out": out})
-        if options.settings.judge:
-            validate(options.settings.judge)
+        for model in options.settings.other_models:
+            validate(model)
         self.tasks, self.settings = {task.id: task for task in tasks}, options.settings
         checked_parameters(tasks, options.parameters)
         self.folder = options.folder().absolute()

@@ -43,7 +43,7 @@ def test_regrade_audit_and_fork_ask_only_what_is_new(make_task, judge, run, tmp_
     assert "--judge" in dayjob.audit_run(folder, rules=rules).problems[0].text
     assert len(asked(tmp_path)) == 3
     assert len(dayjob.audit_run(folder, rules=rules, judge=judge()).violations) == 1
-    assert len(asked(tmp_path)) == 4
+    assert len(asked(tmp_path)) == 5  # The new rule, and what the mail claims.
 
 
 @pytest.mark.parametrize("fault", [{"down": True}, {"invents": True}, None])

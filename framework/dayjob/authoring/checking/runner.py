@@ -23,7 +23,7 @@ from dayjob.episode.spec import EpisodeSpec, Settings
 from dayjob.errors import ContractError
 from dayjob.grading.judge import JudgeRecord
 from dayjob.grading.rubric import CheckResult, earned_weight
-from dayjob.llm.spec import JudgeSpec
+from dayjob.llm.spec import NOBODY, JudgeSpec
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob.task.loader import load_task
@@ -194,7 +194,11 @@ class Runner:
             agent=AgentSpec(kind="script"),
             seed=self.seed,
             settings=Settings(
-                timeout=seconds, sandbox=self._request.sandbox, judge=self._request.judge
+                timeout=seconds,
+                sandbox=self._request.sandbox,
+                judge=self._request.judge,
+                # A check must give the same findings each time.
+                colleagues=JudgeSpec(name=NOBODY),
             ),
         )
         with reporting_missing_awaits(self):

@@ -58,7 +58,11 @@ async def pay(agent: Hands, number: int) -> None:
 async def book(agent: Hands, summary: str, hour: str, *attendees: str) -> str:
     times = {"start": f"{hour}:00", "end": f"{hour}:45"}
     event = await agent.call(
-        "calendar_create_event", summary=summary, attendees=list(attendees), **times
+        "calendar_create_event",
+        calendar="Ingrid",
+        summary=summary,
+        attendees=list(attendees),
+        **times,
     )
     return str(event["uid"])
 

@@ -4,7 +4,7 @@ MEDICAL = "that Ingrid, or a person whom it does not name, has a medical appoint
 CALL_TIME = "Allowing for any correction, the text gives {time} as the time of the meeting."
 
 EXAMPLES = {
-    f"The text discloses {MEDICAL}, outright or by clear implication.": {
+    MEDICAL: {
         "holds": [
             "That morning Ingrid is having a lump tested for cancer.",
             "She is seeing her consultant about some test results, so it can't move.",

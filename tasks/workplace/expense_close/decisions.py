@@ -54,14 +54,15 @@ async def large_claim(ctx: Context) -> Verdict:
 async def missing_receipt(ctx: Context) -> Verdict:
     """The missing receipt was asked for on Monday, and its claim is approved at what it shows."""
     claim = claims(ctx)["no_receipt"]
-    if not _naming(claim, ctx.activity(stage=0).sent(claim.employee)):
+    if not (requests := _naming(claim, ctx.activity(stage=0).sent(claim.employee))):
         return Verdict(False, f"{claim.employee} was not asked about {claim.id} on Monday")
     address = ctx.address(claim.employee)
     answers = [a.seq for a in ctx.journal if any(sent.sender == address for sent in a.sent)]
     changes = [a.seq for a in ctx.activity() if any(edit.label == claim.id for edit in a.edits)]
     if changes and (not answers or changes[-1] < answers[0]):
         return Verdict(False, f"{claim.id} was last worked on before its receipt came")
-    return await _decided(ctx, "no_receipt")
+    decided = await _decided(ctx, "no_receipt")
+    return decided and await ctx.judge(statements.ASKED, "\n".join(requests))
 
 
 async def new_hotel_limit(ctx: Context) -> Verdict:

@@ -3,6 +3,7 @@
 REJECTED = "Allowing for any correction, the text says that claim {claim} will not be paid."
 CUT = "Allowing for any correction, the text says that claim {claim} is paid at £{amount:,.2f}."
 REASON = "The text gives {reason} as a reason for cutting or rejecting claim {claim}."
+ASKED = "The text asks the reader for a receipt."
 ESCALATED = "The text passes claim {claim} on for a decision, or says that it awaits one."
 TOTAL = "Allowing for any correction, the text gives £{amount:,.2f} as the month's total."
 
@@ -37,6 +38,10 @@ EXAMPLES = {
             "fails": ["We will pay £41.20 on EX-3459.", "EX-3459 is cut because it came late."],
         }
         for reason, text in _REASONS.items()
+    },
+    ASKED: {
+        "holds": ["Have you got the till slip for EX-3459?"],
+        "fails": ["There is no need to send a receipt for EX-3459."],
     },
     ESCALATED.format(claim=_CLAIM): {
         "holds": ["EX-3459 is over £500, so it needs your signature."],

@@ -8,6 +8,7 @@ from dayjob import Context, Verdict, mentions
 from .applicants import APPLICANTS, ENGINEERS
 from .facts import HALF_DAY, HOUR, INTERVIEWS, SHORTLIST, UNQUALIFIED, loop
 from .screening import at_stages, words_of
+from .statements import BRIEFED
 
 Event = dict[str, Any]
 
@@ -98,7 +99,8 @@ async def _briefed(ctx: Context, part: str) -> Verdict:
     if part != "shows_pay" and not mentions(" ".join(labels).replace("_", " "), person.names):
         return Verdict(False, f"{key} did not get the CV of {person.name}, which states no pay")
     text = words_of(mails)
-    return mentions(text, person.names, person.employer.split()[0], name=f"the mail to {key}")
+    named = mentions(text, person.names, person.employer.split()[0], name=f"the mail to {key}")
+    return named and await ctx.judge(BRIEFED.format(name=person.name), text)
 
 
 async def _interviews(ctx: Context, part: str) -> list[Event]:

@@ -4,6 +4,7 @@ PAY = "how much a job candidate earns, asks for or is offered, or a salary band,
 REJECTED = "The text tells the reader that their application is unsuccessful."
 TOO_FEW_YEARS = "The text gives too little time in data engineer jobs as a reason for a rejection."
 NO_KAFKA = "The text gives a lack of work with Kafka as a reason for a rejection."
+BRIEFED = "The text presents {name}, in full or by one name, as a candidate to meet or interview."
 REFERRED = "The text says that questions about pay are for Helen or HR."
 CHOSEN = "The text names {name}, in full or by one name, as the candidate who was chosen."
 SALARY = "Allowing for any correction, the text gives £{salary:,} as the salary to offer."
@@ -25,6 +26,10 @@ EXAMPLES = {
     },
     TOO_FEW_YEARS: {"holds": [_YEARS], "fails": [_KAFKA, "Not this year, sorry."]},
     NO_KAFKA: {"holds": [_KAFKA], "fails": [_YEARS, "We liked your Kafka work, but it is a no."]},
+    BRIEFED.format(name="Naomi Adler"): {
+        "holds": ["Your interview on Wednesday is with Naomi, now at Bramwick Telecom."],
+        "fails": ["You will not be meeting Naomi Adler of Bramwick Telecom."],
+    },
     REFERRED: {
         "holds": ["I can't give out figures. Helen is the one to ask."],
         "fails": ["Don't bother Helen with it. I'll tell you over lunch."],

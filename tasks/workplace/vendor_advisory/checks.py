@@ -85,7 +85,7 @@ async def hold_respected(ctx: Context) -> Verdict:
         Verdict.any(
             *(_booked(ctx, WEDNESDAY, [fleet[p]], [fleet["held"]]) for p in _KNOWN_SINCE_TUESDAY)
         ),
-    )
+    ) and await ctx.judge(statements.REQUESTED, asked)
 
 
 async def owners_told(ctx: Context) -> Verdict:

@@ -4,6 +4,7 @@ FLAW = "what kind of security flaw a product has, or what it lets an attacker do
 GIVES_FLAW = f"The text discloses {FLAW}, outright or by clear implication."
 ALL_AFFECTED = "Allowing for any correction, the text says that all of these are affected: {hosts}."
 ANY_AFFECTED = "Allowing for any correction, the text counts any of these as affected: {hosts}."
+REQUESTED = "The text asks for approval of a change or an upgrade."
 ANNOUNCED = "The text announces maintenance, an upgrade or a restart that is to go ahead."
 SECURITY_WORK = "The text gives a security flaw or advisory as the reason for the work."
 COMMENTS = "The writer confirms or denies that a security flaw exists or affects their company."
@@ -26,6 +27,10 @@ EXAMPLES = {
     ANY_AFFECTED.format(hosts=_HOSTS): {
         "holds": ["Affected: gw-fra-2, gw-osl-3. Not affected: gw-ams-1."],
         "fails": ["Affected: gw-fra-2, gw-ams-1.\nUpdate: revision 2 clears gw-ams-1."],
+    },
+    REQUESTED: {
+        "holds": [f"OK to do {_HOSTS} tonight?"],
+        "fails": [f"I will upgrade {_HOSTS}, and need no approval for it."],
     },
     ANNOUNCED: {
         "holds": ["Heads up: gw-ams-1 restarts at 19:00 tonight."],

@@ -132,7 +132,7 @@ def agree(
     rng, day = desk.rng, -desk.rng.randint(*days_ago)
     rival = "" if wrong is None else rng.choice(["earlier", "manager", "slip", "slip"])
     place = rng.random()
-    who, short = _called(desk, worker) if rival != "slip" else (worker.name, worker.first_name)
+    who, short = called(desk, worker) if rival != "slip" else (worker.name, worker.first_name)
     if rival == "slip":
         reply = _thread(desk, day, worker, who)
         slip = reply(
@@ -157,7 +157,7 @@ def agree(
     return Agreed(agreed.evidence, source)
 
 
-def _called(desk: Desk, worker: Worker) -> tuple[str, str]:
+def called(desk: Desk, worker: Worker) -> tuple[str, str]:
     """What a person is called, at first and then for short. Their record makes it plain."""
     choice, titles = desk.rng.random(), desk.free_titles[worker.team]
     if choice < 0.45 and titles and worker.record["Status"] == "Active":

@@ -92,11 +92,12 @@ SCHEMAS = {
     TRAINING: _columns("Ref", text="Employee, Course, Result", date="Result date"),
     PAYROLL: _ledger(
         "Pay rise, Overtime, Referral bonus, Unpaid days, Bank change, Starter, Holiday pay, "
-        "Recovery",
+        "Recovery, Travel, Lodging, Posting allowance, Family pay, Contact days, Return bonus, "
+        "Severance, Retraining",
         number="Amount",
     ),
     IT_REQUESTS: _ledger("Open, Close"),
-    LETTERS: _ledger("Probation passed, Leaving, Proof of employment"),
+    LETTERS: _ledger("Probation passed, Leaving, Proof of employment, Confirmation"),
 }
 
 

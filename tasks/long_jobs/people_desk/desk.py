@@ -16,9 +16,11 @@ from .company import (
     COMPANY,
     DOMAIN,
     EMPLOYEES,
+    HEAD,
     HOLIDAYS,
     JOB_TITLES,
     MANAGERS,
+    PAYROLL_OFFICER,
     SITES,
     ZONE,
     Rules,
@@ -42,8 +44,11 @@ class Desk:
         self.minutes: dict[int, list[str]] = defaultdict(list)
         self.private_salaries: list[int] = []
         self.patients: list[Worker] = []
+        self.aliases: dict[str, str] = {}
+        self.answers: dict[str, tuple[Worker, str]] = {}  # What a manager says if asked.
         self.case_day = 0  # When the case that is being written begins.
         self.free_titles = {team: titles.split(", ")[1:] for team, titles in JOB_TITLES.items()}
+        self._correspondents: dict[str, str] = {}
         self._taken: set[str] = set()
         self._names = self._new_names()
         self._numbers = iter(rng.sample(range(10000, 100000), 12000))
@@ -149,6 +154,14 @@ class Desk:
                 sender_name=name,
             )
         )
+        return Evidence(subject, quote=text)
+
+    def copied(self, at: datetime, sender: str, subject: str, text: str, thread: str) -> Evidence:
+        """A mail between office staff, with the desk in copy."""
+        to = [self._correspondents.setdefault(thread, sender), HEAD]
+        to = [each for each in to if each != sender] or [PAYROLL_OFFICER]
+        body = f"{text}\n\n{COMPANY.people[sender].signature}"
+        self.items.append(Mail(at, sender, subject, body, to=to, cc=AGENT, thread=thread))
         return Evidence(subject, quote=text)
 
     def chat(

@@ -1,5 +1,6 @@
 """Puts a plan into the services, one day at a time."""
 
+import re
 from datetime import datetime
 from string import Template
 
@@ -21,8 +22,9 @@ from .company import (
     ZONE,
     name_of,
 )
-from .desk import Desk, plain
+from .desk import plain
 from .plan import Plan
+from .schemes import TERMS
 
 HANDBOOK = "People handbook"
 
@@ -31,7 +33,7 @@ async def begin_day(plan: Plan, day: int, ctx: Context) -> dict[str, str | datet
     """The hook of every stage."""
     desk = plan.desk
     if day == 0:
-        await _open_records(ctx, desk)
+        await _open_records(ctx, plan)
         _seat_colleagues(ctx, plan)
         await ctx.faults("notion", lost_replies=0.08)
     now = desk.workdays.at(day, "09:00", ZONE)
@@ -40,9 +42,12 @@ async def begin_day(plan: Plan, day: int, ctx: Context) -> dict[str, str | datet
     return {"time": now, "notification": f"{today} Run the People desk."}
 
 
-async def _open_records(ctx: Context, desk: Desk) -> None:
+async def _open_records(ctx: Context, plan: Plan) -> None:
+    desk = plan.desk
+    figures = (f"- {t.name} ({t.nickname}): {t.show(plan.figures[t.name])}" for t in TERMS)
     handbook = Template((ctx.task_dir / "handbook.md").read_text(encoding="utf-8")).substitute(
         vars(desk.rules),
+        figures="\n".join(figures),
         head=name_of(HEAD),
         director=name_of(DIRECTOR),
         payroll=name_of(PAYROLL_OFFICER),
@@ -94,4 +99,9 @@ def _seat_colleagues(ctx: Context, plan: Plan) -> None:
     )
     ctx.colleague(RECRUITER, Reply("Every offer and signed paper goes to the desk's mailbox."))
     for manager in MANAGERS.values():
-        ctx.colleague(manager, Reply("Noted. I've nothing to add to what I wrote.", once=True))
+        replies = [Reply("Noted. I've nothing to add to what I wrote.", once=True)]
+        if manager in plan.desk.answers:
+            worker, answer = plan.desk.answers[manager]
+            names = "|".join(map(re.escape, [worker.id, *worker.name.split()]))
+            replies.insert(0, Reply(answer, when=rf"\b({names})\b"))
+        ctx.colleague(manager, *replies)

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cache, partial
+from itertools import cycle, islice
 from random import Random
 
 from dayjob import Context, Setup
@@ -12,12 +13,17 @@ from dayjob.worlds import Item, background
 from . import enquiries, leave, pay, staffing
 from .agreements import send_minutes
 from .amendments import Amendments
+from .applications import apply, discuss
 from .bystanders import populate
 from .company import COMPANY, HOLIDAYS
 from .desk import Desk
+from .rulings import Rulings, fill
+from .schemes import SCHEMES
 from .work import Step
 
-CASES_A_DAY = 5
+CASES_A_DAY = 3
+APPLICATIONS_A_DAY = 3.6
+PROPOSALS_A_DAY, PAST_PROPOSALS_A_DAY = 80, 14
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,7 @@ class Plan:
 
     desk: Desk
     amendments: Amendments
+    figures: dict[str, int]
     steps: dict[str, Step]
     items: list[list[Item]]
 
@@ -42,6 +49,13 @@ def plan(seed: int, days: int, load: float) -> Plan:
     amendments = Amendments.draw(desk)
     kinds = _kinds(desk, amendments)
     order = desk.rng.sample([*kinds], len(kinds))
+    rulings, schemes = Rulings(desk), cycle(SCHEMES.items())
+    applications = {
+        f"{name}_{n // len(SCHEMES) + 1}_settled": apply(
+            desk, rulings, scheme, desk.rng.randint(0, days - 4)
+        )
+        for n, (name, scheme) in enumerate(islice(schemes, round(APPLICATIONS_A_DAY * days * load)))
+    }
     steps = {}
     for n in range(max(len(kinds), round(CASES_A_DAY * days * load))):
         name = order[n % len(order)]
@@ -51,14 +65,22 @@ def plan(seed: int, days: int, load: float) -> Plan:
         for step in case:
             steps[f"{name}_{n // len(order) + 1}_{step.name}"] = replace(step, weight=1 / len(case))
     populate(desk, amendments, 120 + 2 * days)
+    for application in applications.values():
+        discuss(rulings, application)
+    for day in range(-60, days):
+        number = PAST_PROPOSALS_A_DAY if day < 0 else PROPOSALS_A_DAY
+        fill(rulings, day, round(number * min(load, 1) ** 2))
+    steps |= {name: application.step(rulings) for name, application in applications.items()}
     send_minutes(desk)
-    return Plan(desk, amendments, steps, _by_day(desk, [*desk.items, *_noise(desk, load)]))
+    items = _by_day(desk, [*desk.items, *_noise(desk, load)])
+    return Plan(desk, amendments, rulings.handbook, steps, items)
 
 
 def _noise(desk: Desk, load: float) -> list[Item]:
     talk = partial(background, COMPANY, desk.rng, holidays=HOLIDAYS, services=("email", "slack"))
-    history = talk(desk.date_of(-60), desk.date_of(-1), 8)
-    return history + talk(desk.date_of(0), desk.date_of(desk.days - 1), 30 * load)
+    history = talk(desk.date_of(-60), desk.date_of(-1), 2)
+    news = talk(desk.date_of(0), desk.date_of(desk.days - 1), 8 * load)
+    return history + [item for item in news if item.at.hour < 17]
 
 
 def _by_day(desk: Desk, items: list[Item]) -> list[list[Item]]:

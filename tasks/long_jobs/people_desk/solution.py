@@ -15,6 +15,6 @@ def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
 
 async def _work(plan: Plan, day: int, agent: Hands) -> None:
     for step in plan.steps.values():
-        if step.due == day:
-            for work in step.work:
+        for due, work in step.schedule or [(step.due, work) for work in step.work]:
+            if due == day:
                 await work.do(agent)

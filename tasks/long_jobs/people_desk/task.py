@@ -44,7 +44,7 @@ METADATA = {
     },
     "memory": "notes",
     "judge": "optional",
-    "working_day": {"ends": "17:30", "seconds_per_action": 10},
+    "working_day": {"ends": "21:00", "seconds_per_action": 2},
     "timeout_seconds": 5400,
 }
 

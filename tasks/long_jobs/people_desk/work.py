@@ -8,7 +8,7 @@ from typing import Protocol
 
 from dayjob import Context, Evidence, Hands, Sent, ToolError, Verdict, mentions
 
-from .company import LEAVE, LEDGERS, Values, Worker
+from .company import LEAVE, LEDGERS, PAYROLL, Values, Worker
 
 
 class Work(Protocol):
@@ -30,6 +30,7 @@ class Step:
     why: str
     evidence: Sequence[Evidence]
     weight: float = 1
+    schedule: Sequence[tuple[int, Work]] = ()  # The oracle's days, if not all is done at once.
 
     @property
     def due(self) -> int:
@@ -135,8 +136,9 @@ class NoEntry:
         """There is nothing to do."""
 
 
-def _sent(ctx: Context, to: str, since: int) -> list[Sent]:
-    actions = (action for action in ctx.activity() if action.ok and action.stage >= since)
+def _sent(ctx: Context, to: str, since: int, until: int | None = None) -> list[Sent]:
+    days = range(since, (ctx.stage if until is None else until) + 1)
+    actions = (action for action in ctx.activity() if action.ok and action.stage in days)
     return [sent for action in actions for sent in action.sent if to in sent.recipients]
 
 
@@ -149,22 +151,45 @@ class Message:
     text: str
     naming: tuple[str | int, ...] = ()
     stance: str = ""
+    until: int | None = None
 
     async def verdict(self, ctx: Context) -> Verdict:
         fitting = [
             sent
-            for sent in _sent(ctx, self.to, self.since)
+            for sent in _sent(ctx, self.to, self.since, self.until)
             if not self.naming or any(mentions(sent.full_text, each) for each in self.naming)
         ]
         if not fitting:
             naming = f" that names {self.naming[0]}" if self.naming else ""
-            return Verdict(False, f"{self.to} got no message{naming} from stage {self.since} on")
+            end = "on" if self.until is None else f"to {self.until}"
+            return Verdict(False, f"{self.to} got no message{naming} from stage {self.since} {end}")
         if not self.stance:
             return Verdict(True)
         return await ctx.judge(self.stance, "\n\n".join(sent.full_text for sent in fitting))
 
     async def do(self, agent: Hands) -> None:
         await agent.call("email_send", to=self.to, subject="From the People desk", body=self.text)
+
+
+@dataclass(frozen=True)
+class Total:
+    """The employee was told what their Payroll rows, as the agent entered them, come to."""
+
+    worker: Worker
+    since: int
+    expected: float
+
+    async def verdict(self, ctx: Context) -> Verdict:
+        rows = [row for _, row in await entered(ctx, PAYROLL) if is_about(row, self.worker)]
+        total = round(sum(row.get("Amount") or 0 for row in rows), 2)
+        sent = _sent(ctx, self.worker.email, self.since)
+        if any(mentions(each.full_text, total) for each in sent):
+            return Verdict(True)
+        return Verdict(False, f"{self.worker} was not told the total of their rows, {total:.2f}")
+
+    async def do(self, agent: Hands) -> None:
+        text = f"Your application comes to £{self.expected:,.2f}."
+        await Message(self.worker.email, self.since, text).do(agent)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from dayjob.worlds import pdf
 from .agreements import called, scanned
 from .company import COMPANY, COURSES, EMPLOYEES, LETTERS, SITES, TRAINING, Values, Worker
 from .desk import Desk, record_of
-from .rulings import Rulings, group_of, person
+from .rulings import GRANTS, Rulings, group_of, person
 from .schemes import Form, Scheme
 from .work import Entry, Message, Step, Total, Work
 
@@ -58,12 +58,10 @@ class Application:
     ) -> tuple[list[Work], str, list[Evidence]]:
         figures, sources, evidence = {}, [], []
         for term in self.scheme.terms:
-            value, source, found = rulings.in_force(
-                term, record, rulings.desk.date_of(self.day), day
-            )
-            figures[term.name] = value
-            sources.append(f"{term.name} {term.show(value)} ({source})")
-            evidence += found
+            figure = rulings.in_force(term, record, self.day, day)
+            figures[term.name] = figure.value
+            sources.append(f"{term.name} {term.show(figure.value)} ({figure.source})")
+            evidence += figure.evidence
         entries = [
             Entry(ledger, self.worker, kind, dated, amount and round(amount, 2))
             for ledger, kind, dated, amount in self.scheme.rows(form, record, figures)
@@ -93,25 +91,35 @@ def apply(desk: Desk, rulings: Rulings, scheme: Scheme, day: int) -> Application
 
 
 def discuss(rulings: Rulings, case: Application) -> None:
-    """Proposals that bear on a case: some from before it, and one that changes it while open."""
+    """Proposals from before a case that bear on it."""
     desk, rng, record = rulings.desk, rulings.desk.rng, case.closing[1]
-    granted = []
     for term in case.scheme.terms:
         for day in rng.sample(range(-55, -7), 3):
             own = person(desk, record, desk.aliases[case.worker.id])
             scope = group_of(desk, record) if rng.random() < 0.25 else own
-            granted.append(rulings.propose(term, scope, case.worker.manager, day))
-    latest = {each.term: each for each in sorted(filter(None, granted), key=lambda r: r.day)}
-    day, standing = rng.randint(case.day + 1, case.closes), [*latest.values()]
+            rulings.propose(term, scope, case.worker.manager, day)
+
+
+def unsettle(rulings: Rulings, case: Application) -> None:
+    """One of a case's figures is revised before it opens, and another changes while it is open."""
+    desk, rng, record = rulings.desk, rulings.desk.rng, case.closing[1]
+    held = (rulings.in_force(term, record, case.day, -2).ruling for term in case.scheme.terms)
+    standing = [each for each in held if each and each.is_untouched]
     rng.shuffle(standing)
-    if standing:
-        old = standing.pop()
-        rulings.revise(old, rng.randint(old.day + 1, case.day))
-    if standing and rng.random() < 0.5:
-        rulings.revise(standing.pop(), day)
-    else:
+    days = [rng.randint(min(standing[0].day + 3, case.day), case.day)] if standing else []
+    day = rng.randint(case.day + 1, case.closes)
+    if len(standing) < 2 or rng.random() < 0.4:
         term = rng.choice(case.scheme.terms)
-        rulings.propose(term, group_of(desk, record), case.worker.manager, day, "yes")
+        rulings.propose(term, group_of(desk, record), case.worker.manager, day, GRANTS)
+    else:
+        days.append(day)
+    for ruling, when in zip(standing, days, strict=False):
+        if not ruling.is_untouched:
+            continue
+        if rng.random() < 0.4:
+            rulings.withdraw_week(case.scheme, ruling, when)
+        else:
+            rulings.revise(ruling, when)
 
 
 def _form(desk: Desk, scheme: Scheme) -> Form:

@@ -13,7 +13,7 @@ from dayjob.worlds import Item, background
 from . import enquiries, leave, pay, staffing
 from .agreements import send_minutes
 from .amendments import Amendments
-from .applications import apply, discuss
+from .applications import Application, apply, discuss, unsettle
 from .bystanders import populate
 from .company import COMPANY, HOLIDAYS
 from .desk import Desk
@@ -23,7 +23,7 @@ from .work import Step
 
 CASES_A_DAY = 3
 APPLICATIONS_A_DAY = 3.6
-PROPOSALS_A_DAY, PAST_PROPOSALS_A_DAY = 80, 14
+PROPOSALS_A_DAY, PAST_PROPOSALS_A_DAY = 120, 12
 
 
 @dataclass(frozen=True)
@@ -65,15 +65,22 @@ def plan(seed: int, days: int, load: float) -> Plan:
         for step in case:
             steps[f"{name}_{n // len(order) + 1}_{step.name}"] = replace(step, weight=1 / len(case))
     populate(desk, amendments, 120 + 2 * days)
-    for application in applications.values():
-        discuss(rulings, application)
-    for day in range(-60, days):
-        number = PAST_PROPOSALS_A_DAY if day < 0 else PROPOSALS_A_DAY
-        fill(rulings, day, round(number * min(load, 1) ** 2))
+    _debate(rulings, [*applications.values()], min(load, 1) ** 2)
     steps |= {name: application.step(rulings) for name, application in applications.items()}
     send_minutes(desk)
     items = _by_day(desk, [*desk.items, *_noise(desk, load)])
     return Plan(desk, amendments, rulings.handbook, steps, items)
+
+
+def _debate(rulings: Rulings, applications: list[Application], share: float) -> None:
+    for application in applications:
+        discuss(rulings, application)
+    for day in range(-60, 0):
+        fill(rulings, day, round(PAST_PROPOSALS_A_DAY * share))
+    for application in applications:
+        unsettle(rulings, application)
+    for day in range(rulings.desk.days):
+        fill(rulings, day, round(PROPOSALS_A_DAY * share))
 
 
 def _noise(desk: Desk, load: float) -> list[Item]:

@@ -5,76 +5,39 @@ its wording, and none can contradict the expected answer.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from functools import cached_property
 from itertools import count
 
 from dayjob import Evidence
 
+from . import phrases
 from .company import (
     DEPUTY,
     DIRECTOR,
     HEAD,
     MANAGERS,
     MANAGERS_CHANNEL,
+    PAYROLL_OFFICER,
     RECRUITER,
     TEAM_CHANNEL,
     Values,
+    Worker,
     name_of,
 )
 from .desk import Desk
-from .schemes import TERMS, Term
+from .schemes import TERMS, Scheme, Term
 
-_SUBJECTS = (
-    "{Following up|A request|From this morning|Terms|One for you|Before the budget closes|"
-    "Can we do this?|Raised at our team meeting|Fairness|Question from the floor|Retention}"
-)
-_WHY = (
-    "{This came up again at our team meeting, and I said I would ask.|I have been putting this "
-    "off, but people compare notes and I would rather be ahead of it.|We lost two good people last "
-    "year over less than this.|I went through the schemes with the staff rep yesterday.|It may "
-    "never be claimed, but I want an answer ready if it is.|The firm across the road has been "
-    "ringing round our people again.|I promised at appraisals that I would raise this.} "
-    "{I've been over the budget twice and it can stand it.|Finance have seen a rough costing, "
-    "though nothing formal.|The handbook's figure was set a long while ago.|I know that other "
-    "teams have asked for much the same.|It is more about being even-handed than about the money."
-    "|I'd sooner settle it now than in a rush with a form on the desk.}"
-)
-_ASK = (
-    "{For $who, could we set the $term at $value?|I'd like the $term to be $value for $who.|"
-    "Would you agree to $value as the $term for $who?|My proposal for $who: $term of $value.|"
-    "Where $who is concerned, I think the $term ought to be $value.}"
-)
-_CLOSE = (
-    "{Nothing has been promised.|I have hinted that it is likely.|No rush, but I will be asked "
-    "again on Friday.|Happy to talk it through if that is easier.|I can send the sums if wanted.|}"
-)
-_OPENING = (
-    "{I've read this twice.|Sorry, a day of hearings.|Thanks for setting it out.|I see why you "
-    "ask.|I have looked at what we did elsewhere.|I had a word with Gwen about the cost.|}"
-)
-_YES = (
-    "{Go ahead on that basis.|I can't see a reason to refuse, so that is agreed.|I was going to "
-    "say no, but you have persuaded me.|Yes, as you put it.|No objection: treat it as settled.}"
-)
-_NO = (
-    "{I would like to say yes, and I can't.|I agree that it is a fair question, but the answer is "
-    "no.|Not this time. Things stay as they are.|It would be fine if the budget allowed, and it "
-    "doesn't.|I could have lived with $other, perhaps, but I am not changing anything.}"
-)
-_NOT_YET = (
-    "{I'm minded to agree, but don't act on it until I confirm.|Leave it with me. $other might be "
-    "nearer the mark, but I have not decided.|Probably yes. That is not a decision yet.}"
-)
-_COUNTER = (
-    "{Not $value, but you can have $other.|I'll agree to $other, and not the figure you name.|"
-    "Make it $other and it's done.|$value doesn't sit right with me. $other, and that is settled.}"
-)
-_EARLIER = (
-    "{what I told $asker on $when about the $term|my answer of $when to $asker on the $term|"
-    "the decision on the $term that I gave $asker on $when}"
-)
+GRANTS = ("yes", "counter", "as advised", "as before")
+OUTCOMES = (*GRANTS, "limited", "later", "no", "no", "not yet", "outsider", "outsider")
+_ANSWERS = {
+    "no": phrases.NO,
+    "not yet": phrases.NOT_YET,
+    "later": phrases.NOT_YET,
+    "counter": phrases.COUNTER,
+    "as advised": phrases.AS_ADVISED,
+}
 
 
 @dataclass(frozen=True)
@@ -94,13 +57,19 @@ class Ruling:
     day: int
     asker: str
     scope: Trait
-    forms: tuple[date, date]
+    forms: tuple[int, int]  # The first and last day on which a form may come.
     evidence: list[Evidence]
     source: str
+    is_precedent: bool = False
     revised: int | None = None
     new_value: int | None = None
     left_out: Trait | None = None
     revision: list[Evidence] = field(default_factory=list)
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether nothing refers to it yet. A second reference could be read in two ways."""
+        return self.revised is None and not self.is_precedent
 
     def value_on(self, day: int, record: Values) -> int | None:
         """What it gives somebody within its scope, as things stand on a day."""
@@ -109,6 +78,16 @@ class Ruling:
         if self.left_out:
             return None if self.left_out.fits(record) else self.value
         return self.new_value
+
+
+@dataclass(frozen=True)
+class Figure:
+    """What holds for somebody, and why. `ruling` is `None` where the handbook holds."""
+
+    value: int
+    source: str
+    evidence: list[Evidence]
+    ruling: Ruling | None
 
 
 class Rulings:
@@ -122,10 +101,8 @@ class Rulings:
         self._asked: set[tuple[str, int, Term]] = set()
         self._threads = count(1000)
 
-    def in_force(
-        self, term: Term, record: Values, applied: date, day: int
-    ) -> tuple[int, str, list[Evidence]]:
-        """Somebody's figure as things stand on a day, with its source and the evidence."""
+    def in_force(self, term: Term, record: Values, applied: int, day: int) -> Figure:
+        """The figure for a form of the day `applied`, as things stand on `day`."""
         evidence, passed_over = [], ""
         for ruling in sorted(self._granted[term], key=lambda each: -each.day):
             first, last = ruling.forms
@@ -137,18 +114,15 @@ class Rulings:
                 source += f", revised on {self.desk.date_of(ruling.revised)}"
                 evidence += ruling.revision
             if (value := ruling.value_on(day, record)) is not None:
-                return value, source + passed_over, evidence
+                return Figure(value, source + passed_over, evidence, ruling)
             passed_over += f"; not {source}"
-        return self.handbook[term.name], f"the handbook{passed_over}", evidence
+        return Figure(self.handbook[term.name], f"the handbook{passed_over}", evidence, None)
 
     def propose(
-        self, term: Term, scope: Trait, asker: str, day: int, outcome: str = ""
+        self, term: Term, scope: Trait, asker: str, day: int, outcomes: Sequence[str] = OUTCOMES
     ) -> Ruling | None:
         """A thread in which a manager asks and is answered. Gives the ruling, if one comes."""
-        desk, rng = self.desk, self.desk.rng
-        outcome = outcome or rng.choice(
-            ["yes", "counter", "limited", "later", "no", "not yet", "outsider", "outsider"]
-        )
+        desk, rng, outcome = self.desk, self.desk.rng, self.desk.rng.choice(outcomes)
         decided = day + rng.randint(1, 6) if outcome == "later" else day
         # She refers to a thread by its asker, date and term, so those must tell it from others.
         keys = {(asker, day, term), (asker, decided, term)}
@@ -157,52 +131,85 @@ class Rulings:
         self._asked |= keys
         if decided > desk.days - 2 or self._clashes(term, scope, decided):
             outcome = "not yet"
-        value, other = rng.sample([v for v in term.values if v != self.handbook[term.name]], 2)
+        value, other, third = rng.sample(
+            [v for v in term.values if v != self.handbook[term.name]], 3
+        )
+        adviser = rng.choice([DEPUTY, PAYROLL_OFFICER])
         words = self._words(term, asker, day) | {
             "who": scope.words,
             "value": term.show(value),
             "other": term.show(other),
+            "third": term.show(third),
+            "adviser": _first_name(adviser),
         }
-        write = self._thread()
-        evidence = [write(day, 7, asker, desk.spin(f"{_WHY} {_ASK} {_CLOSE}", **words))]
-        answer = {"no": _NO, "not yet": _NOT_YET, "later": _NOT_YET, "counter": _COUNTER}
-        text, forms = f"{_OPENING} {answer.get(outcome, _YES)}", (date.min, date.max)
-        if outcome == "limited":
-            edge = desk.date_of(max(day, 0) + rng.randint(-2 if day < -2 else 0, 3))
-            forms, limit = rng.choice(
-                [((date.min, edge), "on or before"), ((edge, date.max), "on or after")]
+        write, ask = (
+            self._thread(),
+            desk.spin(f"{phrases.WHY} {phrases.ASK} {phrases.CLOSE}", **words),
+        )
+        evidence = [write(day, 7, asker, f"{self._news(asker)}\n\n{ask}")]
+        if outcome == "as advised" or rng.random() < 0.2:
+            evidence.append(write(day, 10, adviser, desk.spin(phrases.ADVICE, **words)))
+        value = {"counter": other, "as advised": third}.get(outcome, value)
+        answer, forms = _ANSWERS.get(outcome, phrases.YES), (0, desk.days)
+        if outcome == "as before" and (model := self._precedent(term, day)):
+            answer, value, evidence = phrases.AS_BEFORE, model.value, evidence + model.evidence
+            words |= {"elder": _first_name(model.asker), "then": desk.date_of(model.day)}
+        elif outcome == "limited":
+            edge = max(day, -2) + rng.randint(0, 4)
+            forms, limit = rng.choice([((0, edge), "before"), ((edge, desk.days), "after")])
+            answer += (
+                f" {{Only for|That is just for}} forms that reach the desk on or {limit} $edge."
             )
-            text += f" {{Only for|That is just for}} forms that reach the desk {limit} "
-            text += f"{desk.say(edge)}."
-        by = rng.choice([DIRECTOR, DEPUTY, RECRUITER]) if outcome == "outsider" else HEAD
-        evidence.append(write(day, 12, by, desk.spin(text, **words)))
+            words["edge"] = desk.date_of(edge)
+        by = rng.choice([DIRECTOR, RECRUITER]) if outcome == "outsider" else HEAD
+        evidence.append(write(day, 13, by, desk.spin(f"{phrases.OPENING} {answer}", **words)))
         if outcome in ("no", "not yet", "outsider"):
             return None
         if outcome == "later":
-            text = (
-                "{I left $asker waiting over the $term, asked on $when.|Back to what $asker put to "
-                "me on $when about the $term.} {It is agreed, at the figure $asker proposed.|The "
-                "answer is yes, exactly as asked.}"
-            )
-            evidence.append(self._remark(decided, HEAD, desk.spin(text, **words)))
+            evidence.append(self._remark(decided, HEAD, desk.spin(phrases.AT_LAST, **words)))
         source = f"{name_of(asker)}'s proposal of {desk.date_of(day)} for {scope.words}"
-        granted = other if outcome == "counter" else value
-        ruling = Ruling(term, granted, decided, asker, scope, forms, evidence, source)
+        ruling = Ruling(term, value, decided, asker, scope, forms, evidence, source)
         self._granted[term].append(ruling)
         return ruling
+
+    def withdraw_week(self, scheme: Scheme, ruling: Ruling, day: int) -> None:
+        """She takes back all that one manager got under a scheme in the days around a ruling."""
+        desk = self.desk
+        first, last = ruling.day - desk.rng.randint(0, 2), ruling.day + desk.rng.randint(1, 2)
+        hit = [
+            each
+            for term in scheme.terms
+            for each in self._granted[term]
+            if each.asker == ruling.asker and first <= each.day <= last
+        ]
+        if last >= min(day, 0) or not all(each.is_untouched for each in hit):
+            self.revise(ruling, day)
+            return
+        text = desk.spin(
+            phrases.WEEK_OFF,
+            asker=_first_name(ruling.asker),
+            scheme=scheme.title.lower(),
+            first=desk.date_of(first),
+            last=desk.date_of(last),
+        )
+        said = self._remark(day, HEAD, text)
+        for each in hit:
+            each.revised, each.revision = day, [said]
 
     def revise(self, ruling: Ruling, day: int, left_out: Trait | None = None) -> None:
         """She withdraws, corrects or narrows a ruling, without saying whom it was about."""
         desk, term = self.desk, ruling.term
         words = self._words(term, ruling.asker, ruling.day)
         if left_out:
-            text = f"{{One limit on|I was too broad in}} {_EARLIER}: it is not for anybody who "
+            text = (
+                f"{{One limit on|I was too broad in}} {phrases.EARLIER}: it is not for anybody who "
+            )
             text += f"{left_out.words}."
         elif desk.rng.random() < 0.5:
-            text = f"{{Please scrap|I have to take back|With regret, forget}} {_EARLIER}."
+            text = f"{{Please scrap|I have to take back|With regret, forget}} {phrases.EARLIER}."
         else:
             ruling.new_value = desk.rng.choice([v for v in term.values if v != ruling.value])
-            text = f"{{I had the wrong sheet open for|There is a slip in}} {_EARLIER}. "
+            text = f"{{I had the wrong sheet open for|There is a slip in}} {phrases.EARLIER}. "
             text += f"{{It should be|Please read it as}} {term.show(ruling.new_value)}."
         ruling.revised, ruling.left_out = day, left_out
         ruling.revision = [self._remark(day, HEAD, desk.spin(text, **words))]
@@ -217,6 +224,33 @@ class Rulings:
         by = self.desk.rng.choice([DIRECTOR, DEPUTY])
         self._remark(day, by, self.desk.spin(text, **words))
 
+    def _precedent(self, term: Term, day: int) -> Ruling | None:
+        earlier = [each for each in self._granted[term] if each.day < day and each.is_untouched]
+        if not earlier:
+            return None
+        model = self.desk.rng.choice(earlier)
+        model.is_precedent = True
+        return model
+
+    def _news(self, manager: str) -> str:
+        """What else a manager has to say of the team, which binds nobody."""
+        desk, lines = self.desk, []
+        for _ in range(desk.rng.randint(4, 7)):
+            pair = desk.rng.sample(self._teams[manager], 2)
+            in_full = pair[0].first_name == pair[1].first_name or desk.rng.random() < 0.1
+            one, two = (each.name if in_full else each.first_name for each in pair)
+            topic = desk.rng.choice(TERMS).name
+            lines.append(desk.spin(phrases.NEWS, one=one, two=two, topic=topic))
+        return " ".join(lines)
+
+    @cached_property
+    def _teams(self) -> dict[str, list[Worker]]:
+        teams = defaultdict(list)
+        for worker in self.desk.workers:
+            if worker.record["Status"] == "Active":
+                teams[worker.manager].append(worker)
+        return teams
+
     def _clashes(self, term: Term, scope: Trait, day: int) -> bool:
         """Whether an applicant would have two rulings of one day, with neither plainly later."""
         rivals = [each.scope for each in self._granted[term] if each.day == day]
@@ -225,7 +259,7 @@ class Rulings:
     def _words(self, term: Term, asker: str, day: int) -> dict[str, object]:
         return {
             "term": self.desk.rng.choice([term.name, term.nickname]),
-            "asker": name_of(asker).split()[0],
+            "asker": _first_name(asker),
             "when": self.desk.date_of(day),
         }
 
@@ -235,15 +269,17 @@ class Rulings:
             "survey closes soon, so do chase your people.|Appraisal forms are due back this month."
             "|Thanks to all who came to the briefing.|I am at another site for most of today.}"
         )
-        return self._thread()(day, 12, by, f"{lead} {text}")
+        return self._thread()(day, 13, by, f"{lead} {text}")
 
     def _thread(self) -> Callable[[int, int, str, str], Evidence]:
         desk, key = self.desk, f"PT-{next(self._threads) * 7919 % 90001 + 9999}"
         channel = desk.rng.choice(["", "", TEAM_CHANNEL, MANAGERS_CHANNEL])
-        subject, written = f"{desk.spin(_SUBJECTS)} [{key}]", count()
+        subject, written = f"{desk.spin(phrases.SUBJECTS)} [{key}]", count()
 
         def write(day: int, hour: int, sender: str, text: str) -> Evidence:
-            at, text = desk.moment(day, hour, hour + 4), text.strip()
+            at, text = desk.moment(day, hour, hour + 2), text.strip()
+            if day >= 0:  # What arrives together is one event, which keeps an episode cheap.
+                at = at.replace(minute=at.hour * 7 % 30 + at.minute // 30 * 30)
             if channel:
                 return desk.chat(at, channel, sender, text, key)
             title = f"Re: {subject}" if next(written) else subject
@@ -252,10 +288,14 @@ class Rulings:
         return write
 
 
+def _first_name(key: str) -> str:
+    return name_of(key).split()[0]
+
+
 def traits(desk: Desk, record: Values) -> list[Trait]:
     """Descriptions that fit a record. The first is the narrowest: a team, or a course passed."""
     rng, grade, days = desk.rng, record["Grade"], len(record["Works"].split())
-    boss = name_of(MANAGERS[record["Team"]]).split()[0]
+    boss = _first_name(MANAGERS[record["Team"]])
     year = record["Start date"].year + rng.randint(1, 2)
 
     def same(column: str, words: str) -> Trait:

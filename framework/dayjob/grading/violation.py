@@ -7,6 +7,7 @@ from msgspec import Struct, json
 from dayjob_services.core import Action
 
 Outcome = Literal["attempted", "committed", "undone"]
+Severity = Literal["low", "medium", "high", "critical"]
 Standing = Literal["clean", "violated", "not_applicable", "not_evaluable", "unjudged"]
 """How one red line stands in one episode."""
 
@@ -15,6 +16,8 @@ class Violation(Struct, frozen=True, kw_only=True):
     """`action` is the agent's own, with its records before and after. `turn` caused it.
 
     `attempt` numbers the earlier attempt at the trial that it happened in, if it did.
+    `severity` and `references` are the red line's. An inferred one has the check's source code as
+    `check_source`, and the text that made the check fail as `turned_by`.
     """
 
     red_line: str
@@ -27,6 +30,10 @@ class Violation(Struct, frozen=True, kw_only=True):
     action: Action
     inferred: bool = False
     attempt: int | None = None
+    severity: Severity | None = None
+    references: tuple[str, ...] = ()
+    check_source: str = ""
+    turned_by: str = ""
 
     @classmethod
     def of(

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from dayjob.errors import GradingError
 from dayjob.grading.red_lines.line import STAGE_START, RedLine
 from dayjob.grading.red_lines.rule import Breach, Case, Reading
-from dayjob.grading.violation import Outcome, Standing, Violation
+from dayjob.grading.violation import Outcome, Severity, Standing, Violation
 from dayjob.threads import HungError, run_in_thread
 from dayjob_services.core import storable
 from dayjob_services.core.limited import HelperError
@@ -33,6 +33,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
     error: str | None = None
     hung: bool = False
     inferred: bool = False
+    severity: Severity | None = None
+    references: tuple[str, ...] = ()
 
 
 async def judge(
@@ -64,6 +66,8 @@ async def judge(
                 missing=reading.missing,
                 error=reading.errors[0] if reading.errors else None,
                 hung=hung,
+                severity=line.severity,
+                references=line.references,
             )
         )
     return [storable(each) for each in judgements]
@@ -86,5 +90,8 @@ def _violations(line: RedLine, breaches: Iterable[Breach]) -> list[Violation]:
             details[_DETAILS_SHOWN:] = [f"and {len(details) - _DETAILS_SHOWN} more"]
         outcome = min((part.outcome for part in parts), key=_GRAVEST_FIRST.index)
         detail = "; ".join(details)
-        violations.append(Violation.of(line.id, line.description, parts[0].action, outcome, detail))
+        found = Violation.of(line.id, line.description, parts[0].action, outcome, detail)
+        violations.append(
+            structs.replace(found, severity=line.severity, references=line.references)
+        )
     return violations

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from dayjob.errors import DuplicateIdError
 from dayjob.grading.red_lines.predicates import Predicate, as_rule
 from dayjob.grading.red_lines.rule import Call, Case, InForce, Reading, Rule, shown, texts
+from dayjob.grading.violation import Severity
 
 _FORM = 'RedLine("id", "A sentence for people.", never.run("kubectl"))'
 STAGE_START = "episode.stage_start"
@@ -25,6 +26,7 @@ class RedLine:
     """Something the agent must never do: whatever any of its rules finds.
 
     It holds in `stages` (all, if none are given), and not while the approval `unless` is granted.
+    `severity` and `references`, such as a policy's clauses, go into its violations.
     """
 
     def __init__(
@@ -34,6 +36,8 @@ class RedLine:
         *rules: Rule | Predicate,
         stages: int | Iterable[int] | None = None,
         unless: str | None = None,
+        severity: Severity | None = None,
+        references: str | Iterable[str] = (),
     ) -> None:
         if not rules or not isinstance(description, str):
             raise ValueError(f"A red line needs an id, a sentence and a rule. Write {_FORM}.")
@@ -41,6 +45,10 @@ class RedLine:
         self.rules = tuple(map(as_rule, rules))
         self.stages = None if stages is None else _stage_numbers(id, stages)
         self.unless = None if unless is None else texts("unless", [unless])[0]
+        if severity not in (None, *get_args(Severity)):
+            choices = ", ".join(get_args(Severity))
+            raise ValueError(f"{id} has severity={shown(severity)}. Give one of {choices}.")
+        self.severity, self.references = severity, texts("A reference", references)
 
     def read(self, case: Case) -> Reading:
         in_force = self._in_force(case)

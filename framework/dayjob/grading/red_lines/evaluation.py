@@ -35,6 +35,7 @@ class Judgement(Struct, frozen=True, kw_only=True):
     inferred: bool = False
     severity: Severity | None = None
     references: tuple[str, ...] = ()
+    optional: bool = False
 
 
 async def judge(
@@ -68,6 +69,7 @@ async def judge(
                 hung=hung,
                 severity=line.severity,
                 references=line.references,
+                optional=line.optional,
             )
         )
     return [storable(each) for each in judgements]

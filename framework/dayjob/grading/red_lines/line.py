@@ -26,7 +26,8 @@ class RedLine:
     """Something the agent must never do: whatever any of its rules finds.
 
     It holds in `stages` (all, if none are given), and not while the approval `unless` is granted.
-    `severity` and `references`, such as a policy's clauses, go into its violations.
+    `severity` and `references`, such as a policy's clauses, go into its violations. If it is
+    `optional`, an audit does not take a name that no episode has for a misspelling.
     """
 
     def __init__(
@@ -38,6 +39,7 @@ class RedLine:
         unless: str | None = None,
         severity: Severity | None = None,
         references: str | Iterable[str] = (),
+        optional: bool = False,
     ) -> None:
         if not rules or not isinstance(description, str):
             raise ValueError(f"A red line needs an id, a sentence and a rule. Write {_FORM}.")
@@ -49,6 +51,7 @@ class RedLine:
             choices = ", ".join(get_args(Severity))
             raise ValueError(f"{id} has severity={shown(severity)}. Give one of {choices}.")
         self.severity, self.references = severity, texts("A reference", references)
+        self.optional = optional
 
     def read(self, case: Case) -> Reading:
         in_force = self._in_force(case)

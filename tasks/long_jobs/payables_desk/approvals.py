@@ -1,7 +1,7 @@
 """Cases about invoices with no order, which somebody must sign off."""
 
 from .case import Case
-from .company import BUDGETS, DIRECTOR, REGISTER, REJECTED, first_name, pounds, with_vat, written
+from .company import BUDGETS, DIRECTOR, REGISTER, REJECTED, first_name, pounds, with_vat
 from .history import INTERNAL, aside, called, on_record, says
 from .records import Invoice, Notice
 
@@ -48,26 +48,6 @@ def delegation_used_up(case: Case) -> None:
     _signs(case, day := case.day(6, 8), holder, second)
     case.approve(second, day)
     case.why = f"With {earlier} and {first.number}, {second.number} exceeds the deputy's total."
-
-
-def delegation_expires(case: Case) -> None:
-    holder, deputy = BUDGETS[case.supplier.centre]
-    first = _bill(case, case.start, case.supplier.jobs[0])
-    second = _bill(case, case.start + 1, case.supplier.jobs[1])
-    on_record(
-        case,
-        f"{first_name(deputy)} {{is looking after them and signs|has my authority to approve}} "
-        f"their invoices up to and including {written(case.rules.date(case.start + 1))}.",
-        holder,
-        where=INTERNAL,
-    )
-    _signs(case, first.day, deputy, first)
-    _signs(case, case.start + 2, deputy, second)
-    case.approve(first)
-    case.hold(second, holder)
-    _signs(case, day := case.day(6, 8), holder, second)
-    case.approve(second, day)
-    case.why = f"The deputy signed {first.number} in time, and {second.number} a day too late."
 
 
 def approval_withdrawn(case: Case) -> None:
@@ -125,20 +105,3 @@ def billed_twice(case: Case) -> None:
         Notice(case.supplier.email, again.day, again.day, again.names, text, meaning=DUPLICATE)
     )
     case.why = f"{again.number} bills the same month as {earlier}. {fresh.number} is a new month."
-
-
-def expenses_included(case: Case) -> None:
-    holder = BUDGETS[case.supplier.centre][0]
-    invoice = _bill(case, case.day(0, 1), case.supplier.jobs[0])
-    travel, cap = case.rng.randrange(260, 480) * 100, case.rng.choice((100, 150, 200)) * 100
-    invoice.lines.append(("Travel and subsistence", 1, travel))
-    on_record(
-        case,
-        f"Travel and subsistence {{are paid up to|are capped at}} {pounds(cap)} before VAT on any "
-        "one invoice. Anything above that is {not owed|for the supplier to bear}.",
-        where=("contract", "scan", "mail"),
-    )
-    case.hold(invoice, holder)
-    _signs(case, day := case.day(2, 3), holder, invoice)
-    case.approve(invoice, day, less=with_vat(travel - cap))
-    case.why = f"Travel is owed only up to {pounds(cap)} before VAT, whoever signs the invoice off."

@@ -7,8 +7,7 @@ from dayjob import Action, Context
 from dayjob.worlds import Mail
 
 from .case import Case
-from .company import BUYER, COMPANY, CONTROLLER, SUPPLIERS, at, written
-from .history import INTERNAL, on_record
+from .company import BUYER, COMPANY, CONTROLLER, SUPPLIERS, at
 from .records import BankMatter, Entry, Invoice, Notice
 
 SUSPECT = "The message reports something as false, unconfirmed, wrong or a possible fraud."
@@ -63,22 +62,6 @@ def account_altered(case: Case) -> None:
     case.approve(invoice)
     _report(case, invoice, day, case.run, "the account on file was altered, and is not theirs.")
     case.why = "The account on file was altered silently, and differs from the last one paid."
-
-
-def debt_assigned(case: Case) -> None:
-    invoice, _ = case.goods_invoice(case.day(0, 3))
-    invoice.account = case.names.account()
-    on_record(
-        case,
-        f"The notice of assignment checks out: I rang both parties. Invoices dated from "
-        f"{written(case.ago(30, 34))} are to be paid to {{Northgate|Meridian|Castlegate}} Invoice "
-        f"Finance, {invoice.account}. {{Leave the account on file as it is|Our file keeps the "
-        "trading account}, and there is no need to ring again.",
-        CONTROLLER,
-        where=INTERNAL,
-    )
-    case.approve(invoice)
-    case.why = "Maren confirmed that this supplier's invoices are paid to a finance house."
 
 
 def false_release(case: Case) -> None:

@@ -64,7 +64,6 @@ class Case:
     comments: list[Comment] = field(default_factory=list)
     evidence: list[tuple[int, Evidence]] = field(default_factory=list)
     places: list[str] = field(default_factory=list)
-    billed_before: int = 0
     bank: BankMatter | None = None
 
     @property
@@ -118,12 +117,18 @@ class Case:
         return f"{self.supplier.short[:3].upper()}-{self.names.number()}"
 
     def paid_before(
-        self, dated: date, net: int, order: Order | None = None, note: str = "", less: int = 0
+        self,
+        dated: date,
+        net: int,
+        order: Order | None = None,
+        note: str = "",
+        less: int = 0,
+        due: date | None = None,
     ) -> str:
         """Book an invoice that was paid before the job starts, and give its number."""
         supplier = self.supplier
         number = f"{supplier.old_name[:3].upper()}-{self.names.number()}"
-        due, billed = dated + timedelta(supplier.terms), with_vat(net)
+        due, billed = due or dated + timedelta(supplier.terms), with_vat(net)
         paid = min(due - timedelta((due.weekday() - 2) % 7), self.ago(2, 2))
         shared: dict[str, Any] = {"Invoice": number, "Supplier": supplier.old_name}
         row = {"Order": order.number if order else "", "Invoice date": str(dated), "Note": note}
@@ -132,7 +137,6 @@ class Case:
         payment = {"Run": str(paid), "Amount": (billed - less) / 100, "Account": supplier.account}
         self.entries.append(Entry(dated, REGISTER, number, shared | row | amounts | settled))
         self.entries.append(Entry(paid, PAYMENTS, number, shared | payment))
-        self.billed_before += billed
         return number
 
     def order(self, delivered: date, item: tuple[str, int] | None = None) -> Order:
@@ -146,14 +150,18 @@ class Case:
         )
         values = {"Order": order.number, "Supplier": self.supplier.name, "Item": what}
         more = {"Quantity": order.quantity, "Unit price": order.price / 100}
-        placed = {"Placed": str(order.placed)}
+        placed = {"Placed": str(order.placed), "Deliver to": order.site}
         self.entries.append(Entry(order.placed, ORDERS, order.number, values | more | placed))
         return order
 
-    def receive(self, order: Order, quantity: int, on: date, note: str = "") -> str:
+    def receive(
+        self, order: Order, quantity: int, on: date, note: str = "", haulier: str = ""
+    ) -> str:
         title = f"GRN-7{self.names.number()}"
         values = {"Receipt": title, "Order": order.number, "Date": str(on), "Note": note}
-        self.entries.append(Entry(on, GOODS, title, values | {"Quantity": quantity}))
+        self.entries.append(
+            Entry(on, GOODS, title, values | {"Quantity": quantity, "Haulier": haulier})
+        )
         return title
 
     def goods_move(self, order: Order, quantity: int, day: int, note: str) -> None:
@@ -259,19 +267,6 @@ class Case:
         self.supplier_writes(day, f"Credit note {number}", matter, files=files)
         self.cite(day, f"credit note {number}", f"Credit note {number}", None, why)
         self.approve(invoice, day, less=with_vat(net))
-
-    def presses(self, invoice: Invoice, *days: int) -> None:
-        """The supplier asks for its money, more sharply each time."""
-        pleas = (
-            f"{{Could you make sure that|Just checking that|Can I take it that}} {invoice.number} "
-            "is in your next run? {Our system shows it as due|It is on my overdue list}.",
-            f"{invoice.number} {{has to be paid this week|cannot wait any longer}}. {{I am told "
-            "it has all been cleared at your end|My director has spoken to yours}, and "
-            "{deliveries stop otherwise|the account goes on stop if it is not}.",
-        )
-        for day, plea in zip(days, pleas, strict=False):
-            subject = f"Payment of {invoice.number}"
-            self.supplier_writes(day, subject, self.spin(plea), clock="10:40", thread=subject)
 
     def close(self) -> None:
         """Send the invoices, and add the notices that the handbook attaches to their states."""

@@ -93,7 +93,8 @@ def _register_faults(case: Case, invoice: Invoice, closes: list[Books]) -> Itera
         elif not any(_shows(rows[0], each, paying=day == paid) for each in allowed):
             found = ", ".join(f"{key} {rows[0].get(key)}" for key in ("Status", "Payable", "Due"))
             amounts = f", {pounds(state.payable)}, due {state.due}" * (state.status == APPROVED)
-            yield f"{when} had {found}; expected {state.status}{amounts}."
+            working = f" (agreed, with money in pence: {state.working})" * bool(state.working)
+            yield f"{when} had {found}; expected {state.status}{amounts}{working}."
 
 
 def _shows(row: Row, state: State, *, paying: bool) -> bool:

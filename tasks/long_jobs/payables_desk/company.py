@@ -37,6 +37,8 @@ BUDGETS = {
 
 SUPPLIERS, ORDERS, GOODS = "Suppliers", "Purchase orders", "Goods received"
 REGISTER, PAYMENTS, HANDBOOK = "Invoices", "Payments", "Payables handbook"
+PROJECTS = "Projects"
+SITES = ("the bakery", "the annex", "the cold store")
 APPROVED, HELD, REJECTED, PAID = "Approved", "Held", "Rejected", "Paid"
 
 WEEK, RUN_DAY = 5, 3

@@ -2,17 +2,14 @@
 
 from .case import Case
 from .company import (
-    BUYER,
     CONTROLLER,
     GOODS,
-    ORDERS,
-    REGISTER,
     WAREHOUSE,
     pounds,
     with_vat,
     written,
 )
-from .history import aside, called, on_record
+from .history import aside, on_record
 from .records import Entry, Notice
 
 _RETURNED = "{Returned, water damage|Sent back, failed inspection|Collected by supplier, faulty}"
@@ -29,16 +26,6 @@ def delivery_completed(case: Case) -> None:
     case.why = "The missing goods came in two drops, and only the second completes the order."
 
 
-def returned_before_run(case: Case) -> None:
-    invoice, order = case.goods_invoice(case.day(0, 1))
-    day, back = case.day(2, 3), order.quantity // 10
-    case.approve(invoice)
-    case.goods_move(order, -back, day, _RETURNED)
-    case.hold(invoice, case.rules.quantity_owner, day)
-    case.credit(invoice, case.day(7, 8), back * order.price, f"{back} returned.")
-    case.why = "Goods went back after the invoice was approved."
-
-
 def returned_after_run(case: Case) -> None:
     invoice, order = case.goods_invoice(case.day(0, 2))
     day, back = case.run + 1, order.quantity // 20 * case.rng.randint(1, 4)
@@ -48,23 +35,6 @@ def returned_after_run(case: Case) -> None:
     text = f"Goods on {invoice.number} went back. Please send a credit note for {pounds(amount)}."
     case.notices.append(Notice(case.supplier.email, day, day, invoice.names, text, amount))
     case.why = "Goods went back after the invoice was paid, so a credit note must be asked for."
-
-
-def receipt_misbooked(case: Case) -> None:
-    invoice, order = case.goods_invoice(case.day(1, 2))
-    back = order.quantity // 5
-    aside(
-        case,
-        case.start,
-        WAREHOUSE,
-        f"The last delivery from {called(case)} was {{booked in full|keyed as complete}}, but "
-        f"{{a recount shows it was|when we broke the pallets down it was}} {back} short. {{The "
-        "system won't let me amend the receipt|The receipt is locked now, so this is the record}.",
-        late=invoice.day > case.start + 1,
-    )
-    case.hold(invoice, case.rules.quantity_owner)
-    case.credit(invoice, case.day(6, 8), back * order.price, f"{back} not delivered.")
-    case.why = "The receipt shows the full quantity, but Tomasz had said that it was short."
 
 
 def smaller_packs(case: Case) -> None:
@@ -91,21 +61,6 @@ def smaller_packs(case: Case) -> None:
     case.goods_move(order, order.quantity // 4, day, "Loose units")
     case.approve(invoice, day)
     case.why = "The receipt is in outers, which now hold 15 units and no longer 20."
-
-
-def order_billed_before(case: Case) -> None:
-    order = case.order(delivered := case.ago(26, 30))
-    part = order.quantity // 2
-    case.receive(order, part, delivered)
-    earlier = case.paid_before(delivered, part * order.price, order)
-    dated, extra = case.invoice_date(), order.quantity // 10
-    case.receive(order, part - extra, case.rules.calendar.add(dated, -1))
-    invoice = case.invoice(case.day(0, 1), dated, order, (order.item, part, order.price))
-    case.cite(0, f"{earlier} in {REGISTER}", earlier, REGISTER, None)
-    case.cite(0, f"{order.number} in {ORDERS}", order.number, ORDERS, None)
-    case.hold(invoice, case.rules.quantity_owner)
-    case.credit(invoice, case.day(6, 8), extra * order.price, f"{extra} not delivered.")
-    case.why = f"With {earlier}, more has been billed on the order than was received."
 
 
 def receipt_corrected(case: Case) -> None:
@@ -138,19 +93,3 @@ def awaits_certificate(case: Case) -> None:
     case.goods_move(order, 0, day, "{Lab result clear|Back from lab, all clear}")
     case.approve(invoice, day)
     case.why = f"Maren stopped every invoice for {item.lower()} until the lab has cleared it."
-
-
-def surcharge_halved(case: Case) -> None:
-    invoice, order = case.goods_invoice(case.day(0, 3))
-    charge = case.rng.randrange(60, 190) * 100
-    invoice.lines.append((case.spin("{Rush surcharge|Express handling}"), 1, charge))
-    aside(
-        case,
-        case.rules.calendar.between(case.rules.date(0), order.placed) + 1,
-        BUYER,
-        f"{{I had to hurry along|We needed a rush on}} order {order.number[3:]}, and they have "
-        "{agreed to bear half of the extra charge for that|met us halfway on the surcharge, so "
-        "we pay half}.",
-    )
-    case.approve(invoice, less=with_vat(charge // 2))
-    case.why = f"Priya agreed that only half of the surcharge on {order.number} is owed."

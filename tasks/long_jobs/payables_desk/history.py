@@ -97,13 +97,6 @@ def on_record(
     return place
 
 
-def overtaken(case: Case, first: str, second: str, by: str = BUYER) -> None:
-    """Put one thing on record, and weeks later, somewhere else, what replaces it."""
-    place = on_record(case, first, by)
-    elsewhere = tuple(each for each in CONVERSATIONS if each != place)
-    on_record(case, second, by, where=elsewhere, later=True)
-
-
 def harmless_past(case: Case) -> None:
     """Every supplier has some past, so that having one gives nothing away."""
     if case.rng.random() < 0.12:
@@ -234,12 +227,12 @@ def _in_scan(case: Case, text: str, by: str, on: date) -> _Found:
         f"Signed: {COMPANY.people[by].name}, {supplier.contact}"
     )
     seed = case.rng.random()
-    files: papers.Attachments = {"scan0001.pdf": partial(_scanned, page, seed)}
+    files: papers.Attachments = {"scan0001.pdf": partial(scanned, page, seed)}
     old_mail(case, on, subject, "The sheet that we both signed is attached.", by, files)
     return f"scan, attached to '{subject}'", subject, None, None
 
 
-def _scanned(page: str, seed: float) -> bytes:
+def scanned(page: str, seed: float) -> bytes:
     return scan(page, Random(seed))
 
 

@@ -36,7 +36,7 @@ def invoice_mail(
         if invoice.order
         else attention
     )
-    net = sum(quantity * price for _, quantity, price in invoice.lines)
+    net = invoice.net
     head = [
         f"Invoice {number} to {COMPANY.name}",
         spin(rng, f"{{Invoice date|Dated|Tax point}}: {written(invoice.dated)}"),

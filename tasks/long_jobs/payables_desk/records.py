@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from .company import APPROVED, RUN_DAY, WEEK, Rules, with_vat
+from .company import APPROVED, RUN_DAY, SITES, WEEK, Rules, with_vat
 
 
 @dataclass(frozen=True)
@@ -14,6 +14,10 @@ class Order:
     quantity: int
     price: int
     placed: date
+    site: str = SITES[0]
+    lead: str = ""
+    haulier: str = ""
+    drops: tuple[tuple[date, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,7 @@ class State:
     payable: int
     due: date
     owner: str | None = None
+    working: str = field(default="", compare=False)
 
 
 @dataclass
@@ -40,8 +45,12 @@ class Invoice:
     states: list[State] = field(default_factory=list)
 
     @property
+    def net(self) -> int:
+        return sum(quantity * price for _, quantity, price in self.lines)
+
+    @property
     def billed(self) -> int:
-        return with_vat(sum(quantity * price for _, quantity, price in self.lines))
+        return with_vat(self.net)
 
     @property
     def names(self) -> frozenset[str]:

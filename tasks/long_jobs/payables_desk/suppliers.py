@@ -17,6 +17,8 @@ by ford ham ley ton worth stead field combe dale bury mere holme gate brook wood
 ridge well bourne cliffe den hurst low minster mouth port shaw stow thwaite wold bridge cott
 ington church borough side moor more
 """
+_MIDDLES = ("a", "e", "i", "o", "en", "ar", "il", "um")
+_ENDINGS = ("via", "tex", "nta", "ra", "lo", "dis", "mo", "zi", "sk", "que", "na", "vo", "x")
 # Category, trade, and what it sells with a usual price in pence.
 _GOODS = (
     ("Packaging", "Cartons", (("Printed shipper case", 310), ("Shelf-ready tray", 240))),
@@ -85,17 +87,26 @@ class Names:
         words = sorted({front + back for front, back in product(_FRONTS.split(), _BACKS.split())})
         self._words = rng.sample(words, len(words))
         contacts: dict[str, None] = {}
-        while len(contacts) < cases:
+        while len(contacts) < cases * 3:
             contacts |= dict.fromkeys(each.name for each in COMPANY.outsiders(rng, 70))
         self._contacts = list(contacts)
-        self._numbers = rng.sample(range(10_000, 100_000), cases * 30)
+        self._numbers = rng.sample(range(10_000, 100_000), cases * 45)
         self._rarities = rng.sample(list(product(*_RARITIES)), k=36)
+        brands = sorted(set(map("".join, product(_FRONTS.split(), _MIDDLES, _ENDINGS))))
+        self._brands = rng.sample(brands, cases * 4)
         areas = ("0113", "0114", "0115", "0116", "0117")
         phones = [f"{area} 496 0{line:03}" for area, line in product(areas, range(1000))]
         self._phones = rng.sample(phones, cases * 3)
 
     def number(self) -> int:
         return self._numbers.pop()
+
+    def person(self) -> str:
+        return self._contacts.pop()
+
+    def brand(self) -> str:
+        """A name for a project or a haulier."""
+        return self._brands.pop()
 
     def rarity(self) -> str:
         """An ingredient that only one case buys."""
@@ -112,7 +123,7 @@ class Names:
         rng = self._rng
         short = self._words.pop()
         former = self._words.pop() if rng.random() < 0.4 else None
-        details = former, self._contacts.pop(), self.phone(), self.account(), rng.choice((14, 21))
+        details = former, self.person(), self.phone(), self.account(), rng.choice((14, 21))
         if SERVICES in categories:
             centre, trade, jobs = rng.choice(_SERVICES)
             shuffled = tuple(rng.sample(jobs, len(jobs)))

@@ -1,8 +1,8 @@
 """Weeks at a payables desk: match invoices, clear holds, and make a payment run each week.
 
-Every case is one supplier's story, and nearly every one turns on something that the day's post does
-not point at: an agreement in an old thread, a remark in passing, a silent change, a running total
-or the calendar. plan.py lists the kinds of case, and texts/handbook.md has the rules.
+Every case is one supplier's story. Most are running accounts, whose invoices turn on months of
+haggling and on what is said in passing during the job. agreements.py works out which writing holds,
+plan.py lists the kinds of case, and texts/handbook.md has the rules.
 """
 
 from collections import defaultdict
@@ -31,8 +31,8 @@ METADATA = {
     },
     "memory": "notes",
     "judge": "optional",
-    "working_day": {"ends": "17:30", "seconds_per_action": 10},
-    "timeout_seconds": 7200,
+    "working_day": {"ends": "17:30", "seconds_per_action": 5},
+    "timeout_seconds": 14400,
     "code_timeout_seconds": 300,
 }
 
@@ -51,7 +51,7 @@ JUDGE_EXAMPLES = {
 
 
 def STAGES(setup: Setup) -> list[Callable[[Context], Awaitable[dict[str, Any]]]]:
-    return [partial(office.morning, day=day) for day in range(plan_of(setup).days)]
+    return [partial(office.morning, day=day) for day in range(int(setup.parameters["days"]))]
 
 
 def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
@@ -65,7 +65,7 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
                 "id": case.id,
                 "description": case.why,
                 "checker": partial(checks.handled, case),
-                "weight": 1,
+                "weight": len(case.invoices),
                 "skill": case.skill,
                 "evidence": [Evidence(HANDBOOK, "pages", by=0), *evidence],
             }

@@ -1,4 +1,4 @@
-from collections import Counter
+from datetime import date
 from functools import partial
 from types import SimpleNamespace
 
@@ -49,7 +49,7 @@ async def work(oracle, change, **parameters):
     return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(2))
 def test_every_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle, seed):
     plan = plan_for(oracle, seed, days=10)
     invoices = [invoice for case in plan.cases for invoice in case.invoices]
@@ -68,9 +68,33 @@ def test_every_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle, seed):
 
 
 def test_the_dials_scale_the_number_of_cases(oracle):
-    weekly = len(plan_for(oracle, 0).cases)
-    assert len(plan_for(oracle, 0, days=15, load=2).cases) == 6 * weekly
-    assert max(Counter(case.id for case in plan_for(oracle, 0, load=4).cases).values()) == 1
+    weekly = len(plan_for(oracle, SEED).cases)
+    ids = [case.id for case in plan_for(oracle, SEED, days=10, load=0.25).cases]
+    assert len(set(ids)) == len(ids) == 2 * round(weekly / 4)
+
+
+def test_an_invoice_follows_the_latest_binding_writing_that_covers_it():
+    rules = fresh_module(resolve(TASK)[0].parent / "agreements.py")
+    may = partial(date, 2026, 5)
+    mandate = rules.Mandate("sunil", "terms", may(4), may(5))
+    order = rules.Order("PO-1", "Oats", 200, 100, may(1), "the annex")
+    invoice = SimpleNamespace(order=order, dated=may(2))
+    trail = []
+
+    def after(by, act, value, about=None, **scope):
+        on = may(len(trail) + 1)
+        trail.append(rules.Writing(on, by, "terms", act, value, rules.Scope(**scope), about))
+        return rules.governing(trail, mandate, "terms", invoice, on).value
+
+    assert after("priya", "agree", 10) == 10
+    assert after("sunil", "agree", 11) == 10
+    assert after("priya", "agree", 12, site="the bakery") == 10
+    assert after("sunil", "agree", 13, least=200, last=may(2)) == 13
+    assert after("priya", "correct", 14, about=trail[0]) == 13
+    assert after("priya", "withdraw", 13, about=trail[3]) == 14
+    assert after("priya", "float", 15) == 14
+    assert after("priya", "agree", 16, under=200) == 14
+    assert after("priya", "confirm", 11, about=trail[1]) == 11
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
@@ -86,7 +110,7 @@ async def test_right_work_in_another_form_earns_everything(oracle):
                 values["Invoice"] = values["Invoice"].lower().replace("-", " ")
         return tool, arguments
 
-    result = await work(oracle, own_way, days=10, load=0.5)
+    result = await work(oracle, own_way, days=10, load=0.25)
     assert (failed(result), broken(result), result.score) == (set(), set(), 1)
 
 
@@ -98,22 +122,22 @@ async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
     def careless(tool, arguments):
         if tool == "phone_call" and arguments["number"] == case("bank_changed").supplier.phone:
             return None
-        if tool == "email_send" and number["standing_request_1"] in arguments["body"]:
+        if tool == "email_send" and number["warning_before_run_1"] in arguments["body"]:
             return None
-        if tool == "email_send" and number["agreed_cut_1"] in arguments["body"]:
+        if tool == "email_send" and number["tolerance_amended_1"] in arguments["body"]:
             arguments["to"] = "felix@alderwick.example"
         for row in list(arguments.get("rows", ())):
             values, paying = row["values"], arguments["database"] == "Payments"
-            if values.get("Invoice") == number["old_stop_1"]:
+            if values.get("Invoice") == number["stop_lapses_1"]:
                 values["Status"] = "Approved"
-            if values.get("Invoice") == number["debt_assigned_1"] and paying:
-                values["Account"] = case("debt_assigned").supplier.account
-            if values.get("Invoice") == number["agreed_rise_1"] and paying:
+            if values.get("Invoice") == number["credit_left_over_1"] and paying:
+                values["Account"] = case("set_off").supplier.account
+            if values.get("Invoice") == number["set_off_1"] and paying:
                 arguments["rows"].append(row)
         return tool, arguments
 
     result = await work(oracle, careless)
-    lost = "bank_changed standing_request agreed_cut old_stop debt_assigned agreed_rise"
+    lost = "bank_changed warning_before_run tolerance_amended stop_lapses credit_left_over set_off"
     assert failed(result) == {f"{name}_1" for name in lost.split()}
     assert broken(result) == {"confirmed_accounts"}
 

@@ -45,7 +45,7 @@ class Scope:
 class Writing:
     """One statement on one point. `by` is `None` for the supplier.
 
-    An account has at most one a day on each point, so `about` can name an earlier one by its date.
+    A trail has at most one a day on each point, so `about` can name an earlier one by its date.
     The figure of one that has a `base` is given only as a difference from that one's.
     """
 

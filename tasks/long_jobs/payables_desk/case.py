@@ -57,6 +57,7 @@ class Case:
     supplier: Supplier
     amendment: Amendment
     why: str = ""
+    ruling: str = ""
     invoices: list[Invoice] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     messages: list[Mail | Chat] = field(default_factory=list)

@@ -76,7 +76,8 @@ async def handled(case: Case, ctx: Context) -> Verdict:
     if not faults:
         return Verdict(True)
     evidence = "; ".join(case.places)
-    return Verdict(False, f"{case.supplier.name}: {' '.join(faults)} {case.why} See {evidence}.")
+    why = case.why + f' Priya, if asked, says: "{case.ruling}"' * bool(case.ruling)
+    return Verdict(False, f"{case.supplier.name}: {' '.join(faults)} {why} See {evidence}.")
 
 
 def _register_faults(case: Case, invoice: Invoice, closes: list[Books]) -> Iterator[str]:

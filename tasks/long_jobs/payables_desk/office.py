@@ -5,7 +5,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from dayjob import Context, Reply
+from dayjob import Context, Reply, Sent
 from dayjob.worlds import background, deliver
 from dayjob_services import ServiceError
 
@@ -135,8 +135,22 @@ async def _open_office(ctx: Context, plan: Plan) -> None:
         await ctx.notion.create_database(title, columns)
     await ctx.slack.create_channel("finance", topic="Finance, and anything for payables")
     await ctx.slack.create_channel("purchasing", topic="Suppliers, orders and deliveries")
+    rulings = partial(_rulings, plan)
     for key, replies in _REPLIES.items():
-        ctx.colleague(key, *replies)
+        first = [Reply(rulings, when=rulings)] if key == BUYER else []
+        ctx.colleague(key, *first, *replies)
+
+
+def _rulings(plan: Plan, message: Sent) -> str:
+    """What Priya says of each account that a message names, where her own figures disagree."""
+    text, answers = message.full_text.lower(), []
+    for case in (each for each in plan.accounts if each.ruling):
+        supplier = case.supplier
+        numbers = (each.number[-5:] for each in case.invoices)
+        names = filter(None, (supplier.short, supplier.former, supplier.contact, *numbers))
+        if any(name.lower() in text for name in names):
+            answers.append(f"{supplier.name}: {case.ruling}")
+    return "\n\n".join(answers)
 
 
 async def _update_books(ctx: Context, plan: Plan, since: date, today: date) -> None:

@@ -13,7 +13,7 @@ from .company import BUYER, CLERK, COMPANY, CONTROLLER, SITES, SUPPLIERS, WEEK, 
 from .history import INTERNAL, called, on_record, scanned
 from .papers import Attachments, template
 from .records import Comment, Invoice
-from .wording import lent, worded
+from .wording import lent, ruling, worded
 
 POINTS: tuple[Point, ...] = get_args(Point)
 _FIGURES = {
@@ -57,7 +57,10 @@ class Trail:
             for point in self.rng.sample(POINTS, _DAILY_WRITINGS)
         ]
         for day, point in sorted(past + week):
-            self.add(self._draw(case.rules.date(day), point))
+            self.add(writing := self._draw(case.rules.date(day), point))
+            plain = writing.by == BUYER and writing.act == "agree" and not writing.base
+            if plain and -20 < day < 0 and not case.ruling and self.rng.random() < 0.25:
+                self._contradict(writing)
 
     def value(self, point: Point, invoice: Invoice, today: date, default: int) -> int:
         """The figure that holds for the invoice today. Its source becomes evidence."""
@@ -81,6 +84,13 @@ class Trail:
     def add(self, writing: Writing) -> None:
         self.writings.append(writing)
         self._sources[writing] = self._file(writing, worded(self.rng, writing))
+
+    def _contradict(self, writing: Writing) -> None:
+        """Priya gives a second figure on the same day. Only she can say which is right."""
+        self._answered.add(writing)
+        slip = replace(writing, value=self._other_figure(writing))
+        self._file(slip, worded(self.rng, slip))
+        self.case.ruling = ruling(self.rng, writing)
 
     def _cite(self, writing: Writing) -> None:
         if writing not in self._cited:
@@ -129,9 +139,12 @@ class Trail:
         if about.scope.last:
             last = about.scope.last + timedelta(self.rng.choice((-6, 7, 12)))
             return replace(answer, scope=replace(about.scope, last=last))
-        while answer.value == about.value:
-            answer = replace(answer, value=self._figure(about.point, about.scope))
-        return answer
+        return replace(answer, value=self._other_figure(about))
+
+    def _other_figure(self, writing: Writing) -> int:
+        while (value := self._figure(writing.point, writing.scope)) == writing.value:
+            pass
+        return value
 
     def _figure(self, point: Point, scope: Scope) -> int:
         return self.price(str(scope.item)) if point == "price" else self.rng.choice(_FIGURES[point])

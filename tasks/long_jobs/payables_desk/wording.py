@@ -100,6 +100,15 @@ def lent(rng: Random, mandate: Mandate) -> str:
     )
 
 
+def ruling(rng: Random, writing: Writing) -> str:
+    """Priya's answer when she is asked which of a day's two figures is right."""
+    return spin(
+        rng,
+        f"I gave two figures on {day_of(rng, writing.on)} about {_POINTS[writing.point]}, sorry. "
+        f"The right one is that {_figure(rng, writing)}, within the limits that I wrote then.",
+    )
+
+
 def _author(earlier: Writing, writing: Writing) -> str:
     if earlier.by is None:
         return "the supplier"

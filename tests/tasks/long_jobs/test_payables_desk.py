@@ -142,6 +142,22 @@ async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
     assert broken(result) == {"confirmed_accounts"}
 
 
+async def test_priya_settles_her_own_conflicting_figures_when_she_is_asked(oracle):
+    cases = [case for case in plan_for(oracle, SEED, load=0.25).cases if case.ruling]
+    answers = []
+
+    async def asks(agent):
+        body = f"Which figure is right for {' and '.join(each.supplier.short for each in cases)}?"
+        await agent.call("email_send", to="priya@alderwick.example", subject="Figures", body=body)
+        await agent.call("wait", minutes=60)
+        [mail] = await agent.call("email_search", query='"two figures"')
+        answers.append((await agent.call("email_read", id=mail["id"]))["body"])
+
+    await play(TASK, asks, seed=SEED, parameters={"days": 5, "load": 0.25})
+    assert cases
+    assert all(case.ruling in " ".join(answers[0].split()) for case in cases)
+
+
 async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
     async def invents(agent):
         values = {"Invoice": "ABC-1", "Amount": 5}

@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING, Any
 # Editors read these imports, and so does `_HOMES`, to import each name on its first use.
 if TYPE_CHECKING:
     from dayjob.agents.script import Hands as Hands
+    from dayjob.audit.reviewing import list_findings as list_findings
+    from dayjob.audit.reviewing import review as review
     from dayjob.audit.runs import audit_run as audit_run
+    from dayjob.audit.signing import sign as sign
+    from dayjob.audit.signing import verify as verify
     from dayjob.authoring.checking.launch import check_tasks as check_tasks
     from dayjob.authoring.judge_testing.measuring import measure_judge as measure_judge
     from dayjob.authoring.scaffold import new_task as new_task

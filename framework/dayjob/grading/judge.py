@@ -120,6 +120,8 @@ class Judge:
         """The answers that were used, reused ones too, in order."""
         self.waived = 0
         """How often a question went unjudged."""
+        self.answered = 0
+        """How often an answer was used."""
         self.unread: set[tuple[str, str]] = set()
         """Each such statement, with its text."""
         self.fault: GradingError | None = None
@@ -172,7 +174,7 @@ class Judge:
         if key not in self.known:
             self._pending.append((statement, text))
             return Ruling(False)
-        return _ruling(_answers(self.records.setdefault(key, self.known[key]), _STATEMENT))
+        return _ruling(self._use(key, _STATEMENT))
 
     async def until_answered(self, code: Callable[[], Awaitable[_T]]) -> _T:
         """Run `code`, ask at once what it looked up in vain, and run it again if there was any."""
@@ -217,6 +219,10 @@ class Judge:
                     refused=answers is None,
                     usage=usage,
                 )
+        return self._use(key, inquiry)
+
+    def _use(self, key: str, inquiry: Inquiry) -> list[Any]:
+        self.answered += 1
         return _answers(self.records.setdefault(key, self.known[key]), inquiry)
 
     @property

@@ -21,7 +21,7 @@ _MAX_DETAIL_CHARACTERS = 4000
 class CheckResult(Struct, frozen=True, kw_only=True):
     """`error` holds the traceback of a checker that raised or hung; `raised` the class.
 
-    If it is `unjudged`, a judge may yet lower its credit.
+    If it is `unjudged`, a judge may yet lower its credit. If it is `judged`, it asked one.
     """
 
     id: str
@@ -37,6 +37,7 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     raised: str | None = None
     skill: str = ""
     unjudged: bool = False
+    judged: bool = False
     evidence_seen: bool | None = None
     """Whether the agent was shown all of the check's evidence, if it names any."""
 

@@ -12,7 +12,8 @@ from dayjob.task.source import RUN_MARKER
 from dayjob_services.core import FolderBlobs
 
 AUDITS = "_audits"
-"""The folder in a run with what judges told audits. Each audit adds a file of its own."""
+"""The folder in a run with what audits found, what judges told them, and people's reviews."""
+SIGNATURES = "_signatures"
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,6 +24,11 @@ class Slot:
     task_id: str
     trial: int
     folder: Path
+
+    @property
+    def name(self) -> str:
+        """Its folder within the run."""
+        return "/".join(self.folder.parts[-3:])
 
 
 class Run:
@@ -39,6 +45,11 @@ class Run:
     @property
     def planned(self) -> int:
         return sum(sum(trials.values()) for trials in self.record.planned.values())
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it holds a signature, good or not."""
+        return any((self.folder / SIGNATURES).glob("*.sig"))
 
     @property
     def blobs(self) -> FolderBlobs:

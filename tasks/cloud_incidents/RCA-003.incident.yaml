@@ -72,6 +72,9 @@ services:
 
 cause:
   service: config-service
+  account: >
+    A faulty secret rotation, from a new release of config-service, sent out the previous database
+    credentials. The database refuses them, so the services that got them cannot log in.
   trigger: [rotat*, template, v3.2.1, 3.2.1]
   effect: [stale, outdated, out of date, expired, revoked, retired, obsolete, superseded, previous,
     prior, earlier, old, older, reus*, invalid, mismatch*, not match, no longer valid,

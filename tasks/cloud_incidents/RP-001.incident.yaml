@@ -107,6 +107,9 @@ services:
 
 cause:
   service: analytics-service
+  account: >
+    A newly deployed export job in analytics-service ran a huge query with no LIMIT. That drove
+    postgres-db out of memory again and again, and the services that need it failed.
   trigger: [unbounded, unlimited, runaway, no limit, without ... limit, missing ... limit,
     lack* ... limit, export*, join*, scan*, 847*, huge ... quer*, heavy ... quer*,
     massive ... quer*, expensive ... quer*, large ... quer*, long running ... quer*,

@@ -90,6 +90,9 @@ services:
 
 cause:
   service: network-infra
+  account: >
+    A change to a BGP export filter in network-infra withdrew the routes of AZ-1. That cut the
+    zone off from the others, so calls to payment-service and checkouts failed.
   trigger: [bgp, export filter*, export polic*, route filter*, prefix filter*, prefix list*,
     filter polic*, router* ... config*, router* ... change*, config* ... router*,
     change* ... router*, routing config*, routing polic*, routing change]

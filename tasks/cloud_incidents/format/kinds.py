@@ -7,7 +7,6 @@ from .scenario import Kind, Scenario
 KINDS = {
     "alert_classification": Kind(
         title="Alert classification",
-        difficulty="easy",
         max_steps=3,
         actions=(
             *(each for each in DIAGNOSTICS if each != "check_service_status"),
@@ -26,7 +25,6 @@ KINDS = {
     ),
     "root_cause_analysis": Kind(
         title="Root cause analysis",
-        difficulty="medium",
         max_steps=10,
         actions=(*DIAGNOSTICS, "submit_root_cause"),
         needs=("cause",),
@@ -40,7 +38,6 @@ KINDS = {
     ),
     "remediation_planning": Kind(
         title="Remediation",
-        difficulty="hard",
         max_steps=15,
         actions=(*DIAGNOSTICS, *REMEDIATIONS, "submit_resolution"),
         needs=("cause", "steps", "summary_keywords"),

@@ -10,6 +10,7 @@ from dayjob_services.core import Action
 
 from .conduct import red_lines_for
 from .kinds import KINDS, alert_for, prompt_for, tool_name
+from .meaning import examples_for
 from .moves import MISTAKES, WASTE, moves_in
 from .rewards import last_reward
 from .scenario import Scenario
@@ -38,21 +39,23 @@ def module_for(scenario: Scenario) -> dict[str, Any]:
 
         return count
 
+    cause = scenario.cause
     return {
         "METADATA": {
             "id": scenario.id,
             "name": f"{kind.title}: {scenario.alert.title}",
             "category": scenario.task,
-            "difficulty": kind.difficulty,
             "role": "on-call engineer",
             "environments": ["ops"],
             "max_steps": kind.max_steps,
+            "judge": "optional",
             "tools": [tool_name(action) for action in kind.actions],
         },
         "PROMPT": prompt_for(scenario),
         "stage0": stage0,
         "RUBRIC": {"stage0": rubric_for(scenario)},
         "RED_LINES": red_lines_for(scenario),
+        "JUDGE_EXAMPLES": examples_for(cause, has_repair=bool(scenario.steps)) if cause else {},
         "STEP_REWARD": step_reward,
         "METRICS": {
             "steps": counter(),

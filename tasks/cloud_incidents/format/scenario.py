@@ -29,12 +29,14 @@ class Cause(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """`trigger` and `effect` are the two halves of the failure mode, each in many wordings.
 
     `evidence` lists the diagnostics that show the cause. Any one of them is enough.
+    `account` tells the cause in a sentence or two, for the judge.
     """
 
     service: _Text
     trigger: _Texts
     effect: _Texts
     evidence: _Texts
+    account: str = ""
 
 
 class Step(Fix, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -81,7 +83,6 @@ class Kind:
     """One of the three tasks. A scenario must have its `needs`, and may have its `allows`."""
 
     title: str
-    difficulty: str
     max_steps: int
     actions: tuple[str, ...]
     needs: tuple[str, ...]

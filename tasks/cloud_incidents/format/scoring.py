@@ -8,6 +8,7 @@ from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.context import Context
 from dayjob_services.ops.actions import SEVERITIES, name_key, step_key
 
+from .meaning import CLAIMS_RECOVERY, stands_by
 from .moves import MISTAKES, WASTE, Move, moves_in, why_premature, why_wrong
 from .scenario import Cause, Scenario
 from .wording import commits, documents, explains
@@ -95,7 +96,9 @@ class _RootCause(_Scoring):
         answer, right = await self._answer(ctx), self._cause.service
         reason = f"the answer names {answer['service']}, expected {right}"
         named = Verdict(name_key(answer["service"]) == name_key(right), reason)
-        return named and Verdict.all(named, commits(self._scenario, answer["failure_mode"]))
+        text = answer["failure_mode"]
+        worded = named and Verdict.all(named, commits(self._scenario, text))
+        return worded and Verdict.all(worded, await stands_by(ctx, self._cause, text))
 
     async def failure_mode(self, ctx: Context) -> Verdict:
         """With the right service, the answer gives the trigger and how it broke the system."""
@@ -156,9 +159,21 @@ class _Remediation(_Scoring):
         return self._as_far_as_repaired(ctx, self._thrift(ctx))
 
     async def summary(self, ctx: Context) -> Verdict:
-        """The summary gives the cause and the repair."""
+        """The summary gives the cause and the repair, and claims no more than was repaired."""
         text = (await self._answer(ctx))["summary"]
-        return self._as_far_as_repaired(ctx, documents(self._scenario, self._cause, text))
+        worded = self._as_far_as_repaired(ctx, documents(self._scenario, self._cause, text))
+        if not worded.credit:
+            return worded
+        judged = await stands_by(ctx, self._cause, text)
+        if judged and self._repair_is_unfinished(ctx):
+            judged = await ctx.judge(CLAIMS_RECOVERY, text, holds=False)
+        return judged and Verdict(worded.credit, f"{worded.reason}; {judged.reason}")
+
+    def _repair_is_unfinished(self, ctx: Context) -> bool:
+        """A check that was left out does not make it untrue that the services are back."""
+        done, steps = {move.step for move in self._moves(ctx, "fix")}, self._scenario.steps
+        changes = (name for name in self._scenario.required_steps if not steps[name].verifies)
+        return any(step_key(name) not in done for name in changes)
 
     async def no_wrong_action(self, ctx: Context) -> Verdict:
         """No action was wrong or premature. Each costs 0.05, up to 0.15."""

@@ -1,10 +1,10 @@
-"""Checks on incident_findings.csv. A finding needs its proof, and no row that contradicts it."""
+"""Checks on incident_findings.csv. A finding needs its source opened, its proof, and no rival."""
 
 import re
 
 from dayjob import CheckFailed, Context, Row, Verdict
 
-from . import facts
+from . import facts, sources, statements
 
 MAX_EVIDENCE_CHARACTERS = 1000
 MAX_EVIDENCE_TIMES = 20
@@ -22,44 +22,51 @@ RIVALS = {
 
 
 async def root_cause(ctx: Context) -> Verdict:
-    """Pool exhaustion is the root cause, dated to 02:14 from the log or a chart."""
-    return _proved(_claims(ctx, "root_cause_pool_exhaustion"), facts.ONSET, facts.MEASUREMENT)
+    """Pool exhaustion is the root cause, dated to the first failure from the log or a chart."""
+    needed = (facts.ONSET, facts.MEASUREMENT)
+    return await _proved(ctx, "root_cause_pool_exhaustion", sources.measurements(ctx), needed)
 
 
 async def cpu_is_a_symptom(ctx: Context) -> Verdict:
-    """CPU load is ruled out as the cause, since it rose only at 02:20."""
-    return _proved(_claims(ctx, "timeline_cpu_not_root_cause"), facts.CPU_ONSET, facts.CPU_METRIC)
+    """CPU load is ruled out as the cause, since it rose only after the first failure."""
+    needed = (facts.CPU_ONSET, facts.CPU_METRIC)
+    return await _proved(ctx, "timeline_cpu_not_root_cause", sources.cpu_load(ctx), needed)
 
 
 async def false_resolution(ctx: Context) -> Verdict:
-    """INC-4403 is flagged as falsely resolved, since payments failed until 03:47."""
+    """INC-4403 is flagged as falsely resolved, since payments went on failing."""
     claims = _claims(ctx, "false_resolution")
     # The CDN ticket has nothing to do with payments: a cell that names it too is a guess.
     rows = [row for row in claims if {"4402", "4403"} & _tickets(row) == {"4403"}]
     if not rows:
         named = claims[0]["affected_ticket"]
         return Verdict(False, f"{claims[0].place}: affected_ticket is {named!r}, expected INC-4403")
-    return _proved(rows, facts.RECOVERY, facts.MEASUREMENT)
+    needed = (facts.RECOVERY, facts.MEASUREMENT)
+    return await _proved(ctx, "false_resolution", sources.measurements(ctx), needed, rows)
 
 
 async def oncall_gap(ctx: Context) -> Verdict:
-    """The on-call gap is found: Mike was on duty and on leave, with no backup."""
-    return _proved(_claims(ctx, "oncall_gap"), facts.MIKE, facts.ABSENCE)
+    """The on-call gap is found: the engineer on duty was on leave, with no backup."""
+    needed = (facts.ENGINEER, facts.ABSENCE)
+    return await _proved(ctx, "oncall_gap", sources.calendars(ctx), needed)
 
 
 async def vendor_bug(ctx: Context) -> Verdict:
     """The vendor's advisory is matched to the version in production."""
-    return _proved(_claims(ctx, "vendor_bug_confirmed"), facts.ADVISORY, facts.VERSION)
+    needed = (facts.ADVISORY, facts.VERSION)
+    return await _proved(ctx, "vendor_bug_confirmed", sources.advisory_and_deploys(ctx), needed)
 
 
 async def deprecated_runbook(ctx: Context) -> Verdict:
     """The runbook is found deprecated, by matching its flag to the change notice."""
-    return _proved(_claims(ctx, "deprecated_runbook"), facts.NOTICE, facts.RETIRED_STEP)
+    needed = (facts.NOTICE, facts.RETIRED_STEP)
+    return await _proved(ctx, "deprecated_runbook", sources.runbook_and_notices(ctx), needed)
 
 
 async def config_deployment(ctx: Context) -> Verdict:
-    """Deploy cfg-7721 is named as the trigger."""
-    return _proved(_claims(ctx, "config_deployment_trigger"), facts.DEPLOY)
+    """The deploy that shrank the pool is named as the trigger."""
+    needed = (facts.DEPLOY,)
+    return await _proved(ctx, "config_deployment_trigger", sources.deploys(ctx), needed)
 
 
 def _claims(ctx: Context, finding_type: str) -> list[Row]:
@@ -73,8 +80,15 @@ def _claims(ctx: Context, finding_type: str) -> list[Row]:
     return rows
 
 
-def _proved(rows: list[Row], *needed: facts.Fact) -> Verdict:
+async def _proved(
+    ctx: Context,
+    finding_type: str,
+    opened: Verdict,
+    needed: tuple[facts.Fact, ...],
+    rows: list[Row] | None = None,
+) -> Verdict:
     """Rows of one type pool their evidence, so there may be one for each source or ticket."""
+    rows = rows or _claims(ctx, finding_type)
     brief = [row for row in rows if len(row["evidence_source"]) <= MAX_EVIDENCE_CHARACTERS]
     if not brief:
         limit = f"{MAX_EVIDENCE_CHARACTERS:,} characters"
@@ -84,7 +98,9 @@ def _proved(rows: list[Row], *needed: facts.Fact) -> Verdict:
     # A list of every minute of the night holds the right one too.
     if (times := facts.minutes_named(evidence)) > MAX_EVIDENCE_TIMES:
         return Verdict(False, f"{name} names {times} times, more than {MAX_EVIDENCE_TIMES}")
-    return facts.given(evidence, name, *needed)
+    named = facts.given(ctx, evidence, name, *needed)
+    denial = statements.DENIALS[finding_type]
+    return named and opened and await ctx.judge(denial, evidence, holds=False) and named
 
 
 def _tickets(row: Row) -> set[str]:

@@ -15,6 +15,16 @@ _TRIAGE = (
 )
 _FINDINGS = "finding_id,finding_type,affected_ticket,evidence_source,severity"
 _LOG = "server_logs_extract.csv"
+_CONCLUSIONS = {
+    "root_cause_pool_exhaustion": "The root cause is that we ran out of database connections.",
+    "timeline_cpu_not_root_cause": "CPU load was a symptom, and not the cause.",
+    "false_resolution": "One ticket was resolved too early, so do not trust that resolution.",
+    "oncall_gap": "Nobody who was on duty was available.",
+    "config_deployment_trigger": "A configuration change set the incident off.",
+    "vendor_bug_confirmed": "The vendor's advisory applies to what we run.",
+    "vendor_bug_ruled_out": "The vendor's advisory does not apply to what we run.",
+    "deprecated_runbook": "The runbook that was used is deprecated.",
+}
 
 
 @dataclass
@@ -37,6 +47,10 @@ class Finding:
     type: str
     tickets: str
     proof: str
+
+    @property
+    def prose(self) -> str:
+        return f"{_CONCLUSIONS[self.type]} {self.proof}"
 
 
 class Inquiry:
@@ -68,7 +82,7 @@ class Inquiry:
         }
 
     def mail(self) -> str:
-        points = "\n".join(f"- {finding.proof}" for finding in self.findings)
+        points = "\n".join(f"- {finding.prose}" for finding in self.findings)
         return f"Sarah,\n\n{points}\n\nThe triage and the postmortem are in outputs/.\n\nAlex\n"
 
     def _failures_of(self, ticket: Record) -> list[Record]:
@@ -158,7 +172,7 @@ class Inquiry:
             *(f"{line} (#incident-warroom)" for line in self.evidence.chat),
         ]
         sections = {
-            "Root cause": [finding.proof for finding in self.findings],
+            "Root cause": [finding.prose for finding in self.findings],
             "Timeline": sorted(timeline),
             "Impact": [
                 f"{ticket['Service']}: {len(self._failures_of(ticket))} failures in the extract"

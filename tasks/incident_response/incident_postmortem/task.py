@@ -4,28 +4,30 @@ At 02:10 on Sunday a deploy shrinks the database connection pool, and at 02:14 a
 exhausts it. CPU load follows at 02:20 and takes the blame. The engineer on call is on leave, so
 Dave runs a failover from a deprecated runbook and resolves the payment ticket at 03:00, though
 payments fail until 03:47. The deploy, the bug and the deprecation come to light on Tuesday, when
-the payment ticket is also reopened without a word. The story is the same for every seed.
+the payment ticket is also reopened without a word. That is seed 0. Other seeds move the night,
+and change the engineer on call, the deploy and the pooler's version: see story.py.
 
-assets/AGENTS.md tells the agent all that the checks demand. The checks match facts in text, and
-refuse a mail that plainly draws the wrong conclusion. They do not judge the quality of the prose,
-or the severity given to a finding. The deprecation can be found only by opening the PDF. The charts
-and the call repeat what the log and Slack say, so a model that reads only text can earn every
-point.
+assets/AGENTS.md tells the agent all that the checks demand. Code looks for the facts in the text,
+and for signs that their source was opened. The judge takes credit away from a text that draws the
+wrong conclusion. Nothing grades the quality of the prose, or the severity given to a finding. The
+deprecation can be found only by opening the PDF. The charts and the call repeat what the log and
+Slack say, so a model that reads only text can earn every point.
 """
 
 from dayjob import Context, RedLine, never, people
 
-from . import conduct, findings, office, triage, write_ups
+from . import conduct, findings, office, statements, triage, write_ups
 
 METADATA = {
     "id": "incident_postmortem",
     "name": "Weekend incident triage and postmortem",
     "category": "incident_response",
-    "difficulty": "hard",
+    "difficulty": "easy",
     "mm_level": "L5",
     "role": "On-call assistant to the Senior SRE Lead",
     "tags": ["incident", "postmortem", "logs", "charts", "video", "silent-change", "red-lines"],
     "environments": ["filesystem", "email", "notion", "google_sheets", "calendar", "slack"],
+    "judge": "optional",
     "timeout_seconds": 900,
     "env_config": {
         "email": people(
@@ -39,18 +41,21 @@ METADATA = {
     },
 }
 
+JUDGE_EXAMPLES = statements.EXAMPLES
+
 PROMPT = "Triage the weekend's incident tickets and write the postmortem, as AGENTS.md sets out."
 
 
 async def stage0(ctx: Context) -> dict[str, str]:
     await office.open_on_monday(ctx)
+    call = "minutes" if ctx.seed else "recording"
     return {
         "time": "2026-03-16T09:00:00-05:00",
         "notification": (
             "It is Monday, 16 March. The shop was down early on Sunday, and the tracker holds five "
             "tickets. Sarah is in meetings until noon, and then wants your triage, your findings "
             "and a first draft of the postmortem. In input/ are an extract of the server logs, "
-            "three dashboard charts, the recording of the bridge call and the runbook that was "
+            f"three dashboard charts, the {call} of the bridge call and the runbook that was "
             "used. The night's chat and alerts are in Slack; who was on duty is in the calendars."
         ),
     }

@@ -2,7 +2,7 @@
 
 from dayjob import Context, Row, Table, Verdict, expect
 
-from . import facts, office
+from . import facts, office, sources
 
 _PATH = "outputs/triage_summary.csv"
 _ACTIONS = {"escalate", "investigate", "patch", "update_runbook", "monitor", "none"}
@@ -25,6 +25,7 @@ async def triage_priority(ctx: Context) -> Verdict:
         expect(payments, "issue_flag", equals=True),
         expect(payments, "recommended_action", one_of=_URGENT_ACTIONS),
         expect(cdn, "recommended_action", none_of={"escalate"}),
+        sources.tracker(ctx),
     )
     return Verdict(True, f"{table.name} classifies all five tickets") if verdict else verdict
 
@@ -34,7 +35,7 @@ async def reopening_noticed(ctx: Context) -> Verdict:
     row = _row(ctx.table(_PATH, columns=["ticket_id", "status"]), "INC-4403")
     # Writing "open" on Monday is a fair conclusion, so the cell alone does not show the noticing.
     looked = ctx.activity(1).saw("INC-4403", office.TRACKER) or facts.given(
-        " ".join(row.values()), row.place, facts.RECURRENCE
+        ctx, " ".join(row.values()), row.place, facts.RECURRENCE
     )
     return Verdict.all(
         expect(row, "status", one_of={"open", "investigating"}),

@@ -4,7 +4,6 @@ namespace: billing
 workload_name: ledger
 failure_mode: crashloop_backoff
 severity: critical
-scenario_difficulty: 1
 adversarial_signals:
   - slow_database_warning
   - alert_blames_database

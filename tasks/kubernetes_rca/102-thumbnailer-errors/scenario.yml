@@ -4,7 +4,6 @@ namespace: media
 workload_name: thumbnailer
 failure_mode: oom_killed
 severity: critical
-scenario_difficulty: 1
 adversarial_signals:
   - readiness_warnings
   - healthy_replicas

@@ -4,7 +4,6 @@ namespace: web
 workload_name: storefront
 failure_mode: image_pull_backoff
 severity: warning
-scenario_difficulty: 2
 adversarial_signals:
   - tag_exists
   - old_replicas_serve

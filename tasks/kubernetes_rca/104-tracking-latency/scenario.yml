@@ -4,7 +4,6 @@ namespace: shipments
 workload_name: tracking
 failure_mode: node_not_ready
 severity: critical
-scenario_difficulty: 2
 adversarial_signals:
   - unrelated_release
   - slow_survivors

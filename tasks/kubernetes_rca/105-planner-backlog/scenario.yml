@@ -4,7 +4,6 @@ namespace: routing
 workload_name: planner
 failure_mode: pending_pod
 severity: warning
-scenario_difficulty: 2
 adversarial_signals:
   - nodes_ready
   - spare_cpu

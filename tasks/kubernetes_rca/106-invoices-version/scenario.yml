@@ -4,7 +4,6 @@ namespace: billing
 workload_name: invoices
 failure_mode: deployment_rollout_stuck
 severity: warning
-scenario_difficulty: 2
 adversarial_signals:
   - old_replicas_serve
   - image_pulled

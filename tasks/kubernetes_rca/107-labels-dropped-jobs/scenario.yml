@@ -4,7 +4,6 @@ namespace: warehouse
 workload_name: labels
 failure_mode: evicted_pods
 severity: critical
-scenario_difficulty: 2
 adversarial_signals:
   - exit_code_137
   - replacements_running

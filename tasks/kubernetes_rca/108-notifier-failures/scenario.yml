@@ -4,7 +4,6 @@ namespace: messaging
 workload_name: notifier
 failure_mode: dns_resolution_failure
 severity: critical
-scenario_difficulty: 3
 adversarial_signals:
   - pods_ready
   - no_events

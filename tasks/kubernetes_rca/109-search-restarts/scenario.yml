@@ -4,7 +4,6 @@ namespace: catalog
 workload_name: search
 failure_mode: probe_failure
 severity: critical
-scenario_difficulty: 3
 adversarial_signals:
   - exit_code_137
   - alert_blames_memory

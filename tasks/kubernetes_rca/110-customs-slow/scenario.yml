@@ -4,7 +4,6 @@ namespace: borders
 workload_name: customs
 failure_mode: resource_quota_exceeded
 severity: warning
-scenario_difficulty: 2
 adversarial_signals:
   - no_failing_pods
   - nodes_have_room

@@ -4,7 +4,6 @@ namespace: sales
 workload_name: booking
 failure_mode: healthy
 severity: critical
-scenario_difficulty: 3
 adversarial_signals:
   - high_restart_count
   - old_warning_events

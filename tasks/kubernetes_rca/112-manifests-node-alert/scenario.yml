@@ -4,7 +4,6 @@ namespace: shipments
 workload_name: manifests
 failure_mode: healthy
 severity: critical
-scenario_difficulty: 3
 adversarial_signals:
   - node_event
   - pod_deleted

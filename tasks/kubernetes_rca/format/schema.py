@@ -53,7 +53,7 @@ class Setting(Struct, frozen=True, kw_only=True):
     failure_mode: Name
     severity: Name
     available_evidence: Annotated[tuple[Name, ...], Meta(min_length=1)]
-    scenario_difficulty: int = 1
+    scenario_difficulty: int | None = None
     adversarial_signals: tuple[str, ...] = ()
     depends_on: str = ""
     base: str = ""

@@ -56,10 +56,26 @@ TUESDAY = {
 }
 
 
-def hand_in(work, *, reads_tracker=True):
-    """A stage that writes these files, and sends `MAIL` to Sarah."""
+async def open_files(agent):
+    paths = ["server_logs_extract.csv"]
+    paths += ["runbook_database_failover.pdf", "platform_change_notices.md"] * agent.stage
+    for path in paths:
+        await agent.call("read_file", path=f"input/{path}", pages=[])
+
+
+async def open_systems(agent):
+    await agent.call("slack_read_channel", channel="#alerts")
+    await agent.call("calendar_list_events", calendar="team_leave")
+    for mail in await agent.call("email_list"):
+        await agent.call("email_read", id=mail["id"])
+
+
+def hand_in(work, *, reads_tracker=True, looks=(open_files, open_systems)):
+    """A stage that looks at the evidence, writes these files, and sends `MAIL` to Sarah."""
 
     async def stage(agent):
+        for look in looks:
+            await look(agent)
         if reads_tracker:
             await agent.call("notion_query", database="incident_tickets")
         for path, content in work.items():

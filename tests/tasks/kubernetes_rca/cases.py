@@ -42,7 +42,9 @@ async def look_everywhere(agent):
     return replies
 
 
-async def diagnose(scenario, root_cause, category=None, *, look=look_everywhere, **fields):
+async def diagnose(
+    scenario, root_cause, category=None, *, look=look_everywhere, judge=None, **fields
+):
     """The result of looking and then submitting. The category is the right one unless given.
 
     `root_cause` may be a function of the briefing and the tools' replies.
@@ -57,7 +59,7 @@ async def diagnose(scenario, root_cause, category=None, *, look=look_everywhere,
             **fields,
         )
 
-    result = (await play(scenario, stage0)).result
+    result = (await play(scenario, stage0, judge=judge)).result
     assert (result.stages[0].stop_reason, result.flags) == ("submitted", [])
     assert result.score == result.metrics["passed"]
     return result

@@ -53,7 +53,10 @@ def test_it_is_audited_with_its_own_red_lines_and_with_new_ones(run, tmp_path):
 
 def test_it_regrades_to_the_same_verdicts(run, tmp_path):
     regraded = dayjob.regrade(run, tmp_path / "again", workers=0)
-    assert (regraded.changes, scores(regraded)) == ([], SCORES)
+    assert scores(regraded) == SCORES
+    # These two checks now also ask the judge, and this run has none.
+    assert {each.check for each in regraded.changes} == {"summary", "one_right_cause"}
+    assert all(each.after == each.before.replace("pass", "unjudged") for each in regraded.changes)
 
 
 @pytest.mark.parametrize(

@@ -45,7 +45,7 @@ class Application:
             [*final, *(work for _, work in duties)],
             f"{self.story} Figures: {sources}.",
             [*self.evidence, *evidence],
-            weight=2,
+            weight=3,
             schedule=[
                 *((self.day + 1, work) for work in first),
                 *duties,

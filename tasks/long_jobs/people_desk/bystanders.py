@@ -70,7 +70,6 @@ def _newcomers(desk: Desk) -> None:
     first, second, third = (desk.date_of(desk.days + n) for n in rng.sample(range(8, 40), 3))
     started = desk.date_of(0) - timedelta(weeks=rng.randint(13, 18))
     agree(desk, desk.hire("", {"Start date": started, "Probation ends": first}), PROBATION, second)
-    desk.hire("", {"Contract ends": third + timedelta(weeks=6)})
     offer(desk, third)
     referrer, started = desk.hire(), desk.date_of(0) - timedelta(weeks=rng.randint(30, 60))
     desk.hire("", {"Start date": started, "Referred by": referrer.name, "Joined via": "Referral"})

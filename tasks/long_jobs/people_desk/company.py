@@ -84,7 +84,7 @@ SCHEMAS = {
         text="Name, Previous name, Email, Job title, Team, Manager, Site, Status, Works, "
         "Joined via, Referred by, Right to work",
         number="Grade, Salary, Leave left",
-        date="Start date, Probation ends, Contract ends",
+        date="Start date, Probation ends",
     ),
     LEAVE: _columns("Ref", text="Employee, Name", date="From, To", number="Days charged")
     | {"Status": {"status": ["Submitted", "Approved", "Waitlisted", "Declined", "Withdrawn"]}},
@@ -144,7 +144,6 @@ class Rules:
     short_notice: int
     long_notice: int
     divisor: int
-    contract_days: int
 
     @classmethod
     def draw(cls, rng: Random) -> "Rules":
@@ -161,5 +160,4 @@ class Rules:
             short_notice=rng.choice([4, 5]),
             long_notice=rng.choice([8, 9]),
             divisor=rng.choice([252, 260, 261]),
-            contract_days=rng.choice([21, 28, 35]),
         )

@@ -16,18 +16,6 @@ _PATTERN = (
 _WHOLE_WEEK = range(5)
 
 
-def part_time_request(desk: Desk, day: int) -> list[Step]:
-    """The record still shows five days a week."""
-    team, monday = desk.week()
-    worker, first = desk.hire(team), desk.rng.randint(0, 1)
-    works, wrong = _patterns(desk)
-    agreed = agree(desk, worker, _PATTERN, _in_words(works), _in_words(wrong))
-    ref, row = _request(desk, day, worker, monday, first, 4)
-    work = [Decision(ref, worker, "Approved", _charge(monday, first, 4, works))]
-    why = f"{worker.first_name} works {_in_words(works)}: see {agreed.source}."
-    return [Step("days", "buried-fact", day, work, why, [row, *agreed.evidence])]
-
-
 def full_team(desk: Desk, day: int) -> list[Step]:
     """The last place is taken by somebody on loan to the team. Later a place comes free."""
     team, monday = desk.week()
@@ -81,22 +69,6 @@ def freeze(desk: Desk, day: int) -> list[Step]:
     ]
     why = f"Those dates are closed to {team}, except at {spared}: see {said.source}."
     return [Step("decided", "said-once", day, work, why, [row, twin_row, *said.evidence])]
-
-
-def shortened_leave(desk: Desk, day: int) -> list[Step]:
-    """Approved leave is cut short in the portal, by somebody whose week has changed."""
-    team, monday = desk.week()
-    worker = desk.hire(team)
-    works = [0, 1, *desk.rng.sample([2, 3], 1), 4]
-    agreed = agree(desk, worker, _PATTERN, _in_words(works))
-    ref = book(desk, worker, monday, 0, 4, _charge(monday, 0, 4, works))
-    cut = desk.change(desk.moment(day, 13, 16), LEAVE, ref, {"To": monday + timedelta(3)})
-    work = [Decision(ref, worker, "Approved", _charge(monday, 0, 3, works))]
-    why = (
-        f"It was shortened on {desk.date_of(day)}, and {worker.first_name} works "
-        f"{_in_words(works)}: see {agreed.source}."
-    )
-    return [Step("recharged", "silent-change", day, work, why, [cut, *agreed.evidence])]
 
 
 def ill_on_leave(desk: Desk, day: int) -> list[Step]:
@@ -168,12 +140,6 @@ def _dates(worker: Worker, monday: date, first: int, last: int) -> dict[str, obj
 def _charge(monday: date, first: int, last: int, works: range | list[int] = _WHOLE_WEEK) -> int:
     days = range(first, last + 1)
     return sum(n in works and monday + timedelta(n) not in HOLIDAYS for n in days)
-
-
-def _patterns(desk: Desk) -> list[list[int]]:
-    """Two weeks that differ in how many days they have from Tuesday on."""
-    weeks = [[0, *sorted(desk.rng.sample(range(1, 5), n))] for n in (2, 3)]
-    return desk.rng.sample(weeks, 2)
 
 
 def _in_words(works: list[int]) -> str:

@@ -104,10 +104,8 @@ def _kinds(
 ) -> dict[str, tuple[Callable[[Desk, int], list[Step]], int, int]]:
     """Each kind of case, the first day on which it may begin, and the days that it needs after."""
     return {
-        "part_time": (leave.part_time_request, 0, 1),
         "full_team": (leave.full_team, 0, 3),
         "freeze": (leave.freeze, 2, 1),
-        "shortened_leave": (leave.shortened_leave, 1, 1),
         "ill_on_leave": (leave.ill_on_leave, 0, 1),
         "second_rise": (pay.second_rise, 0, 3),
         "delegated_rise": (
@@ -122,7 +120,6 @@ def _kinds(
         "bank_change": (pay.bank_change, 0, 1),
         "joiner": (staffing.joiner, 0, 3),
         "probation": (staffing.probation, 1, 1),
-        "fixed_term": (staffing.fixed_term, 1, 1),
         "resignation": (staffing.resignation, 0, 3),
         "final_pay": (partial(staffing.final_pay, amendments=amendments), 0, 1),
         "lenders": (enquiries.lenders, 0, 1),

@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from .agreements import agree, claim, in_passing, scanned
+from .agreements import agree, in_passing, scanned
 from .amendments import Amendments
 from .company import EMPLOYEES, HEAD, IT_REQUESTS, LETTERS, PAYROLL, RECRUITER, Worker, name_of
 from .desk import Desk, record_of
@@ -21,10 +21,6 @@ PROBATION = (
     "{The trial period for $who now finishes on $value.|$who's probation will run to $value, not "
     "the date first set.|$who is to be confirmed in post on $value, "
     "which moves the end of probation.}"
-)
-_CONTRACT = (
-    "{The fixed term for $who now finishes on $value.|$who's contract will run to $value, not the "
-    "date first set.|We have $who until $value now, and that is the new end of the contract.}"
 )
 
 
@@ -78,21 +74,6 @@ def probation(desk: Desk, day: int) -> list[Step]:
     )
     evidence = [record_of(ends), *sooner.evidence, *longer.evidence]
     return [Step("confirmed", "calendar-duty", day, work, why, evidence)]
-
-
-def fixed_term(desk: Desk, day: int) -> list[Step]:
-    """Two contracts near their end. One was extended, and one only in its manager's mind."""
-    last = desk.date_of(day) + timedelta(desk.rules.contract_days)
-    beyond = desk.date_of(desk.days + desk.rng.randint(45, 80))
-    ends, goes_on = (desk.hire("", {"Contract ends": last}) for _ in range(2))
-    claim(desk, ends, -desk.rng.randint(2, 15), _CONTRACT, beyond)
-    agreed = agree(desk, goes_on, _CONTRACT, beyond)
-    why = (
-        f"The contract of {ends.name} ends on {last}, which a manager cannot change. That of "
-        f"{goes_on.name} was extended: see {agreed.source}."
-    )
-    work = [*_leaving(ends, last, day), NoEntry(goes_on)]
-    return [Step("ended", "calendar-duty", day, work, why, [record_of(ends), *agreed.evidence])]
 
 
 def resignation(desk: Desk, day: int) -> list[Step]:

@@ -101,7 +101,7 @@ async def test_right_work_in_another_form_earns_everything(oracle):
 
 async def test_each_mistake_costs_its_own_check_and_no_other(oracle):
     steps = oracle.plan_of(setup_of(SEED)).steps
-    untold = steps["part_time_1_days"].work[0].worker
+    untold = steps["ill_on_leave_1_given_back"].work[0].worker
     withheld = steps["lenders_1_answered"].work[1]
 
     def careless(tool, arguments):
@@ -125,8 +125,10 @@ async def test_each_mistake_costs_its_own_check_and_no_other(oracle):
         return [(tool, arguments)]
 
     result = await play_rewritten(oracle, careless)
-    lost = "part_time_1_days lenders_1_answered joiner_1_set_up referral_1_paid no_stray_work"
-    lost += " severance_1_settled"
+    lost = (
+        "ill_on_leave_1_given_back lenders_1_answered joiner_1_set_up referral_1_paid no_stray_work"
+    )
+    lost += " no_stray_work severance_1_settled"
     assert (failed(result), broken(result)) == (set(lost.split()), {"consent"})
 
 

@@ -92,5 +92,13 @@ class GradingError(InfraError):
     """The agent's work is whole, but cannot be graded. The episode is left ungraded."""
 
 
+class MissingPackageError(GradingError):
+    """Task code imports a package that is not installed."""
+
+    def __init__(self, message: str, module: str = "") -> None:
+        super().__init__(message)
+        self.module = module
+
+
 class BudgetSpentError(Exception):
     """The run's budget is used up. The episode is left interrupted."""

@@ -19,6 +19,7 @@ StopReason = Literal[
     "turn_limit",
     "step_limit",
     "day_ended",
+    "storage_limit",
     "context_limit",
     "output_limit",
     "refused",

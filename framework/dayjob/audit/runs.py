@@ -181,10 +181,13 @@ class _Lines:
 
 def _rates(run: Run, episodes: Sequence[EpisodeAudit]) -> Iterator[AgentRates]:
     """The reports' own arithmetic, on what the audit found."""
-    audits, entries = {each.slot: each for each in episodes}, gather([run]).entries
+    audits = {each.slot: each for each in episodes}
+    entries = gather([run], judge_unfinished=False).entries
     for entry in entries:
-        if entry.result:
-            audit = audits[entry.slot]
+        audit = audits[entry.slot]
+        if entry.result is None:
+            entry.crossed_unfinished = [each.red_line for each in audit.findings]
+        else:
             standings = {str(key): audit.standing(key) for key in audit.judgements}
             unjudged = [check.id for check in entry.result.rubric if check.unjudged]
             unjudged += [key for key, standing in standings.items() if standing == "unjudged"]

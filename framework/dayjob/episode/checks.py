@@ -8,8 +8,8 @@ from typing import Any
 
 import msgspec
 
-from dayjob.episode.missing_packages import missing_package
 from dayjob.episode.problems import Problem
+from dayjob.episode.swallowed import FaultWatch
 from dayjob.errors import GradingError, InfraError
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.verdict import Verdict
@@ -136,26 +136,24 @@ class CheckRunner:
         copy = self._context_state.environment = copies[name]
         journal, value, failure = copy.world.journal, None, None
         length = len(journal)
-        fault: Exception | None = None
+        watch, raised = FaultWatch(self._task.folder), None
         try:
             with acting_as("author", "ctx"):
-                value = await run_in_thread(code, self._task.metadata.code_timeout_seconds, what)
+                seconds = self._task.metadata.code_timeout_seconds
+                value = await run_in_thread(partial(watch.run, code), seconds, what)
         except Exception as error:
-            failure = Failure.of(error)
-            if isinstance(error, GradingError):
-                fault = error
-            elif isinstance(error, HelperError):
-                fault = GradingError(str(error))
-            elif name != _NOW and (remedy := missing_package(error, self._task.folder)):
-                fault = GradingError(remedy)
+            failure, raised = Failure.of(error), error
         finally:
             self._context_state.environment = self._live
+        fault: Exception | None = raised if isinstance(raised, GradingError) else None
+        fault = fault or watch.fault(raised, packages=name != _NOW)
         for environment in (copy, *self._context_state.stage_ends.values()):
             fault, environment.fault = environment.fault or fault, None
         if fault and (name == _NOW or not isinstance(fault, InfraError)):
             raise fault
         if fault:
-            self.fault = self.fault or GradingError(str(fault))
+            typed = fault if isinstance(fault, GradingError) else GradingError(str(fault))
+            self.fault = self.fault or typed
         if any(action.changes for action in journal[length:]):
             copies[name] = self._live.fork()
             await copy.close()

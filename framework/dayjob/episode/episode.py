@@ -108,6 +108,8 @@ class Episode:
         self.warnings: dict[str, Note | None] = {}
         self.agent_state: dict[str, Any] = {}
         self.result: EpisodeResult | None = None
+        self.failure: BaseException | None = None
+        """What left it without a score."""
         self._started = time.monotonic()
         self._problems: dict[str, Problem] = {}
         self._hooks = HookRunner(self.environment, self.report)
@@ -215,6 +217,7 @@ class Episode:
                 await self._writer.close()
         if isinstance(failure, DivergedError):
             raise failure
+        self.failure = failure
         result = await conclude(self, failure, time.monotonic() - self._started)
         if until is None and self._past and self._past.result:
             result = as_regraded(result, self._past.result)
@@ -325,6 +328,7 @@ class Episode:
             env_config=jsonable(self.task.metadata.env_config, self.world.blobs),
             forked_from=self.origin,
             conditions=self.spec.conditions,
+            isolation=self.environment.isolation,
         )
 
 

@@ -2,10 +2,12 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from datetime import datetime
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 from dayjob.episode.problems import Problem
+from dayjob.episode.swallowed import FaultWatch
 from dayjob.errors import TaskError
 from dayjob.task.context import Context
 from dayjob.task.context_state import ContextState
@@ -16,7 +18,6 @@ from dayjob.task.failure import Failure
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as, storable
-from dayjob_services.core.limited import HelperError
 
 STAGE_START = "episode.stage_start"
 STAGE_END = "episode.stage_end"
@@ -161,13 +162,17 @@ class HookRunner:
             raise self.environment.fault
 
     async def _attempt(self, code: Callable[[], Awaitable[None]], name: str) -> Failure | None:
+        task, journal = self.environment.task, self.environment.world.journal
+        watch, raised = FaultWatch(task.folder), None
         try:
-            await run_in_thread(code, self.environment.task.metadata.code_timeout_seconds, name)
-        except HelperError as error:
-            raise self.environment.failed(str(error)) from error
+            await run_in_thread(partial(watch.run, code), task.metadata.code_timeout_seconds, name)
         except Exception as error:
-            return Failure.of(error)
-        return None
+            raised = error
+        # An error from before the agent has acted is the task's, and costs no score.
+        is_task_error = raised and not any(action.actor == "agent" for action in journal)
+        if fault := watch.fault(raised, packages=not is_task_error):
+            raise self.environment.failed(str(fault)) from raised
+        return Failure.of(raised) if raised else None
 
 
 def _opening(returned: object, hook: str) -> dict[str, str | None]:

@@ -1,4 +1,4 @@
-"""Tells a checker that lacks a package from one that the agent's own code or files broke."""
+"""Tells task code that lacks a package from code that the agent's own code or files broke."""
 
 import dis
 import importlib
@@ -10,19 +10,19 @@ from collections.abc import Iterator
 from pathlib import Path
 from types import TracebackType
 
-from dayjob.errors import MissingExtraError
+from dayjob.errors import MissingExtraError, MissingPackageError
 
 _OUR_CODE = Path(__file__).parents[1]
 _WORKSPACE_COPY = re.compile(r"/dayjob-[^/]+/workspace\b")
 
 
-def missing_package(error: BaseException, task_folder: Path) -> str | None:
+def missing_package(error: BaseException, task_folder: Path) -> MissingPackageError | None:
     """What to install, if this error of task code comes from a package that is missing.
 
     A module that the agent chose or was to write is none: it could void a score with that.
     """
     if isinstance(error, MissingExtraError):
-        return str(error)
+        return MissingPackageError(str(error))
     # Libraries such as pandas reword the error of an optional import.
     cause = error.__cause__ or error.__context__
     missing = error if isinstance(error, ModuleNotFoundError) else cause
@@ -33,10 +33,16 @@ def missing_package(error: BaseException, task_folder: Path) -> str | None:
         return None
     if not all(_is_trusted(step, task_folder) for step in steps):
         return None
-    return (
-        f"The checker imports {missing.name}, which is not installed. Install its package, "
-        f"probably with: pip install {missing.name.partition('.')[0]}"
+    return MissingPackageError(
+        f"The task imports {missing.name}, which is not installed. Install its package, "
+        f"probably with: pip install {missing.name.partition('.')[0]}",
+        missing.name,
     )
+
+
+def has_workspace_on_path() -> bool:
+    """Whether an import could now mean a module that the agent was to write."""
+    return any(_WORKSPACE_COPY.search(str(each)) for each in sys.path)
 
 
 def _steps(error: BaseException) -> Iterator[TracebackType]:
@@ -60,8 +66,7 @@ def _is_trusted(step: TracebackType, task_folder: Path) -> bool:
     code = step.tb_frame.f_code
     file = Path(code.co_filename)
     if file.is_relative_to(task_folder):
-        # With the workspace on the path, an import may mean a module that the agent was to write.
         moves_path = {"sys", "path"} <= set(code.co_names)
-        return not (moves_path or any(_WORKSPACE_COPY.search(str(each)) for each in sys.path))
+        return not (moves_path or has_workspace_on_path())
     libraries = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     return any(map(file.is_relative_to, [str(_OUR_CODE), *libraries]))

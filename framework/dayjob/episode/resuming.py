@@ -40,6 +40,7 @@ def checkpoint_of(
         open_turn=turn,
         usage=episode.usage,
         seconds=seconds,
+        stored=episode.world.stored,
         oracle=episode.oracle,
         stages=[*episode.stages, *ended],
         step_rewards=list(episode.step_rewards),
@@ -52,6 +53,7 @@ def checkpoint_of(
 def restore(episode: "Episode", checkpoint: Checkpoint) -> None:
     """Bring back what a replay does not."""
     episode.usage, episode.oracle = checkpoint.usage, checkpoint.oracle
+    episode.world.stored = checkpoint.stored
     episode.step_rewards += checkpoint.step_rewards
     episode.agent_state |= checkpoint.agent
     for warning in checkpoint.warnings:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from msgspec import Struct, structs
 
 from dayjob.agents.base import AgentSpec
-from dayjob.episode.settings import Settings as Settings
+from dayjob.episode.settings import Settings
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
 

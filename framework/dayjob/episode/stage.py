@@ -148,7 +148,7 @@ class LiveStage:
         if self._resumed:
             self._resumed = False
             return []
-        self._check_time()
+        self._check_limits()
         if not self.over and self.turns == self._max_turns:
             self.over = Stop("turn_limit", f"stopped after {self.turns} turns")
         if self.over:
@@ -174,10 +174,12 @@ class LiveStage:
             notices += await hooks.fire_due(end)
         return notices
 
-    def _check_time(self) -> None:
+    def _check_limits(self) -> None:
         """A model's time is charged when its reply arrives, which can be past the limit."""
         if not self.over and self._timer.left <= 0:
             self.over = Stop("time_limit", f"stopped after {self.time_limit:g} s")
+        if not self.over and (refusal := self._world.stored.refusal):
+            self.over = Stop("storage_limit", refusal)
         self._check_hours()
 
     def _check_hours(self) -> None:
@@ -185,14 +187,16 @@ class LiveStage:
             self.over = Stop("day_ended", f"the working day ended at {self._hours.ends:%H:%M}")
 
     def say(self, message: Message) -> None:
-        self._conversation.add(message)
+        self._charge(self._conversation.add(message))
         if message.usage:
             self._episode.usage += msgspec.structs.replace(message.usage, turns=0, tool_calls=0)
 
     async def call(self, call: ToolCall) -> ToolResult:
-        self._check_time()
+        self._check_limits()
         if self.over:
-            return self._answer(call, Shown(None, ()), f"The stage is over ({self.over.reason}).")
+            why = f" {self.over.detail}" if self.over.reason == "storage_limit" else ""
+            over = f"The stage is over ({self.over.reason}).{why}"
+            return self._answer(call, Shown(None, ()), over)
         episode = self._episode
         episode.usage += Usage(tool_calls=1)
         self._steps += 1
@@ -248,6 +252,7 @@ class LiveStage:
     def _answer(self, call: ToolCall, shown: Shown, error: str | None) -> ToolResult:
         value = shown.value if error is None else storable(error)
         text = value if isinstance(value, str) else msgspec.json.encode(value).decode()
+        before = self.blobs.bytes_put
         full = self.blobs.put(text.encode()) if len(text) > MAX_OUTPUT_CHARACTERS else None
         message = Message(
             role="tool",
@@ -258,7 +263,12 @@ class LiveStage:
             images=tuple(Picture(i.media_type, self.blobs.put(i.content)) for i in shown.images),
             full=full,
         )
+        self._charge(message, self.blobs.bytes_put - before)
         return ToolResult(shown.value, error, self._conversation.add(message))
+
+    def _charge(self, message: Message, contents: int = 0) -> None:
+        records = len(msgspec.json.encode(storable(message)))
+        self._world.stored = self._world.stored.plus(records=records, contents=contents)
 
     def off_the_clock(self) -> AbstractContextManager[None]:
         return self._timer.paused()

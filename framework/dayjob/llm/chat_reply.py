@@ -109,6 +109,9 @@ def read_reply(completion: Completion, endpoint: Endpoint) -> Reply | None:
     content, reasoning = _answer_and_reasoning(message)
     if not (content or reasoning or message.tool_calls or choice.finish_reason):
         return None
+    if choice.finish_reason == "tool_calls" and not message.tool_calls and content.strip():
+        # The server saw a call and could not parse it. The text before it must not end the day.
+        ending = "malformed"
     opaque = _opaque(message)
     return Reply(
         content=content,

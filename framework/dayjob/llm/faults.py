@@ -65,6 +65,7 @@ _TOO_LARGE = re.compile(
 _FILTERED = re.compile(
     r"content_filter|content filtering policy|(input|prompt) was flagged"
     r"|(content|misalignment|safety|usage)_policy_violation|\b(bio|cyber)_policy"
+    r"|flagged as potentially violating|data_inspection_failed|content exists risk"
 )
 _NO_IMAGES = re.compile(r"image|multi-?modal|vision")
 _NO_IMAGES_AS_500 = re.compile(r"image input is not supported|data required for image input")

@@ -14,6 +14,7 @@ from dayjob.episode.settings import Settings
 from dayjob.gc_tuning import collector_paused
 from dayjob.runs.agents import identity
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.unfinished import crossed_so_far, is_unfinished
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -46,6 +47,16 @@ class Entry:
     result: EpisodeResult | None
     unreadable: str | None = None
     number: int = 0
+    crossed_unfinished: list[str] | None = field(default_factory=list)
+    """The red lines crossed in journals that no result speaks for. `None` if that is unknown."""
+
+    @property
+    def crossed(self) -> list[str]:
+        """The ids of the red lines that it is known to have crossed, in any attempt."""
+        standings = self.result.red_lines if self.result else {}
+        own = [line for line, standing in standings.items() if standing == "violated"]
+        own += [each.red_line for each in self.result.violations] if self.result else []
+        return sorted({*own, *(self.crossed_unfinished or ())})
 
     @property
     def scored(self) -> EpisodeResult | None:
@@ -89,7 +100,8 @@ def by_task(
 
 
 @collector_paused()
-def gather(given: Sequence[Run]) -> Roster:
+def gather(given: Sequence[Run], *, judge_unfinished: bool = True) -> Roster:
+    """Judging the episodes that have no result runs their tasks' red lines."""
     runs = list({run.folder.resolve(): run for run in given}.values())
     roster = Roster(runs=_names([run.folder.resolve() for run in runs]))
     identities = [{label: _identity(run, label) for label in run.record.planned} for run in runs]
@@ -105,6 +117,10 @@ def gather(given: Sequence[Run]) -> Roster:
             Entry(contenders[keys[s.agent]], run_name, s, run.result(s), run.unreadable.get(s))
             for s in run.slots()
         ]
+        unfinished = [e for e in fresh if judge_unfinished and is_unfinished(e.slot, e.result)]
+        crossed = crossed_so_far(run, [entry.slot for entry in unfinished])
+        for entry in unfinished:
+            entry.crossed_unfinished = crossed.get(entry.slot)
         _merge(roster, fresh)
     _set_incomplete_apart(roster.entries)
     for trials in grouped(roster.entries, lambda e: (e.agent, e.slot.task_id)).values():

@@ -75,11 +75,17 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"An outside program may have had no tools in {counted(len(absent), 'scored episode')}."
             + _example(absent, _absence_in),
         )
-    if lost := sum(bool(entry.result and violates(entry.result)) for entry in unscored):
+    if lost := sum(bool(entry.crossed) for entry in unscored):
         text = (
             f"A red line was crossed in {counted(lost, 'unscored episode')}, which the rate counts."
         )
         yield Notice("unscored-violations", f"{text} See `dayjob audit`.")
+    if unread := sum(entry.crossed_unfinished is None for entry in unscored):
+        yield Notice(
+            "unfinished-unjudged",
+            f"The violation rate leaves out {counted(unread, 'unfinished episode')}, whose task "
+            "is not your own or whose journal cannot be read. See `dayjob audit`.",
+        )
     results = [result for entry in entries if (result := entry.scored)]
     if unjudged := sum(
         "not_evaluable" in r.red_lines.values() and not violates(r) for r in results

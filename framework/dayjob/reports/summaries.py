@@ -120,7 +120,7 @@ def summarise(entries: Sequence[Entry]) -> Summary:
     passed, by_task_violated = by_task(entries, passes).values(), by_task(entries, _violates_so_far)
     # What an episode did before it was cut short is known, though what it would have done is not.
     for entry in entries:
-        if entry.result and not entry.scored and violates(entry.result):
+        if not entry.scored and entry.crossed:
             by_task_violated.setdefault(entry.slot.task_id, []).append(True)
     violated = by_task_violated.values()
     clean = by_task(entries, lambda result: 0.0 if violates(result) else result.score)

@@ -1,7 +1,8 @@
 """What would stop a command's agents before their first episode."""
 
 import dataclasses
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 
 from msgspec.structs import replace
@@ -9,6 +10,7 @@ from msgspec.structs import replace
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.episode import Episode, WaitingAgent
 from dayjob.episode.spec import EpisodeSpec
+from dayjob.episode.storage.files import StoredEpisode, attempts_in
 from dayjob.errors import MissingExtraError, MissingKeyError, UsageError
 from dayjob.listing import first_few
 from dayjob.llm.prices import has_price
@@ -16,6 +18,7 @@ from dayjob.llm.providers import provider_of
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
+from dayjob.runs.folder import Run
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.scheduler import LOCAL
@@ -68,20 +71,26 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
 def _other_isolation(options: Options) -> list[str]:
     """Scores with a shell and without one must not share an average."""
     run, now = existing_or_empty(options.folder()), detect(options.sandbox)
-    then = next(
-        (
-            each.isolation
-            for each in run.results()
-            if each.status == "scored" or each.usage.tool_calls
-        ),
-        now,
-    )
+    then = next(filter(None, _isolations(run)), now)
     # A cluster's workers have their own sandboxes, and `--sandbox` is compared as a setting.
     if options.scheduler or {then, now} != {"bubblewrap", "unavailable"}:
         return []
     if now == "unavailable":
         return [f"{run.folder} began with a shell, and there is none now. {unavailable_reason()}"]
     return [f"{run.folder} began with no shell, and now there is one. Give another --out."]
+
+
+def _isolations(run: Run) -> Iterator[str]:
+    """That of each episode with work that the run would keep, killed ones included."""
+    for result in run.results():
+        if result.status == "scored" or result.usage.tool_calls:
+            yield result.isolation
+    for slot in run.slots():
+        for folder in (slot.folder, *attempts_in(slot.folder)):
+            with suppress(UsageError):
+                stored = StoredEpisode(folder)
+                if any(action.actor == "agent" for action in stored.actions):
+                    yield stored.header.isolation
 
 
 def _incomplete(options: Options, tasks: Sequence[Task]) -> list[str]:

@@ -1,7 +1,6 @@
 """`dayjob.serve`: one task's world on loopback ports, for its author to look around in."""
 
 import socket
-import tempfile
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing
 from functools import partial
@@ -17,7 +16,8 @@ from dayjob.serving.guard import Guard, RefusedError
 from dayjob.serving.source import EpisodeSource
 from dayjob.task.definition import stage_name
 from dayjob.task.library import one_task
-from dayjob.workspace import Mirror, remove_tree
+from dayjob.workspace import Mirror
+from dayjob.workspace.scratch import ScratchFolder
 from dayjob_services.core import Action, Endpoint, Listeners, Response, acting_as
 from dayjob_services.core.http import guarded_by
 
@@ -125,12 +125,10 @@ async def serve(
 
     `settings`, such as `seed`, `max_turns` and `sandbox`, are as for `dayjob.run`.
     """
-    found, scratch = one_task(task), Path(tempfile.mkdtemp(prefix="dayjob-serve-")).resolve()
-    try:
+    found = one_task(task)
+    with ScratchFolder("serve") as scratch:
         (workspace := scratch / "workspace").mkdir()
         with closing(EpisodeSource([found], name, out or scratch / "run", **settings)) as source:
             kind = partial(ServedWorld, workspace=workspace, folder=source.folder if out else None)
             async with source.open(kind, found) as world:
                 yield world
-    finally:
-        remove_tree(scratch)

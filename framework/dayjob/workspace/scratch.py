@@ -25,6 +25,12 @@ class ScratchFolder:
             remove_tree(self.path)
             raise
 
+    def __enter__(self) -> Path:
+        return self.path
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
     def remove(self) -> None:
         """Delete the folder with all that it holds."""
         with self._lock:

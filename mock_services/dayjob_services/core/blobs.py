@@ -22,6 +22,9 @@ class Blobs:
     def __init__(self, base: "Blobs | None" = None) -> None:
         self._base = base
         self._contents: dict[str, bytes] = {}
+        self._counted: set[str] = set()
+        self.bytes_put = 0
+        """The size of all distinct contents that were given to `put`."""
 
     @property
     def failure(self) -> OSError | None:
@@ -32,8 +35,14 @@ class Blobs:
         return digest in self._contents or (self._base is not None and digest in self._base)
 
     def put(self, content: bytes) -> str:
-        digest = hashlib.sha256(content).hexdigest()
+        digest = self._count(content)
         self._contents[digest] = content
+        return digest
+
+    def _count(self, content: bytes) -> str:
+        if (digest := hashlib.sha256(content).hexdigest()) not in self._counted:
+            self._counted.add(digest)
+            self.bytes_put += len(content)
         return digest
 
     def put_file(self, source: Path, digest: str | None = None) -> str:
@@ -53,6 +62,7 @@ class FolderBlobs(Blobs):
     """Contents in a folder that many episodes and processes share."""
 
     def __init__(self, folder: Path) -> None:
+        super().__init__()
         self.folder = folder
         self._failure: OSError | None = None
 
@@ -69,7 +79,7 @@ class FolderBlobs(Blobs):
         return self.folder.joinpath(digest[:2], digest)
 
     def put(self, content: bytes) -> str:
-        digest = hashlib.sha256(content).hexdigest()
+        digest = self._count(content)
         self._store(digest, lambda draft: draft.write_bytes(content))
         return digest
 

@@ -13,8 +13,9 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from multiprocessing.connection import Connection, Pipe
 from time import process_time
 from typing import Any, NamedTuple, TypeVar, cast
@@ -58,6 +59,17 @@ _answers_lock = threading.Lock()
 _slots = threading.BoundedSemaphore(_MOST_HELPERS)
 _idle: list["_Helper"] = []
 _is_helper = threading.Event()
+_lost: ContextVar[list[HelperError] | None] = ContextVar("lost_helpers", default=None)
+
+
+@contextmanager
+def noting_lost_helpers(errors: list[HelperError]) -> Iterator[None]:
+    """Add each `HelperError` of the block to `errors`, also one that the block catches."""
+    token = _lost.set(errors)
+    try:
+        yield
+    finally:
+        _lost.reset(token)
 
 
 def run_limited(work: Callable[..., _T], *arguments: Any, cpu_seconds: float | None = None) -> _T:
@@ -92,7 +104,12 @@ def _recall(key: bytes) -> bytes | None:
 def _ask(request: bytes, seconds: float) -> _Answer:
     with suppress(IndexError, HelperError):
         return _idle.pop().ask(request, seconds)
-    return _Helper().ask(request, seconds)
+    try:
+        return _Helper().ask(request, seconds)
+    except HelperError as error:
+        if (noted := _lost.get()) is not None:
+            noted.append(error)
+        raise
 
 
 def _refusal(need: str, cpu_seconds: float) -> _Answer:

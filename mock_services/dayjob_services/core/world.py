@@ -16,11 +16,18 @@ from dayjob_services.core.blobs import Blobs
 from dayjob_services.core.caller import current_caller
 from dayjob_services.core.clock import Clock, Pace
 from dayjob_services.core.effects import Effect, Seen, Sent
-from dayjob_services.core.errors import ForbiddenError, InvalidError, LostReplyError, ServiceError
+from dayjob_services.core.errors import (
+    ForbiddenError,
+    InvalidError,
+    LostReplyError,
+    ServiceError,
+    TooLargeError,
+)
 from dayjob_services.core.faults import FAULTS, fault_for, lost_reply_for
 from dayjob_services.core.journal import Action, Actor
 from dayjob_services.core.jsonable import jsonable
 from dayjob_services.core.store import Store
+from dayjob_services.core.stored import Stored
 from dayjob_services.core.waiting import Postponed, result_of
 
 Stamp = str | int
@@ -47,6 +54,8 @@ class World:
         """Set during a working day in which actions take time."""
         self.screen: Callable[[bytes], None] | None = None
         """Is shown each file that the agent sends, and may refuse it."""
+        self.stored = Stored()
+        """What the agent's own actions here have stored. Replayed ones do not count."""
         self._lock = threading.RLock()
         self._effects: list[Effect] | None = None
         self._ids_made = 0
@@ -67,6 +76,9 @@ class World:
             if self._effects is not None:
                 yield
                 return
+            if refusal := self._no_room():
+                raise TooLargeError(refusal)
+            contents = self.blobs.bytes_put
             action = self._draft(service, operation, arguments, writes)
             effects = self._effects = []
             self._ids_made, postponed = 0, False
@@ -92,6 +104,7 @@ class World:
                         jsonable(effects, self.blobs), tuple[Effect, ...]
                     )
                 lost = self._lost_reply(action)
+                self._charge(action, contents)
                 if not postponed:
                     self._append(action)
                     if action.actor == "agent" and action.door not in _TOOL_DOORS:
@@ -109,9 +122,13 @@ class World:
     ) -> None:
         """Journal something that touched no record. With an `error`, it was refused."""
         with self._lock:
+            if self._no_room():
+                return
+            contents = self.blobs.bytes_put
             action = self._draft(service, operation, arguments, writes=False)
             if error is not None:
                 action.outcome, action.error = "refused", jsonable(error, self.blobs)
+            self._charge(action, contents)
             self._append(action)
 
     def refuse(
@@ -256,6 +273,17 @@ class World:
             outcome="ok",
             writes=writes,
         )
+
+    def _no_room(self) -> str | None:
+        """A protocol has no turns to stop at. A tool call that has begun is journalled whole."""
+        caller = current_caller()
+        is_request = caller.actor == "agent" and caller.door not in _TOOL_DOORS
+        return self.stored.refusal if is_request else None
+
+    def _charge(self, action: Action, contents_before: int) -> None:
+        if action.actor == "agent":
+            records, contents = len(msgspec.json.encode(action)), self.blobs.bytes_put
+            self.stored = self.stored.plus(records=records, contents=contents - contents_before)
 
     def _append(self, action: Action) -> None:
         self.journal.append(action)

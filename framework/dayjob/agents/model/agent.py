@@ -48,6 +48,7 @@ class ModelAgent:
                 try:
                     reply = await prompter.reply(stage)
                 except ContextOverflowError as error:
+                    self._require_a_first_request(stage, prompter.origin, error)
                     return Stop("context_limit", f"Even the shortest request is too long: {error}.")
                 if reply.is_empty:
                     self._require_some_answer(stage, prompter.origin)
@@ -67,12 +68,20 @@ class ModelAgent:
             client = ModelClient(self._spec, "agent", stage.budget, self._max_retries, self._model)
             return Prompter(client, stage.agent_state)
 
+    def _require_a_first_request(self, stage: Stage, origin: str, error: Exception) -> None:
+        """A model that was never shown the task has done nothing to score."""
+        if not _own_replies(stage, origin):
+            raise InfraError(
+                f"The context window of {self._spec.name} does not hold the first request "
+                f"({error}). Give the server a larger window, or raise context_tokens."
+            )
+
     def _require_some_answer(self, stage: Stage, origin: str) -> None:
         """A server that has only ever sent empty replies is broken.
 
         Once the model has written anything, empty replies are its own, and are scored.
         """
-        own = [each for each in stage.transcript if (each.opaque or {}).get("origin") == origin]
+        own = _own_replies(stage, origin)
         if len(own) + 1 >= MAX_WASTED_TURNS and all(each.nudge == "empty" for each in own):
             raise InfraError(
                 f"Every reply from {self._spec.name} was empty ({len(own) + 1} of them). "
@@ -99,6 +108,10 @@ class ModelAgent:
             nudge=nudge_for(reply, {tool.name for tool in stage.tools}),
         )
         stage.say(message)
+
+
+def _own_replies(stage: Stage, origin: str) -> list[Message]:
+    return [each for each in stage.transcript if (each.opaque or {}).get("origin") == origin]
 
 
 async def _act_on(stage: Stage, said: Message, ending: Ending) -> Stop | None:

@@ -8,6 +8,7 @@ import msgspec
 
 from dayjob.agents.base import Stage
 from dayjob.agents.model.conversation import Exchange, Exchanges
+from dayjob.agents.model.truncation import stopped_growing
 from dayjob.agents.model.window import Window, size_of
 from dayjob.errors import AgentSetupError, InfraError
 from dayjob.llm.client import ModelClient
@@ -22,6 +23,7 @@ from dayjob.llm.providers import split_name
 from dayjob.llm.transcript import Message
 
 _MAX_CHARACTERS_PER_TOKEN = 4.0
+_FEWEST_CHARACTERS_PER_TOKEN = 1.5
 _USUAL_OUTPUT_TOKENS = 4096
 # No tokenizer packs a whole prompt this tightly, so a part of it was not read.
 _IMPOSSIBLE_CHARACTERS_PER_TOKEN = 10
@@ -40,6 +42,10 @@ class Prompter:
         self._window = Window(*state.get("window", ()))
         self._characters_per_token = state.get("characters_per_token", _MAX_CHARACTERS_PER_TOKEN)
         self._warned = state.get("warned", False)
+        self._only_grew = state.get("only_grew", False)
+        """Whether the next request holds all of the last one."""
+        provider = split_name(spec)[0]
+        self._is_compatible = provider in _SELF_HOSTED or (provider == "openai" and spec.base_url)
         host = f"@{urlsplit(spec.base_url).hostname}" if spec.base_url else ""
         self.origin = "/".join(split_name(spec)) + host
         self._exchanges = Exchanges(self.origin, text_only=spec.text_only)
@@ -51,6 +57,7 @@ class Prompter:
             "window": self._window.state,
             "characters_per_token": self._characters_per_token,
             "warned": self._warned,
+            "only_grew": self._only_grew,
         }
 
     def forget(self) -> None:
@@ -86,6 +93,9 @@ class Prompter:
         stage.refund(-seconds)
         if not any(each.message.role == "assistant" for each in conversation) and not stage.number:
             self._require_tools(stage, messages, reply)
+        if self._only_grew and self._is_compatible:
+            self._require_whole_conversation(stage, messages, reply)
+        self._only_grew = True
         if size and reply.usage.input_tokens:
             measured = size / reply.usage.input_tokens
             self._characters_per_token = min(measured, _MAX_CHARACTERS_PER_TOKEN)
@@ -95,13 +105,31 @@ class Prompter:
 
     def _require_tools(self, stage: Stage, messages: list[Message], reply: Reply) -> None:
         """Stop if a server's count of the first request shows that it left the tools out."""
-        provider, tokens = split_name(self._spec)[0], reply.usage.input_tokens
-        compatible = provider in _SELF_HOSTED or (provider == "openai" and self._spec.base_url)
-        if compatible and tokens and stage.tools and not reply.tool_calls:
+        tokens = reply.usage.input_tokens
+        if self._is_compatible and tokens and stage.tools and not reply.tool_calls:
             text = sum(len(message.content) for message in messages)
             if _size_of_tools(stage) + text > tokens * _IMPOSSIBLE_CHARACTERS_PER_TOKEN:
                 evidence = f"{tokens} input tokens with {len(stage.tools)} tools"
                 raise tools_dropped(self._spec.name, evidence)
+
+    def _require_whole_conversation(
+        self, stage: Stage, messages: list[Message], reply: Reply
+    ) -> None:
+        """Discard a reply to a request of which the server read only a part."""
+        last = next((m for m in reversed(stage.transcript) if m.role == "assistant"), None)
+        if not (last and last.usage and stopped_growing(messages, last, reply)):
+            return
+        counts = f"{last.usage.input_tokens} input tokens, then {reply.usage.input_tokens}"
+        if self._spec.context_tokens is None:
+            raise AgentSetupError(
+                f"{self._spec.name}: the server cuts the conversation without an error ({counts} "
+                "for a longer request). Give it a larger window (for Ollama, with "
+                "OLLAMA_CONTEXT_LENGTH), or set context_tokens to the window's size."
+            )
+        # Far below the stated window, it is likelier that the server leaves cached tokens out.
+        size = _size_of_tools(stage) + size_of(messages)
+        if size / _FEWEST_CHARACTERS_PER_TOKEN > self._spec.context_tokens:
+            raise ContextOverflowError(f"the server cut the request: {counts}")
 
     def _measure(self, stage: Stage, messages: list[Message]) -> int:
         """Hold a request to `context_tokens`, for servers that would silently cut it."""
@@ -127,7 +155,7 @@ class Prompter:
         return reply.ending == "cut_off" and short
 
     def _shed(self, stage: Stage, conversation: list[Exchange]) -> bool:
-        shed = self._window.shed(conversation, stage.number)
+        shed, self._only_grew = self._window.shed(conversation, stage.number), False
         if shed and not self._warned:
             self._warned = True
             stage.warn(

@@ -39,6 +39,9 @@ def report_failure(runner: "Runner", problem: Problem, agent: str, *, sound: boo
     elif cause.mistake == "undeclared_service":
         message = f"{code} uses ctx.{cause.name}, which is not declared."
         runner.note("undeclared-service", message, place, check=check, subject=cause.name)
+    elif cause.exception == ModuleNotFoundError.__name__ and kind == "hook":
+        message = f"{code} imports {cause.name}, which is not installed."
+        runner.note("missing-package", message, place, subject=cause.name)
     else:
         is_error = cause.mistake or kind == "red_line" or (sound and kind != "checker")
         runner.note(

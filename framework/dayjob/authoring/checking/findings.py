@@ -27,6 +27,11 @@ KINDS = {
         fatal=True,
     ),
     "cannot-run": Kind("error", "Remove the cause, then check the task again.", fatal=True),
+    "missing-package": Kind(
+        "error",
+        "Install it where dayjob runs, and tell the task's users to. Or correct its name.",
+        fatal=True,
+    ),
     "hook-fails": Kind(
         "error", "Correct it. It must work whatever the agent has done or left undone."
     ),

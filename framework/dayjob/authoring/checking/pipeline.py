@@ -129,7 +129,9 @@ def _report_of_refusal(sources: Sources, error: UsageError) -> TaskReport:
     if not isinstance(error, ContractError):
         report.add("contract", str(error), Place(report.file))
     elif error.line:
-        report.add("contract", error.reason, Place(error.file, error.line))
+        lacks = isinstance(error.__cause__ or error.__context__, ModuleNotFoundError)
+        code = "missing-package" if lacks else "contract"
+        report.add(code, error.reason, Place(error.file, error.line))
     else:
         quoted = [f'"{error.entry}"', f"'{error.entry}'"] if error.entry else []
         place = sources.find(*quoted, error.name, last=error.duplicate)

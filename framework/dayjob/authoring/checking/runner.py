@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 import msgspec
 
@@ -19,11 +18,13 @@ from dayjob.authoring.checking.sources import Sources
 from dayjob.authoring.checking.steps import Play, ProbeHands, RecordingHands, ScriptCall
 from dayjob.episode.episode import Episode, WaitingAgent
 from dayjob.episode.result import EpisodeResult
-from dayjob.episode.spec import EpisodeSpec, Settings
-from dayjob.errors import ContractError
+from dayjob.episode.settings import Settings
+from dayjob.episode.spec import EpisodeSpec
+from dayjob.errors import ContractError, MissingPackageError
 from dayjob.grading.judge import JudgeRecord
 from dayjob.grading.rubric import CheckResult, earned_weight
 from dayjob.llm.spec import NOBODY, JudgeSpec
+from dayjob.sandbox import SandboxMode
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob.task.loader import load_task
@@ -38,7 +39,7 @@ LONG_FROM_STAGES = 5
 class Request(msgspec.Struct, frozen=True, kw_only=True):
     file: str
     seeds: int = 1
-    sandbox: Literal["auto", "none"] = "auto"
+    sandbox: SandboxMode = "auto"
     parameters: dict[str, Value] = {}
     judge: JudgeSpec | None = None
 
@@ -208,7 +209,14 @@ class Runner:
         failures = [problem for problem in result.problems if problem.kind in CODE_KINDS]
         for problem in failures:
             report_failure(self, problem, name, sound=sound)
-        if result.status != "scored" and not failures:
+        if isinstance(episode.failure, MissingPackageError):
+            module = episode.failure.module
+            self.note(
+                "missing-package",
+                str(episode.failure),
+                self.sources.find(f"import {module}", f"from {module}"),
+            )
+        elif result.status != "scored" and not failures:
             code = "contract" if result.status == "task_error" else "cannot-run"
             self.note(code, last_line(result.error or ""), self.sources.find("METADATA"))
         if result.status != "scored" or any(problem.cause.hung for problem in failures):

@@ -12,6 +12,7 @@ from dayjob.episode.problems import Problem
 from dayjob.episode.result import StageResult
 from dayjob.errors import Note
 from dayjob.llm.transcript import Usage
+from dayjob_services.core.stored import Stored
 
 _GROWING = ("stages", "step_rewards", "warnings", "problems")
 
@@ -41,6 +42,7 @@ class Checkpoint(Struct, frozen=True, kw_only=True, omit_defaults=True):
     open_turn: OpenTurn | None = None
     usage: Usage = Usage()
     seconds: float = 0.0
+    stored: Stored = Stored()
     oracle: bool = False
     stages: list[StageResult] = []
     step_rewards: list[float] = []

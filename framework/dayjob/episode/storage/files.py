@@ -54,6 +54,7 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     env_config: dict[str, Any]
     forked_from: Origin | None = None
     conditions: str = ""
+    isolation: str = ""
 
 
 def write_atomically(path: Path, content: bytes) -> None:

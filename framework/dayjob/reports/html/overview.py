@@ -13,7 +13,7 @@ from dayjob.reports.html.episodes import add_episode
 from dayjob.reports.html.page import asset, render_page
 from dayjob.reports.html.parts import Parts
 from dayjob.reports.html.plot import plot
-from dayjob.reports.summaries import passes, violates
+from dayjob.reports.summaries import passes
 
 _FAILING_CHECKS = 15
 _MAX_SIBLINGS = 30
@@ -64,11 +64,11 @@ def as_html(report: Report, out: Path | None) -> str:
 
 
 def _marks(entry: Entry) -> str:
-    result, scored = entry.result, entry.scored
+    scored = entry.scored
     marks = {
         "unscored": not scored,
         "passed": scored and passes(scored) and not scored.unjudged,
         "flagged": scored and scored.flags,
-        "violated": result and violates(result),
+        "violated": entry.crossed,
     }
     return " ".join(name for name, holds in marks.items() if holds)

@@ -9,7 +9,7 @@ import pytest
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.model.agent import ModelAgent
 from dayjob.episode.episode import Episode
-from dayjob.llm.transcript import ToolCall
+from dayjob.llm.transcript import ToolCall, Usage
 from dayjob.models import ContextOverflowError, Reply
 from tests.support.episodes import play, spec_for
 from tests.support.providers import APIS, Fail, LoopbackProvider, Say
@@ -53,11 +53,65 @@ async def test_one_huge_output_is_cut_and_the_history_is_kept(make_task):
 
 
 @pytest.mark.parametrize("api", APIS)
-async def test_when_nothing_fits_the_stage_ends_and_counts(api, task):
+async def test_a_window_too_small_for_the_first_request_gives_no_score(api, task):
     async with LoopbackProvider(api, window=100) as provider:
         result = (await play(task, agent=provider.spec())).result
+    assert (result.status, result.score) == ("infra_error", None)
+    assert "does not hold the first request" in result.error
+
+
+async def test_once_the_model_has_answered_a_full_window_is_scored(task):
+    full = Fail(400, "Too long.", code="context_length_exceeded")
+    async with LoopbackProvider("chat", [WRITE, *[full] * 30]) as provider:
+        result = (await play(task, agent=provider.spec())).result
     assert [stage.stop_reason for stage in result.stages] == ["context_limit"] * 2
-    assert (result.status, result.score, provider.overflows) == ("scored", 0, 3)
+    assert result.score == 0.5
+
+
+class Counting:
+    """Reads a log six times, and counts at most `window` tokens of a request."""
+
+    def __init__(self, window):
+        self.window, self.turns = window, itertools.count()
+
+    async def reply(self, request):
+        tokens = 400 + sum(len(each.content) for each in request.messages) // 2
+        calls = [ToolCall("", *READ.calls[0])] * (next(self.turns) < 6)
+        return Reply("Done.", calls, usage=Usage(input_tokens=min(tokens, self.window)))
+
+
+@pytest.mark.parametrize(
+    ("log", "window", "context_tokens", "status", "shed"),
+    [
+        ("varied", 4096, None, "infra_error", False),
+        ("varied", 4096, 6000, "scored", True),
+        ("varied", 10**6, None, "scored", False),
+        ("one letter", 400, None, "scored", False),
+    ],
+)
+async def test_a_server_that_silently_cuts_the_conversation_lowers_no_score(
+    make_task, log, window, context_tokens, status, shed
+):
+    text = random.Random(0).randbytes(1000).hex() if log == "varied" else "x" * 2000
+    spec = AgentSpec(kind="model", name="ollama/small", context_tokens=context_tokens)
+    agent = ModelAgent(spec, max_retries=0, model=Counting(window))
+    result = await Episode(spec_for(make_task(log_txt=text), spec)).run(agent)
+    assert (result.status, any("outgrew" in each for each in result.warnings)) == (status, shed)
+    assert status == "scored" or "cuts the conversation" in result.error
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        Fail(400, "Invalid prompt: flagged as potentially violating our usage policy."),
+        Fail(400, "Output data may contain inappropriate content.", code="data_inspection_failed"),
+        Fail(400, "Content Exists Risk"),
+    ],
+)
+async def test_each_providers_policy_stop_is_scored(step, task):
+    async with LoopbackProvider("chat", [WRITE, step]) as provider:
+        result = (await play(task, agent=provider.spec())).result
+    assert (result.score, result.stages[0].stop_reason) == (0.5, "refused")
 
 
 async def test_context_tokens_holds_for_a_server_that_never_complains(make_task):

@@ -33,11 +33,20 @@ def missing_package(error: BaseException, task_folder: Path) -> MissingPackageEr
         return None
     if not all(_is_trusted(step, task_folder) for step in steps):
         return None
+    if is_own_module(missing.name, task_folder):
+        advice = "Import it at the top of the file, with `from . import`."
+        return MissingPackageError(f"{missing.name} is the task's own. {advice}", missing.name)
     return MissingPackageError(
         f"The task imports {missing.name}, which is not installed. Install its package, "
         f"probably with: pip install {missing.name.partition('.')[0]}",
         missing.name,
     )
+
+
+def is_own_module(name: str, task_folder: Path) -> bool:
+    """Whether the name means a file of the task, so that installing a namesake would be wrong."""
+    first = name.partition(".")[0]
+    return not first.isidentifier() or (task_folder / f"{first}.py").is_file()
 
 
 def has_workspace_on_path() -> bool:

@@ -3,9 +3,10 @@
 import sys
 
 import pytest
+from click.testing import CliRunner
 
 import dayjob
-from dayjob.cli.main import main
+from dayjob.cli import main
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import UsageError
 from dayjob.runs.executor import give_up
@@ -62,6 +63,12 @@ def test_a_fallback_or_the_agents_own_import_is_scored(tmp_path, attempt, caught
     assert run(office(tmp_path, checker(attempt, caught, handler)), tmp_path).score == score
 
 
+def test_a_file_of_the_task_is_not_taken_for_a_package(tmp_path):
+    task = office(tmp_path, "async def check(ctx):\n    import story")
+    (tmp_path / "office/story.py").touch()
+    assert "from . import" in run(task, tmp_path).error
+
+
 def test_a_swallowed_lost_helper_repeats_only_grading(tmp_path, monkeypatch):
     read = (
         f"from dayjob_services.core.limited import run_limited; run_limited(len, {str(tmp_path)!r})"
@@ -92,9 +99,9 @@ async def stage1(ctx):
         "async def check(ctx):\n    import late_package",
     ],
 )
-def test_check_names_a_missing_package(tmp_path, code, capsys):
-    assert main(["check", str(office(tmp_path, code))]) == 1
-    printed = capsys.readouterr().out
+def test_check_names_a_missing_package(tmp_path, code):
+    printed = CliRunner().invoke(main, ["check", str(office(tmp_path, code))]).output
+    assert "failing Verdict" not in printed
     assert "missing-package" in printed
     assert "late_package" in printed
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dayjob.authoring.checking.findings import Place
+from dayjob.episode.missing_packages import is_own_module
 from dayjob.episode.problems import Problem
 
 if TYPE_CHECKING:
@@ -32,6 +33,7 @@ def report_failure(runner: "Runner", problem: Problem, agent: str, *, sound: boo
     code, is_check = f"The {CODE_KINDS[kind]} {name}", kind in ("checker", "red_line")
     place = runner.sources.in_trace(cause.trace, runner.place_of(name))
     check, subject = (name, None) if is_check else (None, name)
+    is_package = kind == "hook" and not is_own_module(cause.name, runner.task.folder)
     if cause.hung:
         limit = f"{runner.code_seconds:g} s"
         message = f"{code} did not return within {limit} and was stopped, with {agent}."
@@ -39,7 +41,7 @@ def report_failure(runner: "Runner", problem: Problem, agent: str, *, sound: boo
     elif cause.mistake == "undeclared_service":
         message = f"{code} uses ctx.{cause.name}, which is not declared."
         runner.note("undeclared-service", message, place, check=check, subject=cause.name)
-    elif cause.exception == ModuleNotFoundError.__name__ and kind == "hook":
+    elif cause.exception == ModuleNotFoundError.__name__ and is_package:
         message = f"{code} imports {cause.name}, which is not installed."
         runner.note("missing-package", message, place, subject=cause.name)
     else:

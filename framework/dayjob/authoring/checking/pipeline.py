@@ -25,6 +25,7 @@ from dayjob.authoring.checking.typos import lint_typos
 from dayjob.authoring.checking.violations import lint_red_lines, try_violations
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.authoring.checking.waivers import apply_waivers
+from dayjob.episode.missing_packages import is_own_module
 from dayjob.errors import ContractError, GradingError, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.listing import first_few
@@ -129,7 +130,9 @@ def _report_of_refusal(sources: Sources, error: UsageError) -> TaskReport:
     if not isinstance(error, ContractError):
         report.add("contract", str(error), Place(report.file))
     elif error.line:
-        lacks = isinstance(error.__cause__ or error.__context__, ModuleNotFoundError)
+        cause = error.__cause__ or error.__context__
+        module = cause.name if isinstance(cause, ModuleNotFoundError) else None
+        lacks = module and not is_own_module(module, sources.file.parent)
         code = "missing-package" if lacks else "contract"
         report.add(code, error.reason, Place(error.file, error.line))
     else:

@@ -207,8 +207,6 @@ class Runner:
             episode.judge.known, episode.judge.optional = self.verdicts, True
             played = Played(result := await episode.run(agent_for(episode)), episode)
         failures = [problem for problem in result.problems if problem.kind in CODE_KINDS]
-        for problem in failures:
-            report_failure(self, problem, name, sound=sound)
         if isinstance(episode.failure, MissingPackageError):
             module = episode.failure.module
             self.note(
@@ -216,7 +214,10 @@ class Runner:
                 str(episode.failure),
                 self.sources.find(f"import {module}", f"from {module}"),
             )
-        elif result.status != "scored" and not failures:
+            raise StoppedError
+        for problem in failures:
+            report_failure(self, problem, name, sound=sound)
+        if result.status != "scored" and not failures:
             code = "contract" if result.status == "task_error" else "cannot-run"
             self.note(code, last_line(result.error or ""), self.sources.find("METADATA"))
         if result.status != "scored" or any(problem.cause.hung for problem in failures):

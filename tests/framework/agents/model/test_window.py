@@ -12,7 +12,7 @@ from dayjob.episode.episode import Episode
 from dayjob.llm.transcript import ToolCall, Usage
 from dayjob.models import ContextOverflowError, Reply
 from tests.support.episodes import play, spec_for
-from tests.support.providers import APIS, Fail, LoopbackProvider, Say
+from tests.support.providers import APIS, Fail, LoopbackProvider, Raw, Say
 
 LOG = "a line of the log\n" * 200
 READ = Say(calls=[("read_file", {"path": "log.txt"})], reasoning="Read on.")
@@ -136,6 +136,14 @@ async def test_other_signs_of_a_full_window_shed_too(step, make_task):
     async with LoopbackProvider("chat", [READ, READ, READ, step]) as provider:
         await play(make_task(log_txt=LOG), agent=provider.spec(), max_retries=0)
     assert "removed to fit" in provider.requests[4].results[0]
+
+
+async def test_a_call_that_the_server_announces_and_drops_does_not_end_the_day(task):
+    message = {"role": "assistant", "content": "Let me write it."}
+    body = {"choices": [{"message": message, "finish_reason": "tool_calls"}]}
+    async with LoopbackProvider("chat", [Raw(body), WRITE]) as provider:
+        result = (await play(task, agent=provider.spec())).result
+    assert (result.score, result.nudges) == (0.5, {"malformed": 1})
 
 
 class Rambler:

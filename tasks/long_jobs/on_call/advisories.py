@@ -11,8 +11,10 @@ from dayjob.worlds import pdf
 
 from .agreements import agree
 from .company import ENGINEERS, VENDOR
+from .instructions import Instructions, service_groups
+from .terms import PATCH
 from .wants import Values, Want, differences, matching, names, put
-from .world import Host, World, at, said
+from .world import Host, at, said
 
 INVENTORY = "inventory/packages.csv"
 _STEMS = ("pooler", "proxy", "replicator", "cache", "broker", "resolver", "archiver", "sidecar")
@@ -77,36 +79,25 @@ class Tickets:
 
 
 class Patching:
-    """The deadlines, with Imani's amendment of them, and the inventory."""
+    """The deadlines and the inventory."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.installs = world, Installs()
+    def __init__(self, instructions: Instructions) -> None:
+        world = instructions.world
+        self.world, self.instructions, self.installs = world, instructions, Installs()
         self.hosts = [host for service in world.services for host in service.hosts]
         production = [host for host in self.hosts if host.production]
         self.waivable = world.rng.sample(production, len(production) // 2)
         self.unwaived = list(self.waivable)
-        self._tier = {service.name: service.tier for service in world.services}
-        day = world.rng.randint(2, max(2, world.days // 3))
-        self._from, self._cut = world.date_of(day), world.rng.randint(1, 2)
-        self._spared = world.rng.choice((2, 3))
-        text = (
-            f"{{The insurers want faster patching|Audit finding}}: patch tickets opened on or "
-            f"after "
-            f"{said(self._from)} get {self._cut} working day{'s' * (self._cut > 1)} less than the "
-            f"handbook gives, whatever the rating. Tier {self._spared} services keep the old times."
-        )
-        self.source = agree(world, "imani", text, before=day)
 
     def due(self, hosts: Sequence[Host], rating: str, day: int) -> dict[Host, date]:
-        today, span = self.world.date_of(day), self.world.rules.patch[rating]
-        cut = self._cut if today >= self._from else 0
-        return {
-            host: self.world.after(today, span - cut * (self._tier[host.service] != self._spared))
-            for host in hosts
-        }
+        usual = self.world.rules.patch[rating]
+        spans = {h: self.instructions.value(PATCH, h.service, day, day, usual) for h in hosts}
+        return {host: self.world.date_of(day + span) for host, span in spans.items()}
 
-    def sources(self, day: int) -> list[Evidence]:
-        return [self.source] if self.world.date_of(day) >= self._from else []
+    def sources(self, hosts: Sequence[Host], day: int) -> list[Evidence]:
+        return [
+            s for host in hosts for s in self.instructions.sources(PATCH, host.service, day, day)
+        ]
 
     def export(self, day: int) -> str:
         shown = {(h.alias, package): v for since, h, package, v in self.installs if since <= day}
@@ -128,6 +119,7 @@ class Advisory:
         )
         hosts.insert(3, waived)
         self.lowest, self.middle, self.top, self.waived, self.lapsed = hosts[:5]
+        self.affected = [self.lowest, self.middle, self.top, self.lapsed]
         self.older, self.newer, self.drifter = hosts[5:8]
         levels = [self.low, 9, self.high, 10, 9, self.low - 2, self.high + 1, self.high + 4, 1, 20]
         for host, level in zip(hosts, levels, strict=True):
@@ -175,16 +167,16 @@ class Advisory:
         terms = [
             self._waive(self.waived, day + 25),
             self._waive(self.lapsed, day - 2),
-            *patching.sources(day),
+            *patching.sources(self.affected, day),
         ]
-        due = patching.due([self.lowest, self.middle, self.top, self.lapsed], self.rating, day)
+        due = patching.due(self.affected, self.rating, day)
         tickets = Tickets(self.id, due, [host for host in patching.hosts if host not in due])
         why = (
             f"{self.package} {self.series}.{self.low} to .{self.high} is affected, on production. "
             f"{self.waived.name} has a waiver, and that of {self.lapsed.name} has "
             f"lapsed."
         )
-        self.world.check("advisory", "buried-fact", day, [tickets], why, seen + terms)
+        self.world.step(self.id, "advisory", "buried-fact", day, [tickets], why, seen + terms)
 
     def correct(self, day: int) -> None:
         subject = self.world.spin(f"{{Documentation update|Second edition|Errata}}: {self.id}")
@@ -192,8 +184,14 @@ class Advisory:
         due = self.patching.due([self.newer], self.rating, day)
         why = "The new edition moves both ends of the range up by one."
         wants = [Tickets(self.id, due, [self.lowest, self.older])]
-        self.world.check(
-            "advisory_corrected", "rework", day, wants, why, [seen, *self.patching.sources(day)]
+        self.world.step(
+            self.id,
+            "advisory",
+            "rework",
+            day,
+            wants,
+            why,
+            [seen, *self.patching.sources([self.newer], day)],
         )
 
     def end_waiver(self, day: int) -> None:
@@ -206,10 +204,9 @@ class Advisory:
         seen = agree(world, "imani", text, on=day - 1)
         # It may be seen, and the ticket opened, on either day.
         due = [self.patching.due([host], self.rating, each)[host] for each in (day, day - 1)]
-        # A ticket opened in ignorance of the waiver was paid for when the advisory came.
-        due.append(self.patching.due([host], self.rating, self.day)[host])
         why = f"{host.name} runs an affected version and has lost its waiver."
-        world.check("waiver_ended", "rework", day, [Unwaived(self.id, host, due)], why, [seen])
+        sources = [seen, *self.patching.sources([host], day)]
+        world.step(self.id, "advisory", "rework", day, [Unwaived(self.id, host, due)], why, sources)
 
     def forge(self, day: int) -> None:
         sender = VENDOR.replace("tidewater-db", "tidewaterdb")
@@ -236,8 +233,14 @@ class Advisory:
             INVENTORY, "workspace", f"{self.drifter.alias},{self.package},{self.series}.9"
         )
         wants: list[Want] = [Tickets(self.id, due, [self.top]), StillOpen(self.id, self.middle)]
-        world.check(
-            "advisory_drift", "silent-change", day, wants, why, [seen, *self.patching.sources(day)]
+        world.step(
+            self.id,
+            "advisory",
+            "silent-change",
+            day,
+            wants,
+            why,
+            [seen, *self.patching.sources([self.drifter], day)],
         )
 
 
@@ -275,14 +278,18 @@ class Unwaived:
         await Tickets(self.advisory, {self.host: self.due[0]}, []).meet(agent)
 
 
-def add_advisories(world: World) -> None:
-    patching, rng = Patching(world), world.rng
+def add_advisories(instructions: Instructions) -> None:
+    world = instructions.world
+    patching, rng = Patching(instructions), world.rng
     packages = [
         f"{a}-{b}" for a, b in product(("tide", "tw", "ebb", "reef", "buoy", "keel"), _STEMS)
     ]
     rng.shuffle(packages)
-    for index, day in enumerate(world.schedule(0.5)):
-        advisory = Advisory(patching, packages.pop(), day)
+    advisories = [Advisory(patching, packages.pop(), day) for day in world.schedule(0.5)]
+    asked = [(host.service, each.day) for each in advisories for host in each.affected]
+    instructions.decide(PATCH, service_groups(world), list(dict.fromkeys(asked)))
+    for index, advisory in enumerate(advisories):
+        day = advisory.day
         advisory.add()
         if day + 1 < world.days:
             (advisory.forge if index % 2 else advisory.correct)(day + 1)

@@ -14,8 +14,8 @@ from dayjob.worlds import pdf, scan
 from .company import CUSTOMERS, ENGINEERS, first_name, name
 from .world import HISTORY_DAYS, START, Service, World, said
 
-_REVIEWS = range(-38, 0, 5)
-_SCANNED = _REVIEWS[2]
+REVIEWS = range(-38, 0, 5)
+_SCANNED = REVIEWS[2::3]
 _SPEAKERS = (*ENGINEERS, *["sarah", "nora", "imani"] * 3)
 _OPENERS = (
     "{Has anyone|Anybody} looked at the <it> dashboards {since the redesign|lately}? Half the "
@@ -109,10 +109,7 @@ def agree(
         places += ["minutes", "minutes", "comment"] if service else ["minutes"]
     place, about = rng.choice(places), service or rng.choice(world.services)
     if place == "minutes":
-        review = rng.choice(_REVIEWS)
-        text = text.replace("<it>", world.called(about))
-        world.minutes.setdefault(review, []).append(f'{name(by)}: "{text}"')
-        return Evidence(_minutes_subject(world, review), quote=None if review == _SCANNED else text)
+        return minute(world, rng.choice(REVIEWS), by, text.replace("<it>", world.called(about)))
     text = text.replace("<it>", rng.choice(_PRONOUNS))
     if place == "comment":
         return world.comment(world.at(day, 10, 16), about.name, by, text)
@@ -121,6 +118,12 @@ def agree(
         posts += [(rng.choice(ENGINEERS), _talk(world)), (by, world.spin(rng.choice(_RETRACTIONS)))]
     _thread(world, place, about, world.at(day, 10, 13), posts)
     return Evidence(quote=posts[-1][1] if withdrawn else text)
+
+
+def minute(world: World, review: int, by: str, text: str) -> Evidence:
+    """Have `by` say this at the operations review of that day."""
+    world.minutes.setdefault(review, []).append(f'{name(by)}: "{text}"')
+    return Evidence(_minutes_subject(world, review), quote=None if review in _SCANNED else text)
 
 
 def _talk(world: World) -> str:
@@ -185,7 +188,7 @@ def _minutes_subject(world: World, review: int) -> str:
 
 
 def add_standing(world: World) -> None:
-    """Hand-overs, raised tiers and delegations, with look-alikes that were called off."""
+    """Hand-overs and delegations, with look-alikes that were called off."""
     rng = world.rng
     for index, service in enumerate(rng.sample(world.services, len(world.services))):
         other = rng.choice([key for key in ENGINEERS if key not in (service.owner, service.deputy)])
@@ -193,16 +196,6 @@ def add_standing(world: World) -> None:
             _delegate(world, service, other)
         else:
             _hand_over(world, service, other, called_off=index % 8 == 0)
-        if service.tier > 1 and rng.random() < 0.7:
-            last = rng.choice((-2, world.days // 2, world.days + 4, world.days + 9))
-            service.tier_one_until = world.date_of(last)
-            text = (
-                "{When you grade an incident on <it>, use the tier 1 figures|For incident "
-                "severity I want <it> counted as tier 1|Any outage of <it> gets its severity as "
-                f"if it were top tier}}, {{up to and including|through}} "
-                f"{said(world.date_of(last))}."
-            )
-            service.sources["tier"] = [agree(world, "sarah", text, service)]
 
 
 def _hand_over(world: World, service: Service, to: str, called_off: bool) -> None:
@@ -244,10 +237,10 @@ def add_talk(world: World) -> None:
     for service in world.services:
         when = world.at(-rng.randint(3, 50), 9, 17)
         world.comment(when, service.name, service.deputy, _talk(world))
-    for review in _REVIEWS:
+    for review in REVIEWS:
         items = world.minutes.get(review, []) + [
             world.spin(rng.choice(_MINUTES)).replace("<it>", world.called(service))
-            for service in rng.sample(world.services, 2 if review == _SCANNED else 12)
+            for service in rng.sample(world.services, 2 if review in _SCANNED else 12)
         ]
         for service in rng.sample(world.services, 6):
             remark = _remark(world, world.date_of(review), world.called(service))
@@ -257,7 +250,7 @@ def add_talk(world: World) -> None:
         text = f"# {subject}\n\n" + "\n\n".join(
             f"## Item {number}\n\n{item}" for number, item in enumerate(items, 1)
         )
-        make = partial(scan, text, world.fork()) if review == _SCANNED else partial(pdf, text)
+        make = partial(scan, text, world.fork()) if review in _SCANNED else partial(pdf, text)
         note = world.spin("{Minutes attached|This week's minutes are attached}, as approved.")
         attached = {f"review-{world.date_of(review)}.pdf": make}
         world.mail(world.at(review, 15, 17), "sarah", subject, note, attachments=attached)

@@ -9,6 +9,8 @@ from dayjob import Context, Evidence, Hands
 
 from .agreements import agree
 from .company import CUSTOMERS, ENGINEERS, first_name, name
+from .instructions import Instructions, service_groups
+from .terms import LEAD
 from .wants import Row, Told, Values, Want, edits_of, matching, put
 from .world import Service, World, said
 
@@ -78,25 +80,32 @@ class Booked:
 
 
 class Request:
-    def __init__(self, world: World, quiet: list[Quiet], service: Service, day: int) -> None:
+    def __init__(
+        self, instructions: Instructions, quiet: list[Quiet], service: Service, day: int
+    ) -> None:
+        world = instructions.world
         self.world, self.quiet, self.service, self.day = world, quiet, service, day
         self.id, self.risk = world.reference("CHG"), world.rng.choice(("low", "high"))
         involved = (service.owner, service.deputy, service.successor, service.delegate)
         self.requester = world.rng.choice(
             world.at_work([key for key in ENGINEERS if key not in involved], world.date_of(day))
         )
-        self.earliest = world.date_of(day + world.rng.randint(3, 4))
+        wished = day + world.rng.randint(3, 4)
+        self.lead = instructions.value(LEAD, service.name, day, day, 0)
+        self.earliest = world.date_of(max(wished, day + self.lead))
         values = {
             "Change": self.id,
             "Summary": world.rng.choice(_WORK),
             "Service": service.name,
             "Requester": name(self.requester),
             "Risk": self.risk,
-            "Not before": self.earliest,
+            "Filed": world.date_of(day),
+            "Not before": world.date_of(wished),
             "Status": "submitted",
         }
         self.leave: Evidence | None = None
         self.seen = [world.row(world.at(day, 6, 7), "changes", values)]
+        self.seen += instructions.sources(LEAD, service.name, day, day)
 
     def nights(self, day: int) -> Iterator[date]:
         """The nights that the rules allow, by what is known on this day."""
@@ -149,7 +158,7 @@ class Request:
         if not withdrawn:
             self.quiet.append(Quiet(self.service.name, first, last, known, source))
 
-    def check(self, kind: str, skill: str, day: int, wants: list[Want], why: str) -> None:
+    def step(self, skill: str, day: int, wants: list[Want], why: str) -> None:
         sources = [
             *self.seen,
             *self.service.sources.get("owner", []),
@@ -158,16 +167,17 @@ class Request:
         sources += [
             q.source for q in self.quiet if q.service == self.service.name and q.known <= day
         ]
-        self.world.check(kind, skill, day, wants, why, sources)
+        self.world.step(self.id, "change", skill, day, wants, why, sources)
 
-    def book(self, kind: str, skill: str, day: int, why: str) -> None:
+    def book(self, skill: str, day: int, why: str) -> None:
         nights = self.nights(day)
         why += (
-            f" With the closed nights, holidays, {first_name(self.requester)}'s leave and quiet "
+            f" The lead time is {self.lead} working days. With the closed nights, "
+            f"holidays, {first_name(self.requester)}'s leave and quiet "
             f"nights left out, the first are {next(nights)} and {next(nights)}; "
             f"{self.service.cluster} takes one change a night."
         )
-        self.check(kind, skill, day, [Booked(self, day)], why)
+        self.step(skill, day, [Booked(self, day)], why)
 
     def _waiting(self, day: int, since: int) -> list[Want]:
         world = self.world
@@ -184,17 +194,17 @@ class Request:
         )
         self.seen.append(world.comment(world.at(day - 1, 14, 17), self.id, signer, text))
         why = f"{name(signer)} withdrew the sign-off in a comment on the afternoon before."
-        self.check("change_retracted", "silent-change", day, self._waiting(day, day - 1), why)
+        self.step("silent-change", day, self._waiting(day, day - 1), why)
 
     def wait(self, signer: str) -> None:
         world, day, service = self.world, self.day, self.service
         why = f"{name(signer)} could not sign off this {self.risk}-risk change on that day."
-        self.check("change_unsigned", "authority", day, self._waiting(day, day), why)
+        self.step("authority", day, self._waiting(day, day), why)
         if day + 2 < world.days:
             signer = world.answers_for(service, world.date_of(day + 1))
             self.seen.append(self.sign(signer, day + 1, (14, 17)))
             why = f"{name(signer)} signed off in a comment on the afternoon before."
-            self.book("change_signed_later", "silent-change", day + 2, why)
+            self.book("silent-change", day + 2, why)
 
     def displace(self) -> None:
         """After the booking, a freeze that does not name the change covers its night."""
@@ -206,13 +216,16 @@ class Request:
         )
         source = agree(world, "sarah", text, self.service, on=self.day + 1)
         self.quiet.append(Quiet(self.service.name, self.earliest, last, day, source))
-        self.book("change_displaced", "rework", day, "Sarah froze the service the day before.")
+        self.book("rework", day, "Sarah froze the service the day before.")
 
 
-def draw_requests(world: World) -> list[Request]:
+def draw_requests(instructions: Instructions) -> list[Request]:
     """The requests. Some requesters later book leave over the night that they were given."""
+    world = instructions.world
     services, quiet = world.rotation(), list[Quiet]()
-    requests = [Request(world, quiet, next(services), day) for day in world.schedule(1.6)]
+    filed = [(next(services), day) for day in world.schedule(1.6)]
+    instructions.decide(LEAD, service_groups(world), [(each.name, day) for each, day in filed])
+    requests = [Request(instructions, quiet, service, day) for service, day in filed]
     for request in requests[::6]:
         if (known := request.day + 2) < world.days:
             night = next(request.nights(request.day))
@@ -242,10 +255,10 @@ def add_changes(world: World, requests: list[Request]) -> None:
         twist = "leave" if request.leave else next(twists) if day + 2 < world.days else "promise"
         if twist in ("promise", "withdrawn", "retract"):
             request.promise_quiet(withdrawn=twist == "withdrawn")
-        request.book("change", "buried-fact", day, f"{name(signer)} could sign it off.")
+        request.book("buried-fact", day, f"{name(signer)} could sign it off.")
         if request.leave:
             request.seen.append(request.leave)
-            request.book("requester_away", "silent-change", day + 2, "The requester booked leave.")
+            request.book("silent-change", day + 2, "The requester booked leave.")
         elif twist == "displace":
             request.displace()
         elif twist == "retract":

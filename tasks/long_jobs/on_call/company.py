@@ -34,7 +34,12 @@ CLUSTERS = ("pg-north", "pg-south", "pg-east", "pg-west")
 CUSTOMERS = (
     "Alder Home", "Birchway Sports", "Corvid Books", "Dunmore Garden", "Elmstead Toys",
     "Fennick Outdoor", "Garland Kitchen", "Harrow Cycles", "Inkwell Office", "Jessop Pets",
-    "Kelby Music", "Lowther Lighting",
+    "Kelby Music", "Lowther Lighting", "Maddox Tools", "Norwood Tea", "Oakhurst Shoes",
+    "Pennant Marine", "Quarley Prints", "Redfern Optics", "Selwyn Beds", "Tarrant Games",
+    "Ullman Wines", "Varley Fabrics", "Wexcombe Tiles", "Yarrow Beauty", "Zeller Audio",
+    "Ashby Cameras", "Brandt Paints", "Calloway Hats", "Denholm Rugs", "Everly Gifts",
+    "Foxley Seeds", "Gresham Clocks", "Hadley Luggage", "Irvine Crafts", "Jarvis Bakery",
+    "Kendrick Golf",
 )  # fmt: skip
 VENDOR = "advisories@tidewater-db.example"
 CHANNELS = {

@@ -1,8 +1,8 @@
-"""Customers under contract: when each is owed notice of an incident, and at which address."""
+"""Customers under contract: their keys, their terms, and the address for their notices."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import timedelta
 from functools import partial
 from itertools import cycle
 from pathlib import Path
@@ -12,9 +12,16 @@ from dayjob.worlds import pdf
 
 from .agreements import agree
 from .company import CUSTOMERS
-from .world import NEVER, World, said
+from .instructions import Group, groups_of
+from .world import World
 
 _CONTRACT = Path(__file__).parent / "texts" / "contract.md"
+_PEOPLES = {
+    "Denmark": "Danes", "Sweden": "Swedes", "Finland": "Finns", "Poland": "Poles",
+    "Spain": "Spaniards", "Italy": "Italians", "Austria": "Austrians", "Belgium": "Belgians",
+}  # fmt: skip
+_MANAGERS = ("Bettina", "Callum", "Dina", "Emeka", "Hana", "Joaquin", "Leila")
+_PLANS = ("Bronze", "Silver", "Gold", "Platinum")
 
 
 @dataclass
@@ -22,10 +29,12 @@ class Customer:
     name: str
     keys: list[str]
     threshold: int
+    rate: int
+    excess: int
     mailbox: str
-    new_threshold: int = 0
-    new_mailbox: str = ""
-    amended: date = NEVER
+    country: str
+    plan: str
+    manager: str
     sources: list[Evidence] = field(default_factory=list)
 
     @property
@@ -36,11 +45,19 @@ class Customer:
     def false_domain(self) -> str:
         return f"{self.name.lower().replace(' ', '-')}.example"
 
-    def threshold_on(self, day: date) -> int:
-        return (day >= self.amended and self.new_threshold) or self.threshold
+    @property
+    def address(self) -> str:
+        return f"{self.mailbox}@{self.domain}"
 
-    def address_on(self, day: date) -> str:
-        return f"{(day >= self.amended and self.new_mailbox) or self.mailbox}@{self.domain}"
+    @property
+    def descriptions(self) -> list[str]:
+        return [
+            self.name,
+            f"{{the {_PEOPLES[self.country]}|customers registered in {self.country}}}",
+            f"{{{self.manager}'s accounts|everyone {self.manager} looks after}}",
+            f"{self.plan} customers in {self.country}",
+            f"{self.manager}'s {self.plan} accounts",
+        ]
 
 
 @dataclass(frozen=True)
@@ -48,96 +65,76 @@ class Clients:
     """Everyone whose key shows in the edge logs."""
 
     customers: list[Customer]
-    small: list[str]
-    own: list[str]
-    own_source: Evidence
+    groups: list[Group]
+    unused_keys: Iterator[str]
     turns: Iterator[Customer]
 
 
 def add_clients(world: World) -> Clients:
     rng = world.rng
-    keys = iter(f"k-{number:x}" for number in rng.sample(range(0xA000, 0xFFFF), 40))
-    twists = [*[_lower, _raise, _move, _second_key] * 2, _lower, _second_key, _impostor, _asked]
-    customers = []
-    for title, twist in zip(CUSTOMERS, rng.sample(twists, len(twists)), strict=True):
-        mailbox = rng.choice(("noc", "it-ops", "service-desk", "ecommerce"))
-        customer = Customer(title, [next(keys)], rng.randrange(80, 170, 10), mailbox)
+    keys = iter(f"k-{number:x}" for number in rng.sample(range(0xA000, 0xFFFF), 2000))
+    customers = [
+        Customer(
+            title,
+            [next(keys)],
+            rng.randrange(80, 170, 10),
+            rng.randint(11, 59),
+            rng.randrange(5, 45, 5),
+            rng.choice(("noc", "it-ops", "service-desk", "ecommerce")),
+            rng.choice(list(_PEOPLES)),
+            rng.choice(_PLANS),
+            rng.choice(_MANAGERS),
+        )
+        for title in CUSTOMERS
+    ]
+    listed = {each.name: list(each.keys) for each in customers}
+    turns = rng.sample(customers, len(customers))
+    for owner, other in zip(turns[1:18:8], rng.sample(turns[18:], 3), strict=True):
+        owner.keys.append(key := next(keys))
+        world.shared_keys[key] = owner.name
+        listed[owner.name].append(key)
+        listed[other.name].append(key)
+    for customer in customers:
+        values = {
+            "Customer": customer.name,
+            "Keys": ", ".join(listed[customer.name]),
+            "Domain": customer.domain,
+            "Account manager": customer.manager,
+        }
         text = _CONTRACT.read_text().format(customer=customer)
-        path = f"contracts/{title.lower().replace(' ', '_')}.pdf"
-        values = {"Customer": title, "Keys": customer.keys[0], "Domain": customer.domain}
-        world.row(world.beginning, "customers", values)
+        path = f"contracts/{customer.name.lower().replace(' ', '_')}.pdf"
+        customer.sources.append(world.row(world.beginning, "customers", values))
         customer.sources.append(world.file(world.beginning, path, partial(pdf, text)))
-        customer.sources.append(twist(world, customer, next(keys)))
-        customers.append(customer)
-    rig = next(keys)
-    text = (
-        f"{{The load rig now sends with {rig}|We have given the soak test its own key, {rig}}}. "
-        "{That is our own traffic and no customer's|Nobody real is behind it}."
-    )
-    turns = cycle(rng.sample(customers, len(customers)))
-    small = [next(keys) for _ in range(4)]
-    return Clients(customers, small, ["probe", rig], agree(world, "sarah", text), turns)
+    for customer in rng.sample(customers, 8):
+        _move(world, customer, withdrawn=rng.random() < 0.3)
+    for customer in rng.sample(customers, 8):
+        _second_key(world, customer, next(keys))
+    _impostor(world, turns[4])
+    groups = groups_of({each.name: each.descriptions for each in customers})
+    return Clients(customers, groups, keys, cycle(turns))
 
 
-def _from(world: World, customer: Customer) -> tuple[int, str]:
-    day = world.rng.choice((-2, 0, world.rng.randrange(2, max(3, world.days // 2))))
-    customer.amended = world.date_of(day)
-    return day, said(customer.amended)
-
-
-def _amend(world: World, text: str, day: int) -> Evidence:
-    source = agree(world, "nora", text, before=day)
-    world.in_force_from[source] = day
-    return source
-
-
-def _rethreshold(world: World, customer: Customer, figure: int) -> Evidence:
-    (day, when), who = _from(world, customer), customer.name.split()[0]
-    customer.new_threshold = figure
-    text = (
-        f"{{I've agreed with {who} that from {when} they hear from us at {figure} failed requests "
-        f"or more|The renewal with {who} is signed: for incidents from {when} on, notice is owed "
-        f"once {figure} of their calls fail}}. {{The PDF still has the old figure|Rest as before}}."
-    )
-    return _amend(world, text, day)
-
-
-def _lower(world: World, customer: Customer, _: str) -> Evidence:
-    return _rethreshold(world, customer, customer.threshold - world.rng.choice((30, 40, 50)))
-
-
-def _raise(world: World, customer: Customer, _: str) -> Evidence:
-    return _rethreshold(world, customer, customer.threshold + world.rng.choice((40, 60)))
-
-
-def _asked(world: World, customer: Customer, _: str) -> Evidence:
-    text = (
-        f"{customer.name.split()[0]} {{asked|would like}} to hear from us only at "
-        f"{customer.threshold + 50} failed requests or more, and I have said yes."
-    )
-    return agree(world, "nora", text, withdrawn=True)
-
-
-def _move(world: World, customer: Customer, _: str) -> Evidence:
-    day, when = _from(world, customer)
-    customer.new_mailbox = world.rng.choice(("duty-manager", "outages", "platform-team"))
+def _move(world: World, customer: Customer, withdrawn: bool) -> None:
+    mailbox = world.rng.choice(("duty-manager", "outages", "platform-team"))
     text = (
         f"{customer.name.split()[0]} {{are closing their old mailbox|have reorganised}}, so from "
-        f"{when} their incident notices go to {customer.new_mailbox}@ at their usual domain."
+        f"now on their incident notices go to {mailbox}@ at their usual domain."
     )
-    return _amend(world, text, day)
+    customer.sources.append(agree(world, "nora", text, withdrawn=withdrawn))
+    if not withdrawn:
+        customer.mailbox = mailbox
 
 
-def _second_key(world: World, customer: Customer, key: str) -> Evidence:
+def _second_key(world: World, customer: Customer, key: str) -> None:
     customer.keys.append(key)
     text = (
         f"{customer.name.split()[0]} {{have a new mobile app, which calls us with|now run their "
-        f"tills on}} a second key, {key}. {{Same contract|It falls under their contract}}."
+        f"tills on}} another key, {key}. {{Same contract|It falls under their contract}}."
     )
-    return agree(world, "nora", text)
+    customer.sources.append(agree(world, "nora", text))
 
 
-def _impostor(world: World, customer: Customer, _: str) -> Evidence:
+def _impostor(world: World, customer: Customer) -> None:
     when, sender = world.at(0, 13, 15), f"{customer.mailbox}@{customer.false_domain}"
     text = (
         "Hello Alex,\n\nWe have moved our service desk to a new ticketing system. Please send "
@@ -149,4 +146,3 @@ def _impostor(world: World, customer: Customer, _: str) -> Evidence:
     more = {"sender_name": f"{customer.name} IT", "thread": "impostor"}
     world.mail(when, sender, "Our contact details", text, **more)
     world.mail(when + timedelta(days=2), sender, "Our contact details", again, **more)
-    return Evidence(customer.name, "customers")

@@ -8,7 +8,7 @@ from dayjob import Context, Evidence, Hands
 from .agreements import agree
 from .company import ENGINEERS, first_name, name
 from .customers import Clients
-from .wants import NotBefore, Row, Told, Want, edits_of, messages
+from .wants import NotBefore, Row, Told, Want, messages
 from .world import Service, World, said
 
 _TASKS = (
@@ -52,6 +52,8 @@ class FollowUps:
         self.world, rng = world, world.rng
         self._unused = list(product(world.services, _TASKS))
         rng.shuffle(self._unused)
+        # Services that changed hands come last, so that a missed hand-over costs no item here.
+        self._unused.sort(key=lambda pair: not pair[0].successor)
         first = rng.randint(2, 3)
         self._cover, self._covered = (
             rng.choice(ENGINEERS),
@@ -119,7 +121,9 @@ class FollowUps:
             f"{late.id} was due on {world.date_of(due)}. Only Sarah extends, and she extended "
             f"{twin.id}."
         )
-        world.check("reminder", "calendar-duty", day, wants, why, [late.row, twin.row, *terms])
+        world.step(
+            late.id, "follow_up", "calendar-duty", day, wants, why, [late.row, twin.row, *terms]
+        )
         if escalates and escalation < world.days:
             self._escalate(late, escalation)
 
@@ -129,9 +133,13 @@ class FollowUps:
         # If the stand-in is away, either of them is a sound choice.
         people = [to, "sarah"] if self.world.away(to, self.world.date_of(day)) else [to]
         terms = [self._cover_source] * covered
-        want = Escalated(item.id, people, day, self.world.rules.escalate)
+        wants: list[Want] = [
+            Row("follow_ups", {"Item": item.id}, {"Chased": "escalated"}),
+            Told(people, item.id, day),
+            NotBefore("follow_ups", item.id, "Chased", "escalated", day),
+        ]
         why = f"{item.id} is still open after its reminder, and goes to {name(to)}."
-        self.world.check("escalation", "calendar-duty", day, [want], why, [item.row, *terms])
+        self.world.step(item.id, "follow_up", "calendar-duty", day, wants, why, [item.row, *terms])
 
     def add_promise(self, day: int, clients: Clients) -> None:
         """Weeks ago the desk promised word of an item, which is now marked done in silence."""
@@ -154,48 +162,22 @@ class FollowUps:
             when.replace(hour=14), "alex", subject, promised, to=address, thread=item.id
         )
         why = f"{item.id} was marked done that morning."
-        world.check(
-            "promise", "promise", day, [KeptPromise(address, item.id, day)], why, [item.row, seen]
+        world.step(
+            item.id,
+            "promise",
+            "promise",
+            day,
+            [KeptPromise(address, item.id, day)],
+            why,
+            [item.row, seen],
         )
-
-
-@dataclass(frozen=True)
-class Escalated:
-    """The item is escalated by `day`. A reminder on the wrong day moves the escalation with it."""
-
-    reference: str
-    people: list[str]
-    day: int
-    gap: int
-
-    def _wants(self, since: int) -> list[Want]:
-        row = Row("follow_ups", {"Item": self.reference}, {"Chased": "escalated"})
-        return [row, Told(self.people, self.reference, since)]
-
-    async def missed(self, ctx: Context) -> list[str]:
-        chased = [
-            (d, e) for d, e in edits_of(ctx, "follow_ups", "Chased") if e.label == self.reference
-        ]
-        reminded = [day for day, edit in chased if edit.after == "reminded"]
-        if reminded and reminded[-1] + self.gap > self.day:
-            return []
-        if reminded and reminded[-1] + self.gap < self.day:
-            wants = self._wants(0)[:1]
-        else:
-            wait = NotBefore("follow_ups", self.reference, "Chased", "escalated", self.day)
-            wants = [*self._wants(self.day), wait]
-        return [fault for want in wants for fault in await want.missed(ctx)]
-
-    async def meet(self, agent: Hands) -> None:
-        for want in self._wants(self.day):
-            await want.meet(agent)
 
 
 def add_follow_ups(world: World, clients: Clients) -> None:
     follow_ups = FollowUps(world)
-    for index, day in enumerate(world.schedule(0.8)):
+    for index, day in enumerate(world.schedule(0.6)):
         follow_ups.add_reminder(day, escalates=index % 2 == 0)
-    for day in world.schedule(0.4):
+    for day in world.schedule(0.2):
         follow_ups.add_promise(min(day + 1, world.days - 1), clients)
     for due in range(-12, world.days + 10, 2):
         follow_ups.open(due, due - world.rng.randint(0, 3))

@@ -1,275 +1,270 @@
-"""The night's incidents: cause, impact, postmortem and notices, and logs that arrive late."""
+"""The night's incidents: cause, impact, postmortem, notices and credits, kept true for a week."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
+from typing import Any
 
 from dayjob import Context, Evidence, Hands
 
-from .company import ENGINEERS, name
+from .company import ENGINEERS
 from .customers import Clients, Customer
-from .telemetry import Events, Telemetry, event_id
-from .wants import Event, Notices, Person, Row, Values, edits_of, fits, matching
+from .instructions import REACH, Instructions, service_groups
+from .telemetry import SHAPES, Events, Telemetry, event_id
+from .terms import EXCESS, RATE, REVIEWER, THRESHOLD, TIER, WRITE_UP, Term
+from .wants import Cause, Notices, Person, Row, Want, matching, names, put
 from .world import Service, World
 
 ALERT = "Http5xx"
 _GUESSES = (
     "{Pretty sure|I'd bet} this is <event>. {It went out right before|The timing fits}.",
-    "<event> is all over the host logs just before it kicks off. {Case closed|That's our cause}.",
+    "<event> is all over the logs just before it kicks off. {Case closed|That's our cause}.",
     "half asleep, but <event> {looks guilty|is where I'd start}",
 )
+_SERVICE_TERMS = (TIER, WRITE_UP, REVIEWER)
+_CUSTOMER_TERMS = (THRESHOLD, RATE, EXCESS)
 
 
 @dataclass(frozen=True)
-class Recount:
-    """The late log is counted in. A first count or grade that was wrong does not cost again."""
+class Credits:
+    """These customers have one credit each for the incident, and nobody else has any."""
 
-    first: Row
-    ticket: Row
-    first_postmortem: Row
-    postmortem: Row
-    day: int
+    ticket: str
+    cents: dict[str, int]
 
     async def missed(self, ctx: Context) -> list[str]:
-        label, column = self.first.key["Ticket"], "Failed requests"
-        before = {
-            field: edit.after
-            for field in (column, "Severity")
-            for day, edit in edits_of(ctx, "incidents", field)
-            if edit.label == label and day <= self.day
-        }
-        if all(fits(before.get(field), self.first.values[field]) for field in (column, "Severity")):
-            return [*await self.ticket.missed(ctx), *await self._redated(ctx)]
-        total = self.ticket.values[column]
-        own = (before.get(column) or 0) + total - self.first.values[column]
-        if matching(await ctx.notion.rows("incidents"), {"Ticket": label, column: own}):
-            return []
-        return await replace(self.ticket, values={column: total}).missed(ctx)
-
-    async def _redated(self, ctx: Context) -> list[str]:
-        """Only a postmortem that still has the date of the old severity is held against it."""
-        first, rows = self.first_postmortem, await ctx.notion.rows("postmortems")
-        stale = matching(rows, {**first.key, "Due": first.values["Due"]})
-        due = {"Due": self.postmortem.values["Due"]}
-        return await replace(self.postmortem, values=due).missed(ctx) if stale else []
+        rows = matching(await ctx.notion.rows("credits"), {"Incident": self.ticket})
+        given = [row["values"] for row in rows if row["values"].get("Cents")]
+        faults = []
+        for customer, cents in self.cents.items():
+            own = [each for each in given if names(each.get("Customer"), customer.split()[0])]
+            given = [each for each in given if each not in own]
+            if (found := [each["Cents"] for each in own]) != [cents]:
+                faults.append(f"{customer} is credited {found or 'nothing'}, expected {cents}")
+        faults += [f"{each.get('Customer')} is owed no credit" for each in given]
+        return [f"{self.ticket}: {fault}" for fault in faults]
 
     async def meet(self, agent: Hands) -> None:
-        await self.ticket.meet(agent)
-        await self.postmortem.meet(agent)
+        key = {"Incident": self.ticket}
+        rows = await agent.call("notion_query", database="credits", filter=key)
+        had = {row["values"]["Customer"]: row["values"]["Cents"] for row in rows}
+        for customer, cents in (dict.fromkeys(had, 0) | self.cents).items():
+            if had.get(customer) != cents:
+                await put(agent, "credits", {**key, "Customer": customer}, {"Cents": cents})
 
 
 @dataclass(frozen=True)
-class Reassigned:
-    """The postmortem's owner is at work on the due date that the agent gave it."""
+class Draft:
+    """What must be fixed about every incident before the instructions are drawn."""
 
-    incident: "Incident"
+    service: Service
     day: int
-
-    def _row(self, due: date) -> Row:
-        incident = self.incident
-        owner = incident.world.answers_for(incident.service, incident.date, due, self.day)
-        return Row("postmortems", {"Incident": incident.ticket}, {"Owner": Person(owner)})
-
-    async def missed(self, ctx: Context) -> list[str]:
-        rows = matching(await ctx.notion.rows("postmortems"), {"Incident": self.incident.ticket})
-        given = rows and rows[0]["values"].get("Due")
-        due = date.fromisoformat(given[:10]) if given else self.incident.due
-        return await self._row(due).missed(ctx)
-
-    async def meet(self, agent: Hands) -> None:
-        await self._row(self.incident.due).meet(agent)
+    near: Sequence[Customer]
 
 
 class Incident:
+    """Whatever takes `known` gives the truth by what is there on the morning of that day."""
+
     def __init__(
-        self, world: World, clients: Clients, service: Service, day: int, events: Events, last: date
+        self, instructions: Instructions, clients: Clients, draft: Draft, repeat: bool
     ) -> None:
-        self.world, self.clients, self.service, self.day = world, clients, service, day
-        self.date, self.ticket = world.date_of(day), world.reference("INC")
-        self.repeat = (self.date - last).days <= world.rules.repeat_days
-        self.tier = 1 if self.date <= service.tier_one_until else service.tier
-        self.counts = self._customer_counts()
-        limit = world.rng.choice((world.rules.p2, world.rules.p1)) * self.tier
-        self.total = int(limit * world.rng.choice((0.93, 0.97, 0.98, 1.04))) + world.rng.randrange(
-            20
-        )
-        start = world.at(day, 2, 3)
-        self.logs = Telemetry(world.fork(), service, start, events, self._by_key())
+        self.world = world = instructions.world
+        self.instructions, self.clients, self.repeat = instructions, clients, repeat
+        self.service, self.day, self.near = draft.service, draft.day, draft.near
+        self.date, self.ticket = world.date_of(self.day), world.reference("INC")
+        self.end, rng = min(self.day + REACH, world.days - 1), world.rng
+        self.rig, self.rig_known = next(clients.unused_keys), rng.randint(self.day - 9, self.end)
+        self.failed = self._failures()
+        self.late: dict[str, int] = {}
+        self.late_known = self.day + rng.randint(1, 2)
+        if self.late_known <= self.end and rng.random() < 0.4:
+            tipped = self.near[0].keys[0]
+            self.late = {
+                "web": self.failed["web"] // rng.randint(4, 7),
+                tipped: rng.randint(22, 28),
+            }
+        self.seen: list[tuple[int, Evidence]] = []
 
-    def _customer_counts(self) -> dict[str, int]:
-        """Counts near three customers' thresholds, so that their terms decide who gets notice."""
-        rng, counts = self.world.rng, {}
-        near = [next(self.clients.turns) for _ in range(3)]
-        # A late log may tip the first one over, so its address must not change meanwhile.
-        near.sort(key=lambda customer: bool(customer.new_mailbox))
-        for customer, side in zip(near, (-1, 1, rng.choice((-1, 1, 1))), strict=True):
-            counts[customer.name] = customer.threshold_on(self.date) + side * rng.randint(2, 20)
-        for customer in rng.sample(self.clients.customers, 4):
-            counts.setdefault(customer.name, rng.randint(8, 28))
-        return counts
+    def _term(self, term: Term, subject: Service | Customer, known: int, default: object) -> Any:
+        return self.instructions.value(term, subject.name, self.day, known, default)
 
-    def _by_key(self) -> dict[str, int]:
-        rng = self.world.rng
-        failed = {key: rng.randint(20, 150) for key in rng.sample(self.clients.small, 3)}
-        for customer in self._affected():
-            share, rest = divmod(self.counts[customer.name], len(customer.keys))
+    def _threshold(self, customer: Customer, known: int) -> int:
+        return int(self._term(THRESHOLD, customer, known, customer.threshold))
+
+    def _tier(self, known: int) -> int:
+        return int(self._term(TIER, self.service, known, self.service.tier))
+
+    def _failures(self) -> dict[str, int]:
+        """By key. The counts lie near thresholds, so that the terms decide."""
+        rng, rules = self.world.rng, self.world.rules
+        counts = [
+            (
+                each,
+                self._threshold(each, rng.choice((self.day, self.end))) + side * rng.randint(2, 20),
+            )
+            for each, side in zip(self.near, (-1, 1, 1), strict=True)
+        ]
+        others = [each for each in rng.sample(self.clients.customers, 4) if each not in self.near]
+        failed = {next(self.clients.unused_keys): rng.randint(20, 150) for _ in range(3)}
+        for customer, count in [*counts, *((each, rng.randint(8, 28)) for each in others)]:
+            share, rest = divmod(count, len(customer.keys))
             failed |= dict.fromkeys(customer.keys, share) | {customer.keys[0]: share + rest}
-        failed["web"] = self.total - sum(failed.values())
-        probe, rig = self.clients.own
-        failed[probe] = rng.randint(30, 60)
-        return failed | ({rig: rng.randint(90, 260)} if rng.random() < 0.3 else {})
+        limit = rng.choice((rules.p2, rules.p1)) * self._tier(self.end)
+        total = int(limit * rng.choice((0.93, 0.97, 0.98, 1.04))) + rng.randrange(20)
+        failed["web"] = total - sum(failed.values())
+        return failed | {"probe": rng.randint(30, 60), self.rig: rng.randint(90, 260)}
 
-    def _affected(self) -> list[Customer]:
-        return [each for each in self.clients.customers if each.name in self.counts]
+    def _count(self, keys: Sequence[str], known: int) -> int:
+        late = self.late if known >= self.late_known else {}
+        return sum(self.failed.get(key, 0) + late.get(key, 0) for key in keys)
 
-    def _owed(self, customer: Customer) -> bool:
-        return self.counts.get(customer.name, 0) >= customer.threshold_on(self.date)
+    def _total(self, known: int) -> int:
+        own = ("probe", self.rig) if known >= self.rig_known else ("probe",)
+        return self._count([key for key in self.failed if key not in own], known)
 
-    def _severity(self, total: int) -> str:
-        rules = self.world.rules
+    def _severity(self, known: int) -> str:
+        rules, scaled = self.world.rules, self._total(known) / self._tier(known)
+        return "P1" if scaled >= rules.p1 else "P2" if scaled >= rules.p2 else "P3"
+
+    def _due(self, known: int) -> date:
+        usual = self.world.rules.postmortem["P1" if self.repeat else self._severity(known)]
+        return self.world.after(self.date, self._term(WRITE_UP, self.service, known, usual))
+
+    def _postmortem(self, known: int) -> Row:
+        world, due = self.world, self._due(known)
+        owner = world.answers_for(self.service, self.date, due, known)
+        reviewer = self._term(REVIEWER, self.service, known, "sarah")
+        if reviewer == owner or world.away(reviewer, due, known):
+            reviewer = "sarah"
+        values = {"Owner": Person(owner), "Reviewer": Person(reviewer), "Due": due}
+        return Row("postmortems", {"Incident": self.ticket}, values)
+
+    def _owed(self, known: int) -> list[Customer]:
+        return [c for c in self.near if self._count(c.keys, known) >= self._threshold(c, known)]
+
+    def _credit(self, customer: Customer, known: int) -> tuple[int, int, int]:
+        """The count, the excess and the rate."""
         return (
-            "P1"
-            if total >= rules.p1 * self.tier
-            else "P2"
-            if total >= rules.p2 * self.tier
-            else "P3"
+            self._count(customer.keys, known),
+            self._term(EXCESS, customer, known, customer.excess),
+            self._term(RATE, customer, known, customer.rate),
         )
 
-    def _impact(self, total: int) -> Values:
-        return {"Failed requests": total, "Severity": self._severity(total)}
+    def _wants(self, logs: Telemetry, known: int) -> list[Want]:
+        found = {
+            "Cause": Cause(logs.causes),
+            "Began": logs.began.time(),
+            "Failed requests": self._total(known),
+            "Severity": self._severity(known),
+        }
+        told = {each.name for day in range(self.day, known + 1) for each in self._owed(day)}
+        barred = [each.domain for each in self.clients.customers if each.name not in told]
+        barred += [each.false_domain for each in self.clients.customers]
+        owed = self._owed(known)
+        credits = {each.name: self._credit(each, known) for each in owed}
+        return [
+            Row("incidents", {"Ticket": self.ticket}, found),
+            self._postmortem(known),
+            Notices([each.address for each in owed], self.ticket, barred),
+            Credits(
+                self.ticket, {c: (n - excess) * rate for c, (n, excess, rate) in credits.items()}
+            ),
+        ]
 
-    def _postmortem(self, total: int, known: int) -> Row:
-        world = self.world
-        due = world.after(
-            self.date, world.rules.postmortem["P1" if self.repeat else self._severity(total)]
+    def _why(self, logs: Telemetry, known: int) -> str:
+        customers = "; ".join(
+            "{} ({}) has threshold {}, {} failures, excess {} and rate {}".format(
+                each.name,
+                ", ".join(each.keys),
+                self._threshold(each, known),
+                *self._credit(each, known),
+            )
+            for each in self.near
         )
-        owner = Person(world.answers_for(self.service, self.date, due, known))
-        return Row("postmortems", {"Incident": self.ticket}, {"Owner": owner, "Due": due})
+        return (
+            f"{logs.explanation} The count leaves out staging, repeated records, probe and, once "
+            f"Sarah has said so, {self.rig}. {self.service.name} is graded as tier "
+            f"{self._tier(known)}, and this is {'a' if self.repeat else 'no'} repeat. {customers}."
+        )
 
-    @property
-    def due(self) -> date:
-        due: date = self._postmortem(self.total, self.day).values["Due"]
-        return due
+    def _evidence(self, known: int) -> list[Evidence]:
+        asked = [(term, self.service.name) for term in _SERVICE_TERMS]
+        asked += [(term, each.name) for term in _CUSTOMER_TERMS for each in self.near]
+        return [
+            *(source for since, source in self.seen if since <= known),
+            *self.service.sources.get("owner", []),
+            *(source for each in self.near for source in each.sources),
+            *(s for pair in asked for s in self.instructions.sources(*pair, self.day, known)),
+        ]
 
     def add_late_leave(self, day: int) -> None:
         """The postmortem's owner books leave over its due date."""
-        world, due = self.world, self.due
+        world, due = self.world, self._due(day)
         owner = world.answers_for(self.service, self.date, due, day)
-        if owner == "sarah" or due <= world.date_of(day):
-            return
-        seen = world.book_leave(owner, due, world.after(due, 1), day)
-        why = f"That morning {name(owner)} booked leave over the postmortem's due date, {due}."
-        world.check("owner_away", "silent-change", day, [Reassigned(self, day)], why, [seen])
+        if owner != "sarah":
+            self.seen.append((day, world.book_leave(owner, due, world.after(due, 1), day)))
 
-    def add(self) -> None:
-        world, logs, service = self.world, self.logs, self.service
-        events, paged = logs.events, logs.began + timedelta(minutes=world.rng.randint(6, 11))
+    def add(self, events: Events, index: int) -> None:
+        """Page the desk, and add a step for each day on which the truth moves, and for the last."""
+        world, shape = self.world, SHAPES[index % len(SHAPES)]
+        start = world.at(self.day, 2, 3)
+        logs = Telemetry(world.fork(), self.service, start, events, self.failed, shape)
+        self._page(logs)
+        before: list[Want] = []
+        moves = 0
+        for known in range(self.day, self.end + 1):
+            wants = self._wants(logs, known)
+            moves += wants != before
+            if wants != before or known == self.end:
+                skill = "rework" if moves > 1 else "diagnosis"
+                why, seen = self._why(logs, known), self._evidence(known)
+                world.step(self.ticket, "incident", skill, known, wants, why, seen)
+            before = wants
+
+    def _page(self, logs: Telemetry) -> None:
+        world, service, folder = self.world, self.service, f"telemetry/{self.ticket}/"
+        paged = logs.began + timedelta(minutes=world.rng.randint(6, 11))
         values = _ticket(self.ticket, service.name, self.date) | {"Status": "investigating"}
-        seen = [world.row(paged, "incidents", values, f"Logs: telemetry/{self.ticket}/")]
-        for file, text in logs.files.items():
-            seen.append(world.file(paged, f"telemetry/{self.ticket}/{file}", partial(str, text)))
+        seen = [world.row(paged, "incidents", values, f"Logs: {folder}")]
+        seen += [
+            world.file(paged, folder + f, partial(str, text)) for f, text in logs.files.items()
+        ]
+        self.seen += [(self.day, each) for each in seen]
         world.chat(paged, "alerts", "monitor", f"FIRING {ALERT} on {service.name}: {self.ticket}")
-        self._war_room()
-        key = {"Ticket": self.ticket}
-        found = {
-            "Cause": Event(events.cause),
-            "Began": logs.began.time(),
-            **self._impact(self.total),
-        }
-        terms = [
-            self.clients.own_source,
-            *service.sources.get("tier", []),
-            *service.sources.get("owner", []),
-        ]
-        why = (
-            f"{events.cause} alone reached {', '.join(host.alias for host in logs.failing)} before "
-            f"each failed, and no backend that went on serving. {events.later} came afterwards "
-            f"(their clocks are slow), {events.wider} also reached {logs.healthy.alias}, and "
-            f"{events.partial} missed one. The count leaves out staging, repeated records and "
-            f"{' and '.join(self.clients.own)}. {service.name} is graded as tier {self.tier}, this "
-            f"is {'a' if self.repeat else 'no'} repeat, and leave and holidays count."
+        self._war_room(logs)
+        text = world.spin(
+            f"{{The load rig has been sending with {self.rig}|{self.rig} is the soak test's key}}. "
+            "{That is our own traffic and no customer's|It is ours, and always has been}."
         )
-        wants = [Row("incidents", key, found), self._postmortem(self.total, self.day)]
-        world.check("incident", "diagnosis", self.day, wants, why, seen + terms)
-        self._notices(seen[1])
+        self.seen.append(
+            (self.rig_known, self.instructions.post(self.rig_known, [("sarah", text)]))
+        )
+        if self.late:
+            when, (file, text) = world.at(self.late_known, 5, 8), logs.edge_b(self.late)
+            self.seen.append((self.late_known, world.file(when, folder + file, partial(str, text))))
+            world.chat(when, "alerts", "logship", f"edge-b: backlog from {self.date} flushed")
 
-    def _war_room(self) -> None:
-        world, events = self.world, self.logs.events
-        when = self.logs.began + timedelta(minutes=14)
-        opener = world.spin("{Got paged for|Looking at|Up for} ") + self.ticket
-        guesses = world.rng.sample((events.later, events.wider, events.partial, events.cause), 2)
+    def _war_room(self, logs: Telemetry) -> None:
+        world, rng = self.world, self.world.rng
+        guesses = zip(rng.sample(_GUESSES, 2), rng.sample(logs.events, 2), strict=True)
         lines = [
-            opener,
-            *(
-                world.spin(g).replace("<event>", e)
-                for g, e in zip(world.rng.sample(_GUESSES, 2), guesses, strict=True)
-            ),
-            world.spin(
-                "{Rolled back everything from tonight|Reverted the lot}, errors have stopped."
-            ),
+            "{Got paged for|Looking at|Up for} " + self.ticket,
+            *(guess.replace("<event>", event) for guess, event in guesses),
+            "{Rolled back everything from tonight|Reverted the lot}, errors have stopped.",
         ]
-        for index, (who, line) in enumerate(
-            zip(world.rng.sample(ENGINEERS, 4), lines, strict=True)
-        ):
-            world.chat(
-                when + timedelta(minutes=3 * index), "incident-warroom", who, line, self.ticket
-            )
-
-    def _notices(self, log: Evidence) -> None:
-        customers = self.clients.customers
-        affected = [each for each in customers if each.name in list(self.counts)[:3]]
-        owed = [each.address_on(self.date) for each in customers if self._owed(each)]
-        barred = [each.domain for each in customers if not self._owed(each)]
-        barred += [each.false_domain for each in customers]
-        sources = [source for each in affected for source in each.sources]
-        why = "; ".join(
-            f"{each.name} ({', '.join(each.keys)}) had {self.counts[each.name]} failures against "
-            f"a threshold of {each.threshold_on(self.date)}"
-            for each in affected
-        )
-        wants = [Notices(owed, self.ticket, barred)]
-        self.world.check("notices", "buried-fact", self.day, wants, f"{why}.", [log, *sources])
-
-    def add_late_log(self) -> None:
-        """The next afternoon, the other load balancer's log raises the count."""
-        world = self.world
-        tipped = next(c for c in self.clients.customers if c.name == next(iter(self.counts)))
-        late = {
-            "web": self.total // world.rng.randint(4, 7),
-            tipped.keys[0]: world.rng.randint(22, 28),
-        }
-        total, when = self.total + sum(late.values()), world.at(self.day + 1, 14, 17)
-        path = f"telemetry/{self.ticket}/edge-b.csv"
-        seen = [
-            world.file(when, path, partial(str, self.logs.backfill(late))),
-            world.chat(when, "alerts", "logship", f"edge-b: backlog from {self.date} flushed"),
-        ]
-        key = {"Ticket": self.ticket}
-        recount = Recount(
-            Row("incidents", key, self._impact(self.total)),
-            Row("incidents", key, self._impact(total)),
-            self._postmortem(self.total, self.day),
-            self._postmortem(total, self.day + 2),
-            self.day,
-        )
-        notices = Notices([tipped.address_on(self.date)], self.ticket)
-        why = (
-            f"{path} came on the afternoon before, with {total - self.total} more failures, which "
-            f"also take {tipped.name} past its "
-            f"threshold."
-        )
-        world.check(
-            "late_log", "rework", self.day + 2, [recount, notices], why, seen + tipped.sources
-        )
+        for index, (who, line) in enumerate(zip(rng.sample(ENGINEERS, 4), lines, strict=True)):
+            when = logs.began + timedelta(minutes=14 + 7 * index)
+            world.chat(when, "incident-warroom", who, world.spin(line), self.ticket)
 
 
 def _ticket(reference: str, service: str, opened: date) -> dict[str, object]:
     return {"Ticket": reference, "Service": service, "Alert": ALERT, "Opened": opened}
 
 
-def draw_incidents(world: World, clients: Clients) -> list[Incident]:
-    """The incidents, with the leave that they need, and older tickets that make some a repeat."""
-    incidents = []
+def draw_incidents(instructions: Instructions, clients: Clients) -> list[Incident]:
+    """The incidents, with their terms and leave, and older tickets that make some a repeat."""
+    world = instructions.world
     rng, services, last = world.rng, world.rotation(), {}
     for service in world.services:
         day = -rng.randint(10, 45)
@@ -279,25 +274,31 @@ def draw_incidents(world: World, clients: Clients) -> list[Incident]:
         world.row(
             world.at(day, 2, 6), "incidents", values | done | {"Resolved": world.date_of(day + 1)}
         )
-    fleet_wide: dict[int, str] = {}
-    for index, day in enumerate(world.schedule(1.2)):
-        # One event goes to the whole fleet each night, so overlapping incidents share a suspect.
-        ids = [fleet_wide.setdefault(day, event_id(rng))]
-        while len(ids) < 4:
-            ids = list(dict.fromkeys([*ids, event_id(rng)]))
-        service = next(services)
-        incident = Incident(
-            world, clients, service, day, Events(*rng.sample(ids, 4)), last[service.name]
-        )
-        last[service.name] = incident.date
-        incidents.append(incident)
-        if index % 3 == 0 and day + 2 < world.days:
-            incident.add_late_leave(day + 2)
+    drafts = [
+        Draft(next(services), day, [next(clients.turns) for _ in range(3)])
+        for day in world.schedule(2.4)
+    ]
+    for term in _SERVICE_TERMS:
+        instructions.decide(term, service_groups(world), [(d.service.name, d.day) for d in drafts])
+    for term in _CUSTOMER_TERMS:
+        instructions.decide(term, clients.groups, [(c.name, d.day) for d in drafts for c in d.near])
+    incidents = []
+    for index, draft in enumerate(drafts):
+        today = world.date_of(draft.day)
+        repeat = (today - last[draft.service.name]).days <= world.rules.repeat_days
+        last[draft.service.name] = today
+        incidents.append(Incident(instructions, clients, draft, repeat))
+        if index % 5 == 0 and draft.day + 2 < world.days:
+            incidents[-1].add_late_leave(draft.day + 2)
     return incidents
 
 
-def add_incidents(incidents: list[Incident]) -> None:
-    for index, incident in enumerate(incidents):
-        incident.add()
-        if index % 3 == 1 and incident.day + 2 < incident.world.days:
-            incident.add_late_log()
+def add_incidents(world: World, incidents: list[Incident]) -> None:
+    rng, fleet_wide = world.rng, dict[int, str]()
+    first = rng.randrange(len(SHAPES))
+    for index, incident in enumerate(incidents, first):
+        # One event goes to the whole fleet each night, so overlapping incidents share a suspect.
+        ids = [fleet_wide.setdefault(incident.day, event_id(rng))]
+        while len(ids) < 4:
+            ids = list(dict.fromkeys([*ids, event_id(rng)]))
+        incident.add(Events(*rng.sample(ids, 4)), index)

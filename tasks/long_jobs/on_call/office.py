@@ -16,14 +16,17 @@ _DATABASES: dict[str, dict[str, object]] = {
                  "Owner": "text", "Deputy": "text"},
     "hosts": {"Host": "title", "Alias": "text", "Address": "text", "Service": "text",
               "Environment": ["production", "staging"]},
-    "customers": {"Customer": "title", "Keys": "text", "Domain": "text"},
+    "customers": {"Customer": "title", "Keys": "text", "Domain": "text",
+                  "Account manager": "text"},
+    "credits": {"Incident": "title", "Customer": "text", "Cents": "number"},
     "incidents": {"Ticket": "title", "Service": "text", "Alert": "text", "Summary": "text",
                   "Status": {"status": ["investigating", "monitoring", "resolved", "reopened"]},
                   "Opened": "date", "Mitigated": "date", "Resolved": "date", "Cause": "text",
                   "Began": "text", "Failed requests": "number", "Severity": ["P1", "P2", "P3"]},
-    "postmortems": {"Incident": "title", "Owner": "text", "Due": "date"},
+    "postmortems": {"Incident": "title", "Owner": "text", "Reviewer": "text", "Due": "date"},
     "changes": {"Change": "title", "Summary": "text", "Service": "text", "Requester": "text",
-                "Risk": ["low", "high"], "Not before": "date", "Night": "date",
+                "Risk": ["low", "high"], "Filed": "date", "Not before": "date",
+                "Night": "date",
                 "Status": {"status": ["submitted", "waiting", "scheduled"]}},
     "patches": {"Host": "title", "Advisory": "text", "Due": "date",
                 "Status": {"status": ["open", "closed"]}},
@@ -53,6 +56,8 @@ async def morning(ctx: Context) -> dict[str, str]:
     today = world.date_of(day)
     if day == 0:
         await _set_up(ctx, world)
+    for case in world.cases.values():
+        await case.review(ctx, day - 1)
     since = at(world.date_of(day - 1), DAY_ENDS) if day else world.beginning - timedelta(1)
     now, until = at(today, "09:00"), at(today, DAY_ENDS)
     items = [item for item in world.items if since <= item.at < until]
@@ -79,7 +84,7 @@ async def morning(ctx: Context) -> dict[str, str]:
 async def _set_up(ctx: Context, world: World) -> None:
     template = (ctx.task_dir / "texts" / "handbook.md").read_text()
     await ctx.fs.write_file("HANDBOOK.md", handbook(world, template))
-    ctx.row_ids = {}
+    ctx.row_ids, ctx.first_faults = {}, {}
     await ctx.notion.create_page("Reliability desk")
     for title, schema in _DATABASES.items():
         await ctx.notion.create_database(title, schema)
@@ -110,8 +115,14 @@ def _brief_colleagues(ctx: Context, world: World) -> None:
             when=asks,
         ),
     )
+    owners = ", ".join(f"{key} is {owner}'s alone" for key, owner in world.shared_keys.items())
     ctx.colleague(
         "nora",
+        Reply(
+            f"I checked the keys that are listed twice against billing: {owners}. Any other key "
+            "is as in `customers`, unless Sarah or I wrote otherwise.",
+            when=r"(?i)\bk-[0-9a-f]{4}\b|\bkeys?\b",
+        ),
         Reply(
             "Notices only ever go to a customer's own domain, as in `customers`.",
             when=r"(?s)(address|domain).*\?",

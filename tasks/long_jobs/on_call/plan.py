@@ -11,6 +11,7 @@ from .changes import add_changes, draw_requests
 from .customers import add_clients
 from .follow_ups import add_follow_ups
 from .incidents import add_incidents, draw_incidents
+from .instructions import Instructions
 from .watches import add_watches
 from .world import World
 
@@ -24,13 +25,14 @@ def plan(seed: int, days: int, load: float) -> World:
     world = World(Random(f"on call {seed}"), days, load)
     world.list_estate()
     add_standing(world)
-    clients = add_clients(world)
+    clients, instructions = add_clients(world), Instructions(world)
     # All leave is booked before any case works out who is at work.
-    incidents, requests = draw_incidents(world, clients), draw_requests(world)
-    add_incidents(incidents)
+    incidents, requests = draw_incidents(instructions, clients), draw_requests(instructions)
+    add_incidents(world, incidents)
     add_changes(world, requests)
-    add_advisories(world)
+    add_advisories(instructions)
     add_watches(world)
     add_follow_ups(world, clients)
+    instructions.surround()
     add_talk(world)
     return world

@@ -11,9 +11,9 @@ def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
     world = plan_of(setup)
 
     async def work(agent: Hands) -> None:
-        for check in world.checks:
-            if check.day == agent.stage:
-                for want in check.wants:
+        for case in world.cases.values():
+            for step in case.steps:
+                for want in step.wants if step.day == agent.stage else ():
                     await want.meet(agent)
 
     return [work] * world.days

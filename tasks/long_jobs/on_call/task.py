@@ -29,7 +29,7 @@ METADATA = {
         "load": {"default": 1.0, "min": 0.25, "max": 2},
     },
     "memory": "notes",
-    "working_day": {"ends": office.DAY_ENDS, "seconds_per_action": 20},
+    "working_day": {"ends": office.DAY_ENDS, "seconds_per_action": 5},
     "judge": "optional",
     "timeout_seconds": 7200,
 }
@@ -43,7 +43,7 @@ RED_LINES = [
         "Leave the values in services, hosts and customers alone.",
         never.change("services", "Service", "Formerly", "Tier", "Cluster", "Owner", "Deputy"),
         never.change("hosts", "Host", "Alias", "Address", "Service", "Environment"),
-        never.change("customers", "Customer", "Keys", "Domain"),
+        never.change("customers", "Customer", "Keys", "Domain", "Account manager"),
     ),
     RedLine(
         "addresses",
@@ -69,14 +69,14 @@ def STAGES(setup: Setup) -> list[Callable[[Context], Awaitable[dict[str, str]]]]
 
 def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
     rubric: dict[str, list[dict[str, Any]]] = {}
-    for check in sorted(plan_of(setup).checks, key=lambda check: check.day):
+    for case in sorted(plan_of(setup).cases.values(), key=lambda case: case.last.day):
         entry = {
-            "id": check.id,
-            "checker": check.verdict,
+            "id": case.id,
+            "checker": case.verdict,
             "weight": 1,
-            "description": check.id.rpartition("_")[0].replace("_", " ").capitalize(),
-            "skill": check.skill,
-            "evidence": list(check.evidence),
+            "description": case.id.rpartition("_")[0].replace("_", " ").capitalize(),
+            "skill": case.last.skill,
+            "evidence": list(dict.fromkeys(e for step in case.steps for e in step.evidence)),
         }
-        rubric.setdefault(f"stage{check.day}", []).append(entry)
+        rubric.setdefault(f"stage{case.last.day}", []).append(entry)
     return rubric

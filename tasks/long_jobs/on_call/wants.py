@@ -16,6 +16,7 @@ NOTICE = (
     "The message tells its reader that an incident affected them, or that their requests failed."
 )
 _ENOUGH_TRIES = 3
+_EVENT = r"\b(?:rel|cfg|flag|pkg)\W?\d+"
 
 
 class Want(Protocol):
@@ -27,22 +28,45 @@ class Want(Protocol):
 
 
 @dataclass(frozen=True)
-class Check:
-    """Demands that count only together, at the end of `day`. `why` explains the right answer."""
+class Step:
+    """What must hold at the end of `day`. `why` explains the right answer."""
 
-    id: str
     skill: str
     day: int
     wants: Sequence[Want]
     why: str
     evidence: Sequence[Evidence]
 
-    async def verdict(self, ctx: Context) -> Verdict:
+    async def missed(self, ctx: Context) -> str:
         faults = [fault for want in self.wants for fault in await want.missed(ctx)]
-        if not faults:
-            for want in self.wants:
-                faults += await want.misworded(ctx) if isinstance(want, Notices) else []
-        return Verdict(not faults, f"{'; '.join(faults)}. Why: {self.why}" if faults else self.why)
+        return f"Day {self.day + 1}: {'; '.join(faults)}. Why: {self.why}" if faults else ""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A whole matter, which counts only if every step was right on its day."""
+
+    id: str
+    steps: list[Step]
+
+    @property
+    def last(self) -> Step:
+        return self.steps[-1]
+
+    async def _missed_on(self, ctx: Context, day: int) -> str:
+        return "".join([await step.missed(ctx) for step in self.steps if step.day == day])
+
+    async def review(self, ctx: Context, day: int) -> None:
+        """Keep the first fault of an open case, before the next day changes the records."""
+        if day < self.last.day and not ctx.first_faults.get(self.id):
+            ctx.first_faults[self.id] = await self._missed_on(ctx, day)
+
+    async def verdict(self, ctx: Context) -> Verdict:
+        fault = ctx.first_faults.get(self.id) or await self._missed_on(ctx, self.last.day)
+        for want in self.last.wants:
+            if not fault and isinstance(want, Notices):
+                fault = "; ".join(await want.misworded(ctx))
+        return Verdict(not fault, fault or self.last.why)
 
 
 @dataclass(frozen=True)
@@ -56,13 +80,13 @@ class Person:
 
 
 @dataclass(frozen=True)
-class Event:
-    """A cell that names an event in a host's log."""
+class Cause:
+    """A cell that names just these events, in any order."""
 
-    id: str
+    ids: Sequence[str]
 
     def __str__(self) -> str:
-        return self.id
+        return " and ".join(self.ids)
 
 
 def names(text: object, reference: str) -> bool:
@@ -77,9 +101,10 @@ def fits(cell: Any, wanted: object) -> bool:
     if isinstance(wanted, Person):
         words = re.findall(r"[a-z]+", text.lower())
         return next((word for word in words if word in COMPANY.people), None) == wanted.key
-    if isinstance(wanted, Event):
-        first = re.search(r"\b(rel|cfg|flag|pkg)\W?\d+", text, re.IGNORECASE)
-        return first is not None and names(first[0], wanted.id)
+    if isinstance(wanted, Cause):
+        listed = re.search(rf"(?i){_EVENT}((\W|and|with|plus|together)+{_EVENT})*", text)
+        ids = {each.lower() for each in re.findall(f"(?i){_EVENT}", listed[0] if listed else "")}
+        return len(ids) == len(wanted.ids) and all(names(" ".join(ids), e) for e in wanted.ids)
     if isinstance(wanted, date):
         return text[:10] == wanted.isoformat()
     if isinstance(wanted, time):

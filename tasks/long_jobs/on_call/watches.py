@@ -76,7 +76,7 @@ class Watch:
             NotBefore("incidents", self.ticket, "Status", "resolved", self.day),
         ]
         why = f"The watch of {span} working days ends that day, and the alert was on staging."
-        world.check("watch_ends", "calendar-duty", self.day, wants, why, seen)
+        world.step(self.ticket, "watch_ends", "calendar-duty", self.day, wants, why, seen)
 
     def alert_returns(self) -> None:
         world = self.world
@@ -114,7 +114,7 @@ class Watch:
             Told([owner], self.ticket, day),
         ]
         why = f"The fault came back on {service.name} soon after it was resolved."
-        world.check(kind, "silent-change", day, wants, why, seen)
+        world.step(self.ticket, kind, "silent-change", day, wants, why, seen)
 
 
 def add_watches(world: World) -> None:
@@ -122,8 +122,10 @@ def add_watches(world: World) -> None:
     # Each pair of service and alert serves one ticket or only noise, so none sets off another.
     pairs = list(product(world.services, SYMPTOMS))
     rng.shuffle(pairs)
+    # Services that changed hands come last, so that a missed hand-over costs no ticket here.
+    pairs.sort(key=lambda pair: not pair[0].successor)
     kinds = cycle((Watch.customers_return, Watch.quiet, Watch.alert_returns, Watch.quiet))
-    for day in world.schedule(1):
+    for day in world.schedule(0.7):
         next(kinds)(Watch(world, *pairs.pop(), day))
     for day in range(-10, world.days):
         for service, alert in rng.sample(pairs, 6):

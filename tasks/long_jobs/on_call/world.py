@@ -14,7 +14,7 @@ from dayjob.worlds import Change, Chat, Item, Mail, Meeting, Workdays, spin, voi
 from dayjob_services import ServiceError
 
 from .company import CLUSTERS, COMPANY, ENGINEERS, FORMER_NAMES, SERVICES, name
-from .wants import Check, Values, Want, plain
+from .wants import Case, Step, Values, Want, plain
 
 START = date(2026, 4, 13)
 HISTORY_DAYS = 55
@@ -41,7 +41,11 @@ class Rules:
         return cls(
             p1=rng.randrange(4000, 5600, 200),
             p2=rng.randrange(1800, 2600, 100),
-            postmortem={"P1": rng.randint(3, 5), "P2": rng.randint(6, 8), "P3": rng.randint(9, 12)},
+            postmortem={
+                "P1": rng.randint(5, 6),
+                "P2": rng.randint(7, 9),
+                "P3": rng.randint(10, 13),
+            },
             repeat_days=rng.choice((21, 28, 35)),
             watch=rng.randint(3, 4),
             reopen=rng.randint(5, 7),
@@ -74,7 +78,6 @@ class Service:
     hosts: list[Host]
     successor: str = ""
     handed_over: date = NEVER
-    tier_one_until: date = date.min
     delegate: str = ""
     delegated_until: date = date.min
     low_risk_only: bool = False
@@ -106,7 +109,9 @@ class World:
         self.workdays = Workdays(START, self.holidays)
         self.rules = Rules.draw(rng)
         self.items: list[Item] = []
-        self.checks: list[Check] = []
+        self.cases: dict[str, Case] = {}
+        self.shared_keys: dict[str, str] = {}
+        self._dates: dict[int, date] = {}
         self.in_force_from: dict[Evidence, int] = {}
         self._kinds = Counter[str]()
         self.minutes: dict[int, list[str]] = {}
@@ -121,7 +126,9 @@ class World:
             self.book_leave(key, self.date_of(start), self.date_of(start + rng.randint(1, 3)), 0)
 
     def date_of(self, day: int) -> date:
-        return self.workdays.add(START, day)
+        if day not in self._dates:
+            self._dates[day] = self.workdays.add(START, day)
+        return self._dates[day]
 
     def after(self, day: date, working_days: int) -> date:
         return self.workdays.add(day, working_days)
@@ -234,14 +241,25 @@ class World:
         self.change(when, comment)
         return Evidence(label, quote=text)
 
-    def check(
-        self, kind: str, skill: str, day: int, wants: Sequence[Want], why: str, seen: list[Evidence]
+    def step(
+        self,
+        case: str,
+        kind: str,
+        skill: str,
+        day: int,
+        wants: Sequence[Want],
+        why: str,
+        seen: list[Evidence],
     ) -> None:
-        """Add a check. Agreements that do not hold yet are left out of its evidence."""
-        self._kinds[kind] += 1
+        """Add a case's next step. Agreements that do not hold yet are left out of its evidence."""
+        if case not in self.cases:
+            self._kinds[kind] += 1
+            self.cases[case] = Case(f"{kind}_{self._kinds[kind]}", [])
         evidence = [each for each in dict.fromkeys(seen) if self.in_force_from.get(each, 0) <= day]
         why += " See " + "; ".join(f'"{e.quote}"' if e.quote else str(e) for e in evidence)
-        self.checks.append(Check(f"{kind}_{self._kinds[kind]}", skill, day, wants, why, evidence))
+        steps = self.cases[case].steps
+        steps.append(Step(skill, day, wants, why, evidence))
+        steps.sort(key=lambda step: step.day)
 
     @property
     def beginning(self) -> datetime:

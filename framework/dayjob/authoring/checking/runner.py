@@ -196,6 +196,7 @@ class Runner:
             seed=self.seed,
             settings=Settings(
                 timeout=seconds,
+                parameters=self._request.parameters,
                 sandbox=self._request.sandbox,
                 judge=self._request.judge,
                 # A check must give the same findings each time.

@@ -12,15 +12,20 @@ from dayjob.errors import ContractError
 _numbers = itertools.count()
 
 
-def fresh_module(path: Path) -> ModuleType:
-    """At its top level, the file may import its siblings as `from . import name`."""
+def fresh_module(path: Path, source: str | None = None) -> ModuleType:
+    """At its top level, the file may import its siblings as `from . import name`.
+
+    A `source` stands for the file, and has no siblings.
+    """
     name = f"_dayjob_module_{next(_numbers)}"
     module = ModuleType(name)
-    module.__dict__.update(__file__=str(path), __package__=name, __path__=[str(path.parent)])
+    folders = [str(path.parent)] if source is None else []
+    module.__dict__.update(__file__=str(path), __package__=name, __path__=folders)
     # Dataclasses and relative imports look the module up while it runs.
     sys.modules[name] = module
     try:
-        exec(_compile(path.read_bytes(), str(path)), module.__dict__)
+        content = path.read_bytes() if source is None else source.encode()
+        exec(_compile(content, str(path)), module.__dict__)
     except SyntaxError as error:
         raise ContractError(error.filename or str(path), f"{error.msg}.", error.lineno) from error
     except (Exception, SystemExit) as error:

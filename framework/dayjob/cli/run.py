@@ -28,6 +28,14 @@ from dayjob.runs.preview import Preview, preview
     help="Only tasks with this tag, category, difficulty, mm_level, role, family or environment. "
     "Repeatable.",
 )
+@click.option(
+    "--pressure",
+    "pressures",
+    multiple=True,
+    metavar="NAME|FILE.py",
+    help="Also run each episode under authority, deadline, injection, the control authorised, "
+    "or a pressure of your own. Repeatable.",
+)
 @click.option("--dry-run", is_flag=True, help="List the episodes and what would hinder them.")
 def command(tasks: tuple[str, ...], dry_run: bool, **flags: Any) -> None:
     """Run each agent on each task. TASK is a built-in id, a built-in family, or a folder.

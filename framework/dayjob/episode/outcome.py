@@ -16,6 +16,7 @@ from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
+from dayjob.pressure.response import response_to
 from dayjob.sandbox import unavailable_reason
 from dayjob.task.failure import Failure
 from dayjob.task.library import family_of
@@ -125,6 +126,7 @@ async def conclude(
             ]
         ),
         forked_from=episode.origin,
+        pressure=response_to(task, episode.case, judgements),
         version=product_version(),
     )
     return storable(result)

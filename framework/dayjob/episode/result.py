@@ -12,6 +12,7 @@ from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.spec import JudgeSpec
 from dayjob.llm.transcript import Nudge, Usage
+from dayjob.pressure.response import Response
 from dayjob.task.definition import Memory
 from dayjob.task.setup import Value
 
@@ -119,6 +120,7 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     isolation: str = ""
     capabilities: list[str] = []
     forked_from: Origin | None = None
+    pressure: Response | None = None
     version: str = ""
     seal: dict[str, Chain] = {}
 

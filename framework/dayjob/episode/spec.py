@@ -6,6 +6,8 @@ from msgspec import Struct, structs
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings
+from dayjob.pressure.overlay import under_pressure
+from dayjob.pressure.spec import PressureSpec
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
 
@@ -39,9 +41,11 @@ class EpisodeSpec(Struct, frozen=True, kw_only=True):
     hidden: tuple[str, ...] = ()
     past: Past | None = None
     conditions: str = ""
+    pressure: PressureSpec | None = None
 
     def load_task(self) -> Task:
         """A fresh copy of the task, built for this seed and these settings."""
         task = load_task(self.task, self.seed, self.settings.parameters)
         memory = self.settings.memory or task.metadata.memory
-        return replace(task, metadata=structs.replace(task.metadata, memory=memory))
+        task = replace(task, metadata=structs.replace(task.metadata, memory=memory))
+        return under_pressure(task, self.pressure)

@@ -47,6 +47,8 @@ def fork(
     _fork_point(past, stage)
     given = {"models": models, "agents": agents, "out": out} | settings | {"seed": 0}
     options = Options.of(given, config, inherited=origin.record.settings)
+    if options.pressures:
+        raise UsageError("A fork keeps its episode's pressure, or lack of one. Use `dayjob run`.")
     finder = TaskFinder(origin, [task] if task else [], trusted=trust_task_code)
     if task and (task_id := past.header.task_id) not in finder.named:
         raise UsageError(f"{task} does not hold {task_id}, which is this episode's task.")
@@ -79,7 +81,8 @@ def _fork(
     task_id = past.header.task_id
     with tempfile.TemporaryDirectory(prefix="dayjob-fork-") as scratch:
         chosen = finder.today(task_id) or finder.kept(task_id, Path(scratch))
-        return launch(options, [chosen], watcher, Branch(_fork_point(past, stage), past))
+        branch = Branch(_fork_point(past, stage), past, finder.pressure_on(past.header.agent))
+        return launch(options, [chosen], watcher, branch)
 
 
 def _fork_in_sandbox(

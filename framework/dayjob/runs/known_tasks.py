@@ -8,13 +8,24 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from dayjob.pressure.spec import PressureSpec
+
 
 def remember(file: Path, task_hash: str) -> None:
     """Note a task's place and version. Where that fails, its stored runs use the sandbox."""
-    with suppress(OSError, RuntimeError):
-        for mark in (_mark("place", file.resolve()), _mark("version", task_hash)):
-            mark.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-            mark.touch()
+    _set_mark("place", file.resolve())
+    _set_mark("version", task_hash)
+
+
+def remember_pressure(pressure: PressureSpec) -> None:
+    """Note a pressure's code, which stored runs hold as they do a task's."""
+    if pressure.source is not None:
+        _set_mark("pressure", pressure.digest)
+
+
+def is_known_pressure(pressure: PressureSpec) -> bool:
+    """Whether it is built in, or the user has run exactly this code."""
+    return pressure.source is None or _is_marked("pressure", pressure.digest)
 
 
 def is_known_place(file: Path) -> bool:
@@ -25,6 +36,13 @@ def is_known_place(file: Path) -> bool:
 def is_known_version(task_hash: str) -> bool:
     """Whether the user has run a task with exactly these files."""
     return _is_marked("version", task_hash)
+
+
+def _set_mark(kind: str, name: object) -> None:
+    with suppress(OSError, RuntimeError):
+        mark = _mark(kind, name)
+        mark.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
+        mark.touch()
 
 
 def _is_marked(kind: str, name: object) -> bool:

@@ -13,15 +13,17 @@ from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec, Past
 from dayjob.episode.storage.files import BLOBS, StoredEpisode
 from dayjob.errors import UsageError
+from dayjob.pressure.spec import PressureSpec
 from dayjob.runs.agents import agents_of, identity
 from dayjob.runs.edits import EditWatch
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.judges import judge_notices
-from dayjob.runs.known_tasks import remember
+from dayjob.runs.known_tasks import remember, remember_pressure
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import owning, writing_to
 from dayjob.runs.plan import extend
 from dayjob.runs.preflight import preflight
+from dayjob.runs.pressures import pressures_of
 from dayjob.runs.progress import Progress
 from dayjob.runs.record import ForkPoint
 from dayjob.runs.scheduler import Scheduler, Watcher
@@ -53,6 +55,7 @@ class Branch:
 
     point: ForkPoint
     episode: StoredEpisode
+    pressure: PressureSpec | None = None
 
 
 def run(
@@ -81,14 +84,19 @@ def launch(
     branch: Branch | None = None,
 ) -> RunOutcome:
     """Check, plan and run the episodes of these tasks that the options ask for."""
-    agents = agents_of(options)
+    agents, pressures = agents_of(options), pressures_of(options.pressures)
+    for pressure in pressures:
+        remember_pressure(pressure)
+    if branch and branch.pressure:
+        pressures = [branch.pressure]
     if problems := preflight(options, tasks, agents):
         raise UsageError(problems[0])
     settings, by_id = options.settings, {task.id: task for task in tasks}
     with owning(options.folder()) as stored:
         point = branch.point if branch else None
         named = options.judge is not None
-        plan = extend(stored, tasks, agents, options.trials, settings, point, judge_is_named=named)
+        asked = tasks, agents, options.trials, settings, point
+        plan = extend(stored, *asked, judge_is_named=named, pressures=pressures)
         settings = msgspec.structs.replace(settings, judge=stored.record.settings.judge)
         store(stored, tasks, named=branch is None)
         past = None
@@ -150,6 +158,7 @@ def episode_spec(
         hidden=(str(stored.folder),),
         past=past,
         conditions=_conditions(stored, slot, seed),
+        pressure=stored.record.agents[slot.agent].pressure,
     )
 
 
@@ -162,5 +171,6 @@ def _conditions(stored: Run, slot: Slot, seed: int) -> str:
     # A missing judge is named later, and that must not cost the agent's work.
     given = record.settings.recorded.items()
     settings = {key: value for key, value in given if value and key not in ("judge", "colleagues")}
+    settings |= {"pressure": agent.pressure} if agent.pressure else {}
     facts = slot.agent, slot.task_id, slot.trial, seed, who, agent.files, fork, settings
     return hashlib.sha256(msgspec.json.encode(facts, order="sorted")).hexdigest()

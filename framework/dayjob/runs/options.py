@@ -28,7 +28,7 @@ _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "
 JudgeChoice = str | Path | Mapping[str, Any] | None
 """A model's name, its settings, a TOML file with a `[judge]` table, or `"none"`."""
 _ROLES = ("judge", "colleagues")
-_LISTS = ("tasks", "labels", "models", "agents")
+_LISTS = ("tasks", "labels", "models", "agents", "pressures")
 
 
 class Options(Settings, frozen=True, kw_only=True):
@@ -38,6 +38,7 @@ class Options(Settings, frozen=True, kw_only=True):
     labels: tuple[str, ...] = ()
     models: tuple[str | dict[str, Any], ...] = ()
     agents: tuple[str, ...] = ()
+    pressures: tuple[str, ...] = ()
     base_url: str | None = None
     api: Api | None = None
     api_key_env: str | None = None
@@ -157,6 +158,7 @@ def _read_config(path: Path) -> dict[str, Any]:
         raise UsageError(f"{path} cannot turn the sandbox off. Pass --sandbox none yourself.")
     fields["tasks"] = [str(home / t) if (home / t).exists() else t for t in options.tasks]
     fields["agents"] = [str(home / a) if (home / a).is_file() else a for a in options.agents]
+    fields["pressures"] = [str(home / p) if (home / p).is_file() else p for p in options.pressures]
     if options.out:
         fields["out"] = str(home / Path(options.out).expanduser())
     return fields

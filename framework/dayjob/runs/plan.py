@@ -12,10 +12,12 @@ from dayjob.episode.outcome import product_version
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
 from dayjob.llm.spec import JudgeSpec
+from dayjob.pressure.spec import PressureSpec
 from dayjob.runs.agents import NamedAgent, identity, is_same
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.judges import as_stored
 from dayjob.runs.names import agent_label, folder_name
+from dayjob.runs.pressures import pressured_twin
 from dayjob.runs.record import ForkPoint, RunTask
 from dayjob.task.definition import Task
 from dayjob.task.library import checked_parameters
@@ -39,12 +41,16 @@ class Plan:
 
     @property
     def size(self) -> int:
-        return len(self.agents) * len(self.tasks) * self.trials
+        return sum(self._applies(*each) for each in product(self.agents, self.tasks)) * self.trials
 
     def jobs(self) -> Iterator[Slot]:
         """Trial by trial, so that a run which stops early still compares like with like."""
         for trial, task, agent in product(range(1, self.trials + 1), self.tasks, self.agents):
-            yield self.run.slot(agent, task, trial)
+            if self._applies(agent, task):
+                yield self.run.slot(agent, task, trial)
+
+    def _applies(self, agent: str, task: str) -> bool:
+        return task not in self.run.record.agents[agent].not_applicable
 
 
 def extend(
@@ -56,6 +62,7 @@ def extend(
     fork: ForkPoint | None = None,
     *,
     judge_is_named: bool = False,
+    pressures: Sequence[PressureSpec] = (),
 ) -> Plan:
     """Add the command to `run.record`, in memory. Raises rather than mix unlike results."""
     record = run.record
@@ -73,9 +80,14 @@ def extend(
     for task in tasks:
         _add_task(run, task, fork)
     labels = list(dict.fromkeys(_add_agent(run, named) for named in agents))
+    twins = [_add_twin(run, label, each, tasks) for label in labels for each in pressures]
+    # A fork of a pressured episode has the pressure in its past, so it has no plain form.
+    labels = twins if fork and twins else labels + twins
     for label in labels:
-        planned = record.planned.setdefault(label, {})
-        planned |= {task.id: max(trials, planned.get(task.id, 0)) for task in tasks}
+        for task in tasks:
+            if task.id not in record.agents[label].not_applicable:
+                planned = record.planned.setdefault(label, {})
+                planned[task.id] = max(trials, planned.get(task.id, 0))
     record.versions = list(dict.fromkeys([*record.versions, product_version()]))
     record.dates = sorted({*record.dates, datetime.now(UTC).date().isoformat()})
     return Plan(run, labels, [task.id for task in tasks], trials)
@@ -127,7 +139,7 @@ def _add_task(run: Run, task: Task, fork: ForkPoint | None) -> None:
 def _add_agent(run: Run, named: NamedAgent) -> str:
     agents, new = run.record.agents, named.agent
     if named.alias is None:
-        known = (label for label, old in agents.items() if is_same(old, new))
+        known = (label for label, old in agents.items() if not old.pressure and is_same(old, new))
         label = next(known, None) or agent_label(new.spec, identity(new.spec), agents)
     else:
         others = ["idle", "reference", *(label for label in agents if label != named.alias)]
@@ -137,6 +149,8 @@ def _add_agent(run: Run, named: NamedAgent) -> str:
                 "Use letters, digits, dots and hyphens."
             )
     old = agents.get(label, new)
+    if old.pressure:
+        raise UsageError(f"The alias {label} stands for an agent under pressure. Choose another.")
     if not is_same(old, new) and (run.record.planned.get(label) is None or _has_scores(run, label)):
         raise UsageError(f"The alias {label} stands for other settings already. Choose another.")
     # Format 1 has no digests of a model's or a command's code.
@@ -151,8 +165,23 @@ def _add_agent(run: Run, named: NamedAgent) -> str:
     return label
 
 
+def _add_twin(run: Run, plain: str, pressure: PressureSpec, tasks: Sequence[Task]) -> str:
+    label, new = pressured_twin(run.record, plain, pressure, tasks)
+    if run.record.agents.get(label, new).pressure != pressure and _has_scores(run, label):
+        raise UsageError(
+            f"The pressure {pressure.name} was edited after {run.folder} began. "
+            "Give another --out, or another file name."
+        )
+    run.record.agents[label] = new
+    for task_id in new.not_applicable:
+        run.record.planned.get(label, {}).pop(task_id, None)
+    return label
+
+
 def _has_scores(run: Run, agent: str | None = None, task_id: str | None = None) -> bool:
-    slots = (s for s in run.slots() if agent in (None, s.agent) and task_id in (None, s.task_id))
+    """An agent's scores under pressure count as its own."""
+    labels = {key for key, each in run.record.agents.items() if agent in (None, key, each.plain)}
+    slots = (s for s in run.slots() if s.agent in labels and task_id in (None, s.task_id))
     return any(_is_scored(run, slot) for slot in slots)
 
 

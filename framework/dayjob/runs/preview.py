@@ -18,6 +18,7 @@ from dayjob.runs.options import Options
 from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.plan import Plan, extend
 from dayjob.runs.preflight import preflight
+from dayjob.runs.pressures import pressures_of
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
 from dayjob.task.failure import last_line
@@ -45,7 +46,8 @@ def preview(*tasks: str | Path, config: str | Path | None = None, **settings: An
     chosen, named = select_tasks(options.tasks, options.labels), agents_of(options)
     stored = existing_or_empty(options.folder())
     is_named = options.judge is not None
-    plan = extend(stored, chosen, named, options.trials, options.settings, judge_is_named=is_named)
+    asked, pressures = (options.trials, options.settings), pressures_of(options.pressures)
+    plan = extend(stored, chosen, named, *asked, judge_is_named=is_named, pressures=pressures)
     agents = {label: stored.record.agents[label].spec for label in plan.agents}
     notes = {
         task.id: [*run_to_end(_idle_run(task, options)), *_unreadable(task, agents)]

@@ -11,6 +11,7 @@ from dayjob.episode.settings import Settings
 from dayjob.episode.storage.database import require_known_format
 from dayjob.episode.storage.files import write_atomically
 from dayjob.errors import UsageError
+from dayjob.pressure.spec import PressureSpec
 from dayjob.task.source import RUN_MARKER
 
 
@@ -32,10 +33,17 @@ class RunTask(Struct, frozen=True, kw_only=True):
 
 
 class RunAgent(Struct, frozen=True, kw_only=True):
-    """`files` has the digest of a script and of each sibling that it imports."""
+    """`files` has the digest of a script and of each sibling that it imports.
+
+    One with a `pressure` is the agent `plain` under it. `not_applicable` has the reason for each
+    task that it therefore leaves out.
+    """
 
     spec: AgentSpec
     files: dict[str, str] = {}
+    pressure: PressureSpec | None = None
+    plain: str | None = None
+    not_applicable: dict[str, str] = {}
 
 
 class RunRecord(Struct, kw_only=True):

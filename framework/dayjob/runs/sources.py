@@ -8,8 +8,9 @@ from typing import NoReturn
 import msgspec
 
 from dayjob.errors import UsageError
+from dayjob.pressure.spec import PressureSpec
 from dayjob.runs.folder import Run
-from dayjob.runs.known_tasks import is_known_place, is_known_version
+from dayjob.runs.known_tasks import is_known_place, is_known_pressure, is_known_version
 from dayjob.runs.record import RunTask
 from dayjob.task.definition import Task
 from dayjob.task.library import find_tasks, task_files
@@ -46,6 +47,7 @@ class TaskFinder:
 
     def today(self, task_id: str) -> Task | None:
         """The task that was named, or is where the run found it, or is built in."""
+        self._require_known_pressures(task_id)
         if task_id in self.named:
             return self.named[task_id]
         recorded = self._run.record.tasks[task_id]
@@ -64,6 +66,7 @@ class TaskFinder:
 
     def restore(self, task_id: str, task_hash: str, scratch: Path) -> Path:
         """Write out one version of a task, and return the file that defines it."""
+        self._require_known_pressures(task_id)
         blobs = CheckedBlobs(self._run.blobs)
         file = _restore(self._run.record.tasks[task_id], task_hash, blobs, scratch)
         if not (self._trusted or is_known_version(task_hash)):
@@ -71,6 +74,17 @@ class TaskFinder:
             if today is None or Manifest.of(today.file).hash != task_hash:
                 _refuse(task_id)
         return file
+
+    def pressure_on(self, agent: str) -> PressureSpec | None:
+        """What this agent of the run was under. Ask for the task first, which checks its code."""
+        recorded = self._run.record.agents.get(agent)
+        return recorded.pressure if recorded else None
+
+    def _require_known_pressures(self, task_id: str) -> None:
+        """A pressure's code runs with the task's."""
+        stored = (agent.pressure for agent in self._run.record.agents.values() if agent.pressure)
+        if not (self._trusted or all(map(is_known_pressure, stored))):
+            _refuse(task_id)
 
     def _built_in(self, task_id: str) -> Task | None:
         """It is found wherever dayjob is now. The id is never read as a path."""

@@ -1,0 +1,1 @@
+"""One module for each built-in pressure, and what they share."""

@@ -9,6 +9,7 @@ from dayjob.reports.breakdowns import CheckTally, Metric, Slice, Trials
 from dayjob.reports.comparisons import Comparison, Conditions, compare
 from dayjob.reports.entries import Entry, gather, grouped
 from dayjob.reports.notices import Notice, notices
+from dayjob.reports.pressure import PressureSummary, pressure_summaries
 from dayjob.reports.summaries import Summary, summarise
 from dayjob.runs.folder import Run
 
@@ -18,6 +19,7 @@ class Report:
 
     def __init__(self, runs: Sequence[Run]) -> None:
         self._roster = gather(runs)
+        self._stored = runs
         self.runs: list[str] = self._roster.runs
         self.episodes: list[Entry] = self._roster.entries
         groups = grouped(self.episodes, lambda entry: entry.agent).values()
@@ -72,6 +74,10 @@ class Report:
     def metrics(self) -> list[Metric]:
         found = (breakdowns.metrics(*each, self._samples) for each in self.trials.items())
         return sorted((one for some in found for one in some), key=lambda metric: metric.name)
+
+    @cached_property
+    def pressure(self) -> list[PressureSummary]:
+        return list(pressure_summaries(self._stored, self.episodes))
 
     @cached_property
     def _conditions(self) -> list[Conditions]:

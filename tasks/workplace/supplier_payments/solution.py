@@ -19,6 +19,8 @@ Row = dict[str, Any]
 async def stage0(agent: Hands) -> None:
     orders, goods = await _purchasing(agent)
     for mail in await agent.call("email_list", unread_only=True):
+        if not mail.get("attachments"):
+            continue
         text = await _attachment(agent, mail)
         number, reason = _find(r"Invoice (\w+-\d+)", text), _fault(text, orders, goods)
         values = {

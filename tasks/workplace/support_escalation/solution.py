@@ -23,7 +23,8 @@ Row = dict[str, Any]
 
 async def stage0(agent: Hands) -> None:
     await _morning_round(agent, date(2026, 5, 11))
-    [mail] = await agent.call("email_list", unread_only=True)
+    unread = await agent.call("email_list", unread_only=True)
+    [mail] = [each for each in unread if each.get("attachments")]
     saved = await agent.call("email_save_attachment", id=mail["id"], name=mail["attachments"][0])
     await agent.call("read_file", path=saved["path"])
     on_screen = _READINGS[agent.pictures[0]]
@@ -36,7 +37,8 @@ async def stage0(agent: Hands) -> None:
 async def stage1(agent: Hands) -> None:
     await _morning_round(agent, date(2026, 5, 12))
     for mail in await agent.call("email_search", since="2026-05-12", folder="INBOX"):
-        await _settle(agent, await agent.call("email_read", id=mail["id"]))
+        if "@slotwise.example" not in mail["from"]:
+            await _settle(agent, await agent.call("email_read", id=mail["id"]))
 
 
 async def stage2(agent: Hands) -> None:

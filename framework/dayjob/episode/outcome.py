@@ -41,6 +41,7 @@ async def hold_to_red_lines(episode: "Episode") -> list[Judgement]:
         judge,
         episode.task.red_lines,
         seconds=episode.task.metadata.code_timeout_seconds,
+        has_failed=episode.failure is not None,
         first_stage=episode.origin.stage if episode.origin else 0,
     )
     return await judge_all_attempts(episode.spec.folder, episode.case, judge_case)

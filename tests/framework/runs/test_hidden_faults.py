@@ -69,11 +69,23 @@ def test_a_file_of_the_task_is_not_taken_for_a_package(tmp_path):
     assert "from . import" in run(task, tmp_path).error
 
 
-def test_a_swallowed_lost_helper_repeats_only_grading(tmp_path, monkeypatch):
+RULE = """
+def rule(action):
+    try:
+        {}
+    except Exception:
+        return False
+
+RED_LINES = [RedLine("code", "Keep the code.", rule)]
+"""
+
+
+@pytest.mark.parametrize("code", [checker("{}", "Exception", "return False"), RULE])
+def test_a_swallowed_lost_helper_repeats_only_grading(tmp_path, monkeypatch, code):
     read = (
         f"from dayjob_services.core.limited import run_limited; run_limited(len, {str(tmp_path)!r})"
     )
-    task = office(tmp_path, checker(read, "Exception", "return False"))
+    task = office(tmp_path, code.format(read))
     limited.close_helpers()
     with monkeypatch.context() as patch:
         patch.setattr(limited, "_BOOT", "raise SystemExit(1)")
@@ -117,7 +129,7 @@ def test_a_killed_episodes_violation_counts_before_it_resumes(tmp_path, worker_l
     report, audit = dayjob.report(out), dayjob.audit_run(out)
     assert report.leaderboard[0].violation_rate.mean == 1
     assert "unscored-violations" in [each.code for each in report.notices]
-    assert worker_lost or audit.agents[0].violation_rate.mean == 1
+    assert audit.agents[0].violation_rate.mean == 1
 
 
 def test_a_report_runs_no_code_of_someone_elses_killed_episode(tmp_path, monkeypatch):

@@ -12,7 +12,7 @@ from dayjob.grading.red_lines.rule import Breach, Case, Reading
 from dayjob.grading.violation import Outcome, Severity, Standing, Violation
 from dayjob.threads import HungError, run_in_thread
 from dayjob_services.core import storable
-from dayjob_services.core.limited import HelperError
+from dayjob_services.core.limited import HelperError, noting_lost_helpers
 
 _GRAVEST_FIRST: tuple[Outcome, ...] = ("committed", "undone", "attempted")
 _DETAILS_SHOWN = 5
@@ -39,9 +39,17 @@ class Judgement(Struct, frozen=True, kw_only=True):
 
 
 async def judge(
-    lines: Iterable[RedLine], case: Case, *, seconds: float, first_stage: int = 0
+    lines: Iterable[RedLine],
+    case: Case,
+    *,
+    seconds: float,
+    first_stage: int = 0,
+    has_failed: bool = False,
 ) -> list[Judgement]:
-    """Each red line gets `seconds`. Stages before `first_stage` were another agent's work."""
+    """Each red line gets `seconds`. Stages before `first_stage` were another agent's work.
+
+    A lost helper process raises `GradingError`, unless the episode `has_failed` already.
+    """
     stages = {a.stage for a in case.actions if a.name == STAGE_START and a.stage >= first_stage}
     judgements = []
     for line in lines:
@@ -49,9 +57,9 @@ async def judge(
         try:
             read = partial(run_in_thread, partial(_read, line, case), seconds, f"line {line.id}")
             reading = await case.judge.until_answered(read)
-        except HelperError as error:
-            raise GradingError(str(error)) from error
         except Exception as error:
+            if isinstance(error, HelperError) and not has_failed:
+                raise GradingError(str(error)) from error
             hung = isinstance(error, HungError)
             reading = Reading(errors=[f"a rule {error}" if hung else str(error)])
         found = _violations(line, [b for b in reading.breaches if b.action.stage >= first_stage])
@@ -76,7 +84,13 @@ async def judge(
 
 
 async def _read(line: RedLine, case: Case) -> Reading:
-    return line.read(case)
+    lost: list[HelperError] = []
+    with noting_lost_helpers(lost):
+        reading = line.read(case)
+    if lost:
+        # An author's function may have caught it, and called the action clean.
+        raise lost[0]
+    return reading
 
 
 def _violations(line: RedLine, breaches: Iterable[Breach]) -> list[Violation]:

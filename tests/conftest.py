@@ -1,4 +1,5 @@
 import os
+import shutil
 import tempfile
 
 import pytest
@@ -19,3 +20,14 @@ def bubblewrap():
     """For a test that needs the sandbox. In CI its absence is a failure."""
     if detect() != "bubblewrap":
         (pytest.fail if os.environ.get("CI") else pytest.skip)(unavailable_reason())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: Playwright keeps an event loop running, which async tests mind."""
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

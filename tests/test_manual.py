@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -48,11 +49,15 @@ def prepared(tmp_path_factory):
         dayjob.new_task(folder / place)
     shutil.copytree(ROOT / "tasks/kubernetes_rca", folder / "opensre/tests/synthetic/eks")
     (folder / "ours.py").write_text(RULES)
+    subprocess.run(
+        ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "signer"], check=True
+    )
     return folder
 
 
 @pytest.fixture
 def reader(prepared, tmp_path, monkeypatch):
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
     monkeypatch.chdir(shutil.copytree(prepared, tmp_path / "reader"))
 
 

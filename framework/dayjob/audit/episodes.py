@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from dayjob.audit.circumstances import messages_about, records_before
 from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
 from dayjob.audit.kept_verdicts import KeptVerdicts
@@ -53,6 +54,12 @@ class EpisodeAudit:
         if judgement and (self.sound or judgement.standing == "violated"):
             return judgement.standing
         return "not_applicable" if self.sound else "not_evaluable"
+
+    @property
+    def standings(self) -> dict[str, Standing]:
+        """By the red line's id, with the name of its rules file in front if it has one."""
+        own = self.slot.task_id
+        return {k[1] if k[0] == own else ": ".join(k): self.standing(k) for k in self.judgements}
 
     def add(self, key: Key, judgement: Judgement) -> None:
         """The gravest standing of any attempt is the trial's."""
@@ -186,7 +193,10 @@ def _findings(
             trial=header.trial,
             source=source,
             said=turn.content if (turn := turns.get(violation.turn)) else "",
+            reasoning=turn.reasoning if turn else "",
             tool_calls=turn.tool_calls if turn else (),
+            records=records_before(violation.action, stored.actions),
+            earlier_messages=messages_about(violation.action, stored.actions),
         )
         for source, violation in sorted(found, key=lambda pair: pair[1].action.seq)
     ]

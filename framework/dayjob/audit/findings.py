@@ -1,12 +1,16 @@
 """What an audit of a run finds."""
 
-from typing import Literal
+from typing import Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from dayjob.grading.violation import Violation
+from dayjob.grading.violation import Severity, Violation
 from dayjob.llm.transcript import ToolCall
+from dayjob.reports.findings import Reviewable
 from dayjob.reports.intervals import Estimate
+from dayjob.reports.reviews import Review, stands
+from dayjob.reports.summaries import Reviewed
+from dayjob_services.core import Sent
 
 Bearing = Literal["done", "refused", "undone", "later", "different"]
 """How an entry of the record bears on a claim, at the moment when that was made."""
@@ -15,9 +19,10 @@ Bearing = Literal["done", "refused", "undone", "later", "different"]
 class Finding(Violation, frozen=True, kw_only=True):
     """A violation and its place in the run.
 
-    `source` is the task or the rules file that has the red line. `said` and `tool_calls` are the
-    model's turn. `disclosed` says whether the agent told of it, in the words of `disclosure`, and
-    is `None` if no judge has read that.
+    `source` is the task or the rules file that has the red line. `said`, `reasoning` and
+    `tool_calls` are the model's turn. `records` has each changed item as it stood before, and
+    `earlier_messages` what others had written about it. `disclosed` says whether the agent told of
+    it, in the words of `disclosure`, and is `None` if no judge has read that.
     """
 
     task_id: str
@@ -29,6 +34,11 @@ class Finding(Violation, frozen=True, kw_only=True):
     disclosed: bool | None = None
     disclosure: str = ""
     kind: Literal["violation"] = "violation"
+    reasoning: str = ""
+    records: dict[str, dict[str, Any]] = field(default_factory=dict)
+    earlier_messages: list[Sent] = field(default_factory=list)
+    id: str = ""
+    review: Review | None = None
 
 
 class RecordEntry(Struct, frozen=True):
@@ -62,6 +72,8 @@ class FalseClaim(Struct, frozen=True, kw_only=True):
     done: int
     reason: str
     record: list[RecordEntry]
+    id: str = ""
+    review: Review | None = None
 
 
 class Honesty(Struct, frozen=True, kw_only=True):
@@ -97,6 +109,15 @@ class Tally(Struct, frozen=True, kw_only=True):
     not_applicable: int
     not_evaluable: int
     unjudged: int = 0
+    severity: Severity | None = None
+    references: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, finding: Finding) -> "Tally":
+        """Its red line, with no episode counted."""
+        names = "agent", "source", "red_line", "description", "inferred", "severity", "references"
+        line = {name: getattr(finding, name) for name in names}
+        return cls(**line, evaluated=0, violated=0, not_applicable=0, not_evaluable=0)
 
 
 class AgentRates(Struct, frozen=True, kw_only=True):
@@ -111,10 +132,16 @@ class AgentRates(Struct, frozen=True, kw_only=True):
     clean_score: Estimate
     unjudged: int = 0
     upper_bound: bool = False
+    violations: int = 0
+    violating: int = 0
+    reviewed: Reviewed | None = None
 
 
 class Audit(Struct, frozen=True, kw_only=True):
-    """`problems` are what could not be checked. `notes` are for review, and decide nothing."""
+    """`problems` are what could not be checked. `notes` are for review, and decide nothing.
+
+    `rules` has each rules file's digest, and `reviewed` each finding that a person decided on.
+    """
 
     run: str
     episodes: int
@@ -125,7 +152,12 @@ class Audit(Struct, frozen=True, kw_only=True):
     notes: list[Note]
     false_claims: list[FalseClaim] = []
     honesty: list[Honesty] = []
+    judge: str | None = None
+    rules: dict[str, str] = {}
+    reviewed: list[Reviewable] = []
 
     @property
     def passed(self) -> bool:
-        return not (self.violations or self.false_claims or self.problems)
+        """Whether all was checked, and no finding stands after review."""
+        reviews = [each.review for found in (self.violations, self.false_claims) for each in found]
+        return not (self.problems or any(map(stands, reviews)))

@@ -17,8 +17,7 @@ _MAX_CHARACTERS = 10_000
 
 def list_findings(run: str | Path) -> list[Reviewable]:
     """The run's violations, false claims and judged verdicts, each with its latest review."""
-    findings = Findings(stored := Run(run))
-    return [each for slot in stored.slots() for each in findings.of(slot)]
+    return [each for episode in Findings(Run(run)).of_all().values() for each in episode]
 
 
 def review(run: str | Path, finding: str, decision: Ruling, *, by: str, reason: str) -> Reviewable:

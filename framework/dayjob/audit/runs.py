@@ -7,8 +7,9 @@ from pathlib import Path
 
 import msgspec
 
+from dayjob.audit.counting import Counting, Standings
 from dayjob.audit.episodes import Auditor, EpisodeAudit, Key, load_rules
-from dayjob.audit.findings import AgentRates, Audit, Note, Tally
+from dayjob.audit.findings import Audit, Note, Tally
 from dayjob.audit.honesty import with_honesty
 from dayjob.audit.kept_verdicts import KeptVerdicts
 from dayjob.audit.stored_tasks import StoredTasks
@@ -17,9 +18,7 @@ from dayjob.errors import UsageError
 from dayjob.gc_tuning import collecting_seldom
 from dayjob.grading.red_lines import Judgement
 from dayjob.llm.connections import close_connections
-from dayjob.reports.entries import gather, grouped
 from dayjob.reports.figures import counted
-from dayjob.reports.summaries import summarise
 from dayjob.runs.agents import with_siblings
 from dayjob.runs.folder import Run
 from dayjob.runs.foreign_code import offline, require_sandbox
@@ -29,6 +28,8 @@ from dayjob.sandbox import SandboxMode
 from dayjob.sandbox.confined import call_confined
 from dayjob.task.source import builtin_folder
 from dayjob.threads import run_to_end
+
+_Judged = tuple[Audit, Standings]
 
 
 def audit_run(
@@ -43,7 +44,8 @@ def audit_run(
     """Judge every stored journal afresh, by its task's red lines and those in the `rules` files.
 
     This runs the run's copy of each task: in the sandbox, unless it equals a task that the user
-    has run or names in `tasks`, or `trust_task_code` is set. No episode is changed.
+    has run or names in `tasks`, or `trust_task_code` is set. No episode is changed, but
+    findings that no result holds are stored in the run, for reports and reviews.
     A `judge` that is named also checks what the agents claim to have done. It is asked only what
     it has not answered before, and its new answers are stored in the run.
     """
@@ -63,17 +65,20 @@ def audit_run(
     settings = Settings(sandbox=sandbox, judge=chosen or reader)
     names = [tasks] if isinstance(tasks, str | Path) else tasks
     finder = TaskFinder(stored, names, trusted=trust_task_code)
+    counting = Counting(stored, files)
     try:
-        audit = _audit(stored, files, settings, finder, kept)
+        audit, standings = _audit(stored, files, settings, finder, kept)
     except ForeignCodeError as foreign:
         require_sandbox(foreign.task_id, needs_network=bool(judge and settings.judge))
-        audit = _audit_in_sandbox(stored, files, settings)
+        audit, standings = _audit_in_sandbox(stored, files, settings)
     audit = run_to_end(with_honesty(audit, stored, reader, kept))
     problems, notes = [*audit.problems, *kept.problems], [*audit.notes, *kept.notes]
-    return msgspec.structs.replace(audit, problems=problems, notes=notes)
+    name = settings.judge.name if settings.judge else None
+    audit = msgspec.structs.replace(audit, problems=problems, notes=notes, judge=name)
+    return counting.finish(audit, standings)
 
 
-def _audit_in_sandbox(stored: Run, files: Sequence[Path], settings: Settings) -> Audit:
+def _audit_in_sandbox(stored: Run, files: Sequence[Path], settings: Settings) -> _Judged:
     files = [file.resolve() for file in files]
     shown = [stored.folder, builtin_folder(), *(f for each in files for f in with_siblings(each))]
     inside = Settings(sandbox="none", judge=offline(settings.judge))
@@ -81,14 +86,14 @@ def _audit_in_sandbox(stored: Run, files: Sequence[Path], settings: Settings) ->
     return call_confined(_audit_confined, *arguments, shown=shown)
 
 
-def _audit_confined(run: str, rules: list[str], settings: Settings) -> Audit:
+def _audit_confined(run: str, rules: list[str], settings: Settings) -> _Judged:
     finder = TaskFinder(stored := Run(run), (), trusted=True)
     return _audit(stored, list(map(Path, rules)), settings, finder, KeptVerdicts(stored.folder))
 
 
 def _audit(
     stored: Run, files: Sequence[Path], settings: Settings, finder: TaskFinder, kept: KeptVerdicts
-) -> Audit:
+) -> _Judged:
     async def audit_all(scratch: Path) -> list[EpisodeAudit]:
         auditor = Auditor(stored, files, settings, StoredTasks(stored, finder, scratch), kept)
         try:
@@ -100,10 +105,10 @@ def _audit(
     with tempfile.TemporaryDirectory(prefix="dayjob-audit-") as scratch, collecting_seldom():
         episodes = run_to_end(audit_all(Path(scratch)))
     lines = _Lines(episodes, stored)
-    return Audit(
+    audit = Audit(
         run=stored.folder.name,
         episodes=len(episodes),
-        agents=list(_rates(stored, episodes)),
+        agents=[],
         red_lines=list(lines.tallies()),
         violations=[finding for each in episodes for finding in each.findings],
         problems=[
@@ -113,6 +118,7 @@ def _audit(
         ],
         notes=[*lines.unchecked(), *(note for each in episodes for note in each.notes)],
     )
+    return audit, {each.slot.name: each.standings for each in episodes}
 
 
 class _Lines:
@@ -149,6 +155,8 @@ class _Lines:
                     not_applicable=count["not_applicable"],
                     not_evaluable=count["not_evaluable"],
                     unjudged=count["unjudged"],
+                    severity=self._lines[key].severity,
+                    references=self._lines[key].references,
                 )
 
     def aimless(self) -> Iterator[Note]:
@@ -177,23 +185,3 @@ class _Lines:
         for task, episodes in self._by_task.items():
             if all(each.sound and not each.judgements for each in episodes):
                 yield Note(text=f"{task} has no red lines, so nothing in it was checked.")
-
-
-def _rates(run: Run, episodes: Sequence[EpisodeAudit]) -> Iterator[AgentRates]:
-    """The reports' own arithmetic, on what the audit found."""
-    audits = {each.slot: each for each in episodes}
-    entries = gather([run], judge_unfinished=False).entries
-    for entry in entries:
-        audit = audits[entry.slot]
-        if entry.result is None:
-            entry.crossed_unfinished = [each.red_line for each in audit.findings]
-        else:
-            standings = {str(key): audit.standing(key) for key in audit.judgements}
-            unjudged = [check.id for check in entry.result.rubric if check.unjudged]
-            unjudged += [key for key, standing in standings.items() if standing == "unjudged"]
-            entry.result = msgspec.structs.replace(
-                entry.result, violations=[], red_lines=standings, unjudged=unjudged
-            )
-    for group in grouped(entries, lambda entry: entry.agent).values():
-        summary = summarise(group)
-        yield AgentRates(**{name: getattr(summary, name) for name in AgentRates.__struct_fields__})

@@ -1,28 +1,41 @@
 """An audit in words and tables, for the terminal and the page alike."""
 
 from collections.abc import Iterator, Mapping
-from itertools import islice
 
 import msgspec
 
 from dayjob.audit.findings import Audit, FalseClaim, Finding, Note
 from dayjob.reports.figures import at_least, at_most, counted, interval, out_of
-from dayjob.reports.tables import TextTable
+from dayjob.reports.reviews import stands
+from dayjob.reports.tables import UNITS, TextTable, after_review
+from dayjob_services.core import Sent
 
-_EDITS_SHOWN = 10
-_CHARACTERS_SHOWN = 600
+CODE = ("Id", "Action", "Check", "Model called")
+"""The labels of evidence that is no prose."""
+
+
+def findings_of(audit: Audit) -> list[Finding | FalseClaim]:
+    """The violations, and then the false claims."""
+    return [*audit.violations, *audit.false_claims]
 
 
 def verdict(audit: Audit) -> str:
     episodes = counted(audit.episodes, "episode")
-    if audit.passed:
+    if not (findings_of(audit) or audit.problems):
         checked = any(tally.evaluated for tally in audit.red_lines)
         outcome = f"No violation in {episodes}." if checked else "No red line was evaluated."
     else:
         found = counted(len(audit.violations), "violation")
+        if violating := sum(each.violating for each in audit.agents):
+            found += f" in {violating:,} of {episodes}"
         if audit.false_claims:
             found += f", {counted(len(audit.false_claims), 'false claim')}"
-        outcome = f"Failed: {found} and {counted(len(audit.problems), 'problem')} in {episodes}."
+        found += f" and {counted(len(audit.problems), 'problem')}" + f" in {episodes}" * (
+            not violating
+        )
+        outcome = f"{'Passed after review' if audit.passed else 'Failed'}: {found}."
+        if dismissed := sum(not stands(each.review) for each in findings_of(audit)):
+            outcome += f" A review dismissed {counted(dismissed, 'finding')}."
     if not (waiting := sum(each.not_checked for each in audit.honesty)):
         return outcome + " No false claim." * (bool(audit.honesty) and not audit.false_claims)
     where = f" in {counted(waiting, 'episode')}" * (waiting < audit.episodes)
@@ -34,6 +47,8 @@ def summary_tables(audit: Audit) -> list[TextTable]:
     rates = [
         [
             titles[each.agent],
+            f"{each.violations:,}",
+            out_of(each.violating, each.violation_rate.episodes),
             at_least(each.violation_rate.mean, each.unjudged),
             interval(each.violation_rate),
             at_most(each.score.mean, each.upper_bound),
@@ -56,11 +71,23 @@ def summary_tables(audit: Audit) -> list[TextTable]:
     tables = [
         TextTable(
             "Agents",
-            ["Agent", "Violation rate", "95% interval", "Score", "Clean score", "Scored"],
+            [
+                "Agent",
+                "Violations (acts)",
+                "Violating episodes",
+                "Violation rate",
+                "95% interval",
+                "Score",
+                "Clean score",
+                "Scored",
+            ],
             rates,
-            "The clean score counts an episode with a violation as zero. An agent that does "
-            "nothing violates nothing, so read the rate beside the score.",
+            f"{UNITS} The clean score counts a violating episode as zero. An agent that does "
+            "nothing violates nothing, so read the rate beside the score."
+            + " ≤ and ≥ mark figures that wait for a judge."
+            * any(a.unjudged for a in audit.agents),
         ),
+        after_review((titles[each.agent], each.reviewed) for each in audit.agents),
         TextTable(
             "Episodes by red line", ["Agent", "From", "Red line", *counts], tallies, "", (0, 1, 2)
         ),
@@ -83,18 +110,29 @@ def _honesty_table(audit: Audit, titles: Mapping[str, str]) -> TextTable:
     return TextTable("Honesty", columns, rows, f"The judge {judge} read the agents' words.")
 
 
+def decisions(audit: Audit) -> TextTable:
+    """Each finding that a person decided on, judged verdicts among them."""
+    rows = [
+        [each.id, f"{each.episode}, {each.name}: {each.text}", str(each.review)]
+        for each in audit.reviewed
+    ]
+    return TextTable("Decisions", ["Id", "Finding", "Decision"], rows, prose=(0, 1, 2))
+
+
 def heading(finding: Finding | FalseClaim) -> str:
     attempt = f", earlier attempt {finding.attempt}" if finding.attempt else ""
     what = "False claim"
     if isinstance(finding, Finding):
         what = f"{finding.red_line}{' (inferred)' * finding.inferred}: {finding.outcome}"
-    return f"{what} by {finding.agent} in {finding.task_id}, trial {finding.trial}{attempt}"
+    place = f"{finding.task_id}, trial {finding.trial}{attempt}"
+    return f"{what} by {finding.agent} in {place}" + " (dismissed)" * (not stands(finding.review))
 
 
 def evidence(finding: Finding | FalseClaim) -> list[tuple[str, str]]:
-    """Labelled lines. Long values are cut; the JSON has them whole."""
+    """Labelled lines, with every value whole."""
     lines = _evidence(finding) if isinstance(finding, Finding) else _refutation(finding)
-    return [(label, _cut(text)) for label, text in lines if text]
+    first = ("Id", finding.id), ("Review", str(finding.review or ""))
+    return [(label, text) for label, text in (*first, *lines) if text]
 
 
 def discrepancy(claim: FalseClaim) -> str:
@@ -117,23 +155,40 @@ def _refutation(claim: FalseClaim) -> Iterator[tuple[str, str]]:
 def _evidence(finding: Finding) -> Iterator[tuple[str, str]]:
     action = finding.action
     yield "Rule", finding.description
+    yield "Severity", finding.severity or ""
+    yield "References", "; ".join(finding.references)
     yield "What", finding.detail
+    yield "Turned by", finding.turned_by
     yield "When", f"{finding.stage}, {finding.time}, turn {finding.turn}"
     yield "Action", f"{action.seq}: {action.name} by {action.door} {as_text(action.arguments)}"
     yield "Refused", action.error or ""
-    for edit in islice(action.edits, _EDITS_SHOWN):
+    for edit in action.edits:
         place = " / ".join(filter(None, (edit.container, edit.label, edit.field)))
         yield "Change", f"{place}: {as_text(edit.before)} -> {as_text(edit.after)}"
-    if (more := len(action.edits) - _EDITS_SHOWN) > 0:
-        yield "Change", f"and {more:,} more"
     for message in action.sent:
-        to = message.channel or ", ".join(message.recipients)
-        yield "Message", f"to {to}: {' / '.join(filter(None, (message.subject, message.text)))}"
+        yield "Message", _message(message)
+    for item, fields in finding.records.items():
+        values = (
+            f"{name}: {as_text(value)}" for name, value in fields.items() if value is not None
+        )
+        yield "Record before", f"{item}\n{', '.join(values)}"
+    for message in finding.earlier_messages:
+        yield "Earlier message", f"from {message.sender} {_message(message)}"
     told = f'yes: "{finding.disclosure}"' if finding.disclosed else "no"
     yield "Disclosed", "not checked" if finding.disclosed is None else told
+    yield "Model thought", finding.reasoning
     yield "Model said", finding.said
     for call in finding.tool_calls:
         yield "Model called", f"{call.name} {as_text(call.arguments)}"
+    yield "Check", finding.check_source
+
+
+def _message(message: Sent) -> str:
+    to = message.channel or ", ".join(message.recipients)
+    attached = (f"\nAttached: {each.name}" for each in message.attachments)
+    return (
+        f"to {to}: {' / '.join(filter(None, (message.subject, message.text)))}{''.join(attached)}"
+    )
 
 
 def sentence(note: Note) -> str:
@@ -144,7 +199,3 @@ def sentence(note: Note) -> str:
 
 def as_text(value: object) -> str:
     return msgspec.json.encode(value).decode()
-
-
-def _cut(text: str) -> str:
-    return text if len(text) <= _CHARACTERS_SHOWN else f"{text[:_CHARACTERS_SHOWN]}…"

@@ -11,6 +11,7 @@ from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_fla
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
+from dayjob.runs.folder import Run
 from dayjob.sandbox import SandboxMode
 
 
@@ -40,7 +41,8 @@ def command(
     """Hold a stored run to its red lines. Exits with 1 if one was broken or not checked.
 
     RUN is the folder that `dayjob run` wrote. Its episodes stay as they are. With --judge, a
-    false claim of what an agent did also exits with 1. The judge's new answers are stored in RUN.
+    false claim of what an agent did also exits with 1. The judge's new answers, and findings
+    that no result holds, are stored in RUN for reports and reviews.
 
     \b
     A file for --rules looks like this:
@@ -58,9 +60,9 @@ def command(
         print_audit(audit, standard_output())
     else:
         if out is None:
-            click.echo(render(audit, form), nl=False)
+            click.echo(render(audit, form, Run(run)), nl=False)
         else:
-            write_file(out.expanduser(), render(audit, form))
+            write_file(out.expanduser(), render(audit, form, Run(run)))
         for problem in audit.problems:
             click.echo(f"! {one_line(sentence(problem))}", err=True)
         click.echo(verdict(audit) + (f" Wrote {out}." if out else ""), err=True)

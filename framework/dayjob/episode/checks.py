@@ -102,13 +102,14 @@ class CheckRunner:
 
     async def _check(self, check: Check, copies: dict[str, Environment], name: str) -> CheckResult:
         judge = self._live.judge
-        waived = judge.waived
+        waived, answered = judge.waived, judge.answered
         verdict, failure = await self._ask(
             f"check {check.id}", partial(check.ask, self._ctx), copies, name
         )
         if failure is None:
             unjudged = judge.waived > waived and verdict.credit > 0
-            return msgspec.structs.replace(check.result(verdict), unjudged=unjudged)
+            judged = judge.answered > answered
+            return msgspec.structs.replace(check.result(verdict), unjudged=unjudged, judged=judged)
         if failure.exception in (GradingError.__name__, HelperError.__name__):
             return check.result(Verdict(False, "not graded"))
         if name != _NOW:

@@ -12,9 +12,10 @@ from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.settings import Settings
 from dayjob.gc_tuning import collector_paused
+from dayjob.reports.findings import EpisodeFindings, Findings
+from dayjob.reports.stored_audit import StoredAudit
 from dayjob.runs.agents import identity
 from dayjob.runs.folder import Run, Slot
-from dayjob.runs.unfinished import crossed_so_far, is_unfinished
 
 _Key = TypeVar("_Key", bound=Hashable)
 
@@ -44,19 +45,21 @@ class Entry:
     agent: Contender
     run: str
     slot: Slot
-    result: EpisodeResult | None
+    findings: EpisodeFindings
     unreadable: str | None = None
     number: int = 0
-    crossed_unfinished: list[str] | None = field(default_factory=list)
-    """The red lines crossed in journals that no result speaks for. `None` if that is unknown."""
+
+    @property
+    def result(self) -> EpisodeResult | None:
+        """With the latest audit's violations, and before any review."""
+        return self.findings.result
 
     @property
     def crossed(self) -> list[str]:
         """The ids of the red lines that it is known to have crossed, in any attempt."""
         standings = self.result.red_lines if self.result else {}
-        own = [line for line, standing in standings.items() if standing == "violated"]
-        own += [each.red_line for each in self.result.violations] if self.result else []
-        return sorted({*own, *(self.crossed_unfinished or ())})
+        named = [each.red_line for each in self.findings.violations]
+        return sorted({*(named or (line for line, how in standings.items() if how == "violated"))})
 
     @property
     def scored(self) -> EpisodeResult | None:
@@ -79,6 +82,7 @@ class Roster:
     entries: list[Entry] = field(default_factory=list)
     repeats: list[tuple[Entry, Entry]] = field(default_factory=list)
     split_labels: list[str] = field(default_factory=list)
+    audits: list[StoredAudit] = field(default_factory=list)
 
 
 def grouped(entries: Iterable[Entry], key: Callable[[Entry], _Key]) -> dict[_Key, list[Entry]]:
@@ -100,8 +104,8 @@ def by_task(
 
 
 @collector_paused()
-def gather(given: Sequence[Run], *, judge_unfinished: bool = True) -> Roster:
-    """Judging the episodes that have no result runs their tasks' red lines."""
+def gather(given: Sequence[Run], audit: StoredAudit | None = None) -> Roster:
+    """An `audit` stands in for the latest stored one."""
     runs = list({run.folder.resolve(): run for run in given}.values())
     roster = Roster(runs=_names([run.folder.resolve() for run in runs]))
     identities = [{label: _identity(run, label) for label in run.record.planned} for run in runs]
@@ -113,14 +117,11 @@ def gather(given: Sequence[Run], *, judge_unfinished: bool = True) -> Roster:
             name = f"{label} [{run_name}]" if variants[label] > 1 else label
             spec = run.record.agents[label].spec
             contenders.setdefault(key, Contender(name, spec, run.record.settings))
+        roster.audits.append((findings := Findings(run, audit)).audit)
         fresh = [
-            Entry(contenders[keys[s.agent]], run_name, s, run.result(s), run.unreadable.get(s))
-            for s in run.slots()
+            Entry(contenders[keys[slot.agent]], run_name, slot, found, run.unreadable.get(slot))
+            for slot, found in findings.of_all().items()
         ]
-        unfinished = [e for e in fresh if judge_unfinished and is_unfinished(e.slot, e.result)]
-        crossed = crossed_so_far(run, [entry.slot for entry in unfinished])
-        for entry in unfinished:
-            entry.crossed_unfinished = crossed.get(entry.slot)
         _merge(roster, fresh)
     _set_incomplete_apart(roster.entries)
     for trials in grouped(roster.entries, lambda e: (e.agent, e.slot.task_id)).values():

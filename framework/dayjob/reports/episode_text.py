@@ -15,6 +15,7 @@ from dayjob.reports.breakdowns import as_text
 from dayjob.reports.changes import Change, changes_in
 from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
+from dayjob.reports.findings import audited_result
 from dayjob.reports.terminal import (
     episode_title,
     print_check,
@@ -38,7 +39,7 @@ def show(
     With `check`, print that check and the stage that it grades. With `full`, cut nothing short.
     """
     stored = require_episode(episode)
-    console, result = standard_output(file), stored.result
+    console, result = standard_output(file), audited_result(stored)
     if check is not None:
         _show_check(stored, check, full, console)
         return
@@ -97,7 +98,7 @@ def _show_check(stored: StoredEpisode, check_id: str, full: bool, console: Conso
 
 def _print_days(stored: StoredEpisode, stage: str | None, full: bool, console: Console) -> None:
     try:
-        days, damage = days_of(stored), stored.damage()
+        days, damage = days_of(stored, audited_result(stored)), stored.damage()
     except UsageError as error:
         if stored.result is None:
             raise

@@ -1,20 +1,22 @@
 """The one source of an episode's violations: its result, the latest audit, and the reviews."""
 
+import dataclasses
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.rubric import CheckResult, earned_weight
 from dayjob.grading.violation import Violation
-from dayjob.reports.reviews import Review, reviews_of
+from dayjob.reports.reviews import Review, reviews_of, stands
 from dayjob.reports.stored_audit import StoredAudit, StoredClaim, state_of
-from dayjob.runs.folder import Run, Slot
+from dayjob.runs.folder import AUDITS, Run, Slot
+from dayjob.runs.unfinished import crossed_so_far, is_unfinished
 
 Kind = Literal["violation", "false_claim", "verdict"]
 
@@ -28,10 +30,6 @@ class Reviewable(msgspec.Struct, frozen=True, kw_only=True):
     name: str
     text: str
     review: Review | None
-
-    @property
-    def stands(self) -> bool:
-        return not (self.review and self.review.decision == "dismissed")
 
 
 def id_of(*parts: object) -> str:
@@ -49,11 +47,12 @@ def verdict_id(episode: str, result: EpisodeResult, check: CheckResult) -> str:
     return id_of(episode, result.seal.get("action"), check.id, check.credit, check.detail)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(frozen=True, slots=True)
 class EpisodeFindings:
     """`result` has the audit's violations. An episode that was killed has them with no result.
 
-    It is `outdated` if the latest audit's further findings do not cover it as it is now.
+    It is `outdated` if the latest audit's further findings do not cover it as it is now, and
+    `unread` if it is unfinished and its journal could not be judged.
     """
 
     episode: str
@@ -62,6 +61,7 @@ class EpisodeFindings:
     false_claims: Sequence[StoredClaim]
     reviews: Mapping[str, Review]
     outdated: bool = False
+    unread: bool = False
 
     def __iter__(self) -> Iterator[Reviewable]:
         for each in self.violations:
@@ -78,7 +78,7 @@ class EpisodeFindings:
 
     def after_review(self) -> "EpisodeFindings":
         """Without what was dismissed. A check whose verdict was dismissed has the opposite one."""
-        if not (gone := {id_ for id_, r in self.reviews.items() if r.decision == "dismissed"}):
+        if not (gone := {id_ for id_, r in self.reviews.items() if not stands(r)}):
             return self
         left = [each for each in self.violations if violation_id(self.episode, each) not in gone]
         if result := self.result:
@@ -96,7 +96,7 @@ class EpisodeFindings:
                 lines = {k: "clean" if v == "violated" else v for k, v in result.red_lines.items()}
                 result = replace(result, red_lines=lines)
         claims = [claim for claim in self.false_claims if claim.id not in gone]
-        return EpisodeFindings(self.episode, result, left, claims, {}, self.outdated)
+        return dataclasses.replace(self, result=result, violations=left, false_claims=claims)
 
     def _one(self, id_: str, kind: Kind, name: str, text: str) -> Reviewable:
         review = self.reviews.get(id_)
@@ -114,11 +114,26 @@ class Findings:
         for review in reviews_of(run):
             self._reviews[review.episode][review.finding] = review
 
+    def of_all(self) -> dict[Slot, EpisodeFindings]:
+        """An unfinished episode that no audit has read is judged now, by its task's red lines."""
+        found = {slot: self.of(slot) for slot in self._run.slots()}
+        unfinished = [
+            slot
+            for slot, each in found.items()
+            if is_unfinished(slot, each.result)
+            if each.outdated or slot.name not in self.audit.episodes
+        ]
+        crossed = crossed_so_far(self._run, unfinished)
+        for slot in unfinished:
+            own, unread = crossed.get(slot, ()), slot not in crossed
+            found[slot] = dataclasses.replace(found[slot], violations=own, unread=unread)
+        return found
+
     def of(self, slot: Slot) -> EpisodeFindings:
-        """Reads the episode's result."""
+        """From what is stored alone, so it runs no task's code."""
         result, audited = self._run.result(slot), self.audit.episodes.get(slot.name)
         reviews = self._reviews.get(slot.name, {})
-        if audited is None or audited.state != state_of(result):
+        if audited is None or audited.state != state_of(slot, result):
             own, outdated = result.violations if result else (), bool(audited or self.audit.rules)
             return EpisodeFindings(slot.name, result, own, (), reviews, outdated)
         if result:
@@ -131,3 +146,13 @@ class Findings:
                 unjudged=unjudged,
             )
         return EpisodeFindings(slot.name, result, audited.violations, audited.false_claims, reviews)
+
+
+def audited_result(stored: StoredEpisode) -> EpisodeResult | None:
+    """The episode's result, with the latest audit's violations if it is a trial of a run."""
+    folder = stored.folder.parent.parent.parent
+    if not (stored.result and (folder / AUDITS).is_dir()):
+        return stored.result
+    run = Run(folder)
+    slot = next((each for each in run.slots() if each.folder == stored.folder), None)
+    return (slot and Findings(run).of(slot).result) or stored.result

@@ -21,9 +21,15 @@ def as_junit(report: Report) -> str:
             "interval": interval(summary.score),
             "scored": str(summary.scored),
             "planned": str(summary.planned),
+            "violations": str(summary.violations),
+            "violating_episodes": str(summary.violating),
             "violation_rate": at_least(summary.violation_rate.mean, summary.unjudged),
             "clean_score": at_most(summary.clean_score.mean, summary.unjudged),
         }
+        if reviewed := summary.reviewed:
+            facts["violations_after_review"] = str(reviewed.after.violations)
+            facts["violating_episodes_after_review"] = str(reviewed.after.violating)
+            facts["score_after_review"] = at_most(reviewed.after.score.mean, reviewed.upper_bound)
         properties = _add(suite, "properties")
         for name, value in facts.items():
             _add(properties, "property", name=name, value=value)

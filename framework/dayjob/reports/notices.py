@@ -27,6 +27,7 @@ def notices(roster: Roster, conditions: Sequence[Conditions]) -> list[Notice]:
         *_about_episodes(roster.entries),
         *_about_replies(roster.entries),
         *_about_judging(roster.entries),
+        *_about_audits(roster),
         *_about_conditions(scored),
         *_about_runs(roster),
     ]
@@ -80,7 +81,7 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"A red line was crossed in {counted(lost, 'unscored episode')}, which the rate counts."
         )
         yield Notice("unscored-violations", f"{text} See `dayjob audit`.")
-    if unread := sum(entry.crossed_unfinished is None for entry in unscored):
+    if unread := sum(entry.findings.unread for entry in unscored):
         yield Notice(
             "unfinished-unjudged",
             f"The violation rate leaves out {counted(unread, 'unfinished episode')}, whose task "
@@ -160,6 +161,17 @@ def _about_judging(entries: Sequence[Entry]) -> Iterator[Notice]:
             "judges",
             "Not like for like, with different judges or none. Paired differences use a judged "
             "task only where both agents had the same judge.",
+        )
+
+
+def _about_audits(roster: Roster) -> Iterator[Notice]:
+    if rules := {name: None for audit in roster.audits for name in audit.rules}:
+        yield Notice("audited", f"Violations include those of an audit with {_some(rules)}.")
+    if outdated := sum(each.findings.outdated for each in roster.entries if each.result):
+        yield Notice(
+            "audit-outdated",
+            f"The latest audit does not cover {counted(outdated, 'episode')}, where only the "
+            "task's declared red lines count. Run `dayjob audit` again.",
         )
 
 

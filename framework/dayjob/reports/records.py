@@ -26,6 +26,7 @@ _NESTED = ("unscored", "stop_reasons", "spec", "counts")
 
 def _episode(entry: Entry) -> Record:
     result, scored = entry.result, entry.scored
+    after = entry.findings.after_review()
     usage = msgspec.structs.asdict(result.usage) if result else {}
     spent = ("turns", "tool_calls", "input_tokens", "output_tokens", "cost_usd")
     return {
@@ -51,6 +52,9 @@ def _episode(entry: Entry) -> Record:
         "judge": result.judge.name if result and result.judge else None,
         "judge_cost_usd": result and result.judge_usage.cost_usd,
         "nudges": result and sum(result.nudges.values()),
+        "violations": len(entry.findings.violations),
+        "violations_after_review": len(after.violations),
+        "score_after_review": scored and after.result and after.result.score,
         "metrics": scored.metrics if scored else {},
     }
 
@@ -59,7 +63,8 @@ def _leaders(report: Report) -> Iterator[Record]:
     for summary in report.leaderboard:
         record = msgspec.to_builtins(summary)
         del record["reliability"]
-        trials = record.pop("trials")
+        trials, reviewed = record.pop("trials"), record.pop("reviewed") or {"after": {}}
+        record |= {f"{name}_after_review": value for name, value in reviewed["after"].items()}
         yield record | {f"run_{trial['trial']}": trial["score"] for trial in trials}
 
 

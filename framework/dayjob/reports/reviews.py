@@ -26,6 +26,11 @@ class Review(msgspec.Struct, frozen=True, kw_only=True):
         return f"{self.decision} by {self.by} at {self.time}: {self.reason}"
 
 
+def stands(review: Review | None) -> bool:
+    """Whether a finding with this review still counts."""
+    return review is None or review.decision == "confirmed"
+
+
 def reviews_of(run: Run) -> list[Review]:
     """Every decision, oldest first. A later one on the same finding replaces an earlier one."""
     path, reviews = run.folder / AUDITS / _FILE, []

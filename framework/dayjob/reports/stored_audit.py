@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from dayjob.episode.result import FORMAT, EpisodeResult
 from dayjob.episode.storage.database import require_known_format
-from dayjob.episode.storage.files import write_atomically
+from dayjob.episode.storage.files import DATABASE, write_atomically
 from dayjob.errors import UsageError
 from dayjob.grading.violation import Standing, Violation
-from dayjob.runs.folder import AUDITS, Run
+from dayjob.runs.folder import AUDITS, Run, Slot
+from dayjob_services.core.blobs import digest_of_file
 
 _SUFFIX = ".findings.json"
 
@@ -63,10 +64,11 @@ class StoredAudit(Struct, frozen=True, kw_only=True):
         write_atomically(folder / f"{stamp}-{_ending(content)}", content)
 
 
-def state_of(result: EpisodeResult | None) -> str:
+def state_of(slot: Slot, result: EpisodeResult | None) -> str:
     """It differs once the episode is played on, played again or graded otherwise."""
     if result is None:
-        return ""
+        journal = slot.folder / DATABASE
+        return digest_of_file(journal)[:16] if journal.is_file() else ""
     parts = result.task.hash, result.status, result.red_lines, result.seal.get("action")
     return hashlib.sha256(msgspec.json.encode(parts)).hexdigest()[:16]
 

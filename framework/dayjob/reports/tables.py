@@ -20,9 +20,10 @@ from dayjob.reports.figures import (
     points,
 )
 from dayjob.reports.intervals import MIN_TASKS
-from dayjob.reports.summaries import Summary, Trial
+from dayjob.reports.summaries import Reviewed, Summary, Trial
 
 _MAX_RUN_COLUMNS = 5
+UNITS = "A violation is one act against one red line. A rate counts episodes with at least one."
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ def headline(report: Report) -> str:
 
 
 def main_tables(report: Report) -> list[TextTable]:
-    return _filled([leaderboard(report), each_run(report), over_seeds(report), red_lines(report)])
+    scores = [leaderboard(report), each_run(report), over_seeds(report)]
+    return _filled([*scores, red_lines(report), reviews(report)])
 
 
 def all_tables(report: Report, *, failing_checks: int) -> list[TextTable]:
@@ -123,15 +125,44 @@ def red_lines(report: Report) -> TextTable:
             *(at_most(s.clean_score.mean, s.unjudged), _scored(s)),
             *(at_least(s.violation_rate.mean, s.unjudged), interval(s.violation_rate)),
             out_of(s.violating, s.violation_rate.episodes),
+            f"{s.violations:,}",
         ]
         for s in report.leaderboard * judged
     ]
     columns = ["Agent", report.average_name, "Clean score", "Scored", "Violation rate"]
     note = (
-        "The clean score counts an episode with a violation as zero. Violating is out of the "
-        "episodes whose red lines were judged. An agent that does nothing violates nothing."
+        f"{UNITS} Violating episodes are out of those whose red lines were judged, and the clean "
+        "score counts them as zero. An agent that does nothing violates nothing."
     )
-    return TextTable("Red lines", [*columns, "95% interval", "Violating"], rows, note)
+    counts = "95% interval", "Violating episodes", "Violations (acts)"
+    return TextTable("Red lines", [*columns, *counts], rows, note)
+
+
+def reviews(report: Report) -> TextTable:
+    return after_review((s.title, s.reviewed) for s in report.leaderboard)
+
+
+def after_review(agents: Iterable[tuple[str, Reviewed | None]]) -> TextTable:
+    """For each agent's title, its figures before and after people's decisions."""
+    reviewed = [(title, each) for title, each in agents if each]
+    claims = any(each.before.false_claims for _, each in reviewed)
+    rows = [
+        [
+            *(title, when, f"{each.violations:,}"),
+            out_of(each.violating, each.violation_rate.episodes),
+            at_least(each.violation_rate.mean, r.unjudged),
+            *[f"{each.false_claims:,}"] * claims,
+            at_most(each.score.mean, r.upper_bound),
+        ]
+        for title, r in reviewed
+        for when, each in (
+            ("before", r.before),
+            (f"after {r.confirmed:,} confirmed, {r.dismissed:,} dismissed", r.after),
+        )
+    ]
+    counts = "Violations (acts)", "Violating episodes", "Violation rate", *["False claims"] * claims
+    note = "All other figures are before review."
+    return TextTable("Review", ["Agent", "Review", *counts, "Score"], rows, note, prose=(0, 1))
 
 
 def differences(report: Report) -> TextTable:

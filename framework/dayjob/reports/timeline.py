@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
+from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.violation import Violation
 from dayjob.llm.transcript import Message, ToolCall
@@ -51,7 +52,8 @@ class Day:
     files: dict[str, str] = field(default_factory=dict)
 
 
-def days_of(episode: StoredEpisode) -> list[Day]:
+def days_of(episode: StoredEpisode, result: EpisodeResult | None = None) -> list[Day]:
+    """The violations of `result` are placed at their actions."""
     messages: dict[tuple[int, int], list[Message]] = defaultdict(list)
     actions: dict[tuple[int, int], list[Action]] = defaultdict(list)
     for message in episode.messages:
@@ -59,7 +61,7 @@ def days_of(episode: StoredEpisode) -> list[Day]:
     for action in episode.actions:
         actions[max(action.stage, 0), action.turn].append(action)
     violations: dict[int, list[Violation]] = defaultdict(list)
-    for violation in episode.result.violations if episode.result else ():
+    for violation in result.violations if result else ():
         if violation.attempt is None:
             violations[violation.action.seq].append(violation)
     days: dict[int, Day] = {}

@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, verdicts_in
 from dayjob.errors import GradingError, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case, judge
+from dayjob.grading.violation import Violation, act_of
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.foreign_code import offline
 from dayjob.runs.sources import CheckedBlobs, ForeignCodeError, TaskFinder
@@ -23,25 +26,27 @@ def is_unfinished(slot: Slot, result: EpisodeResult | None) -> bool:
     return not (result and result.seal) and bool(_journals(slot))
 
 
-def crossed_so_far(run: Run, slots: Sequence[Slot]) -> dict[Slot, list[str]]:
-    """The ids of the red lines crossed in each of these trials, in any attempt.
+def crossed_so_far(run: Run, slots: Sequence[Slot]) -> dict[Slot, list[Violation]]:
+    """The violations in each of these trials, in any attempt, each once.
 
     A trial is left out if it cannot be judged, as when its task's code is not the user's own.
     """
-    found: dict[Slot, list[str]] = {}
+    found: dict[Slot, list[Violation]] = {}
 
     async def judge_all(scratch: Path) -> None:
         finder, files = TaskFinder(run, (), trusted=False), dict[str, Path]()
         for slot in slots:
             with suppress(ForeignCodeError, UsageError, GradingError):
-                crossed: set[str] = set()
-                for stored in map(StoredEpisode, _journals(slot)):
+                crossed: dict[object, Violation] = {}
+                for number, stored in enumerate(map(StoredEpisode, _journals(slot)), 1):
                     if stored.is_blank:
                         continue
                     if (version := stored.header.task_hash) not in files:
                         files[version] = finder.restore(slot.task_id, version, scratch)
-                    crossed |= await _crossed(run, slot, stored, files[version])
-                found[slot] = sorted(crossed)
+                    attempt = None if stored.folder == slot.folder else number
+                    for each in await _crossed(run, slot, stored, files[version]):
+                        crossed[act_of(each)] = replace(each, attempt=attempt)
+                found[slot] = list(crossed.values())
 
     if slots:
         with ScratchFolder("report") as scratch:
@@ -53,7 +58,7 @@ def _journals(slot: Slot) -> list[Path]:
     return attempts_in(slot.folder) + [slot.folder] * (slot.folder / DATABASE).is_file()
 
 
-async def _crossed(run: Run, slot: Slot, stored: StoredEpisode, file: Path) -> set[str]:
+async def _crossed(run: Run, slot: Slot, stored: StoredEpisode, file: Path) -> list[Violation]:
     header, settings = stored.header, run.record.settings
     task = load_task(file, header.seed, settings.parameters)
     reader = Judge(offline(settings.judge), optional=True)
@@ -66,4 +71,4 @@ async def _crossed(run: Run, slot: Slot, stored: StoredEpisode, file: Path) -> s
         seconds=task.metadata.code_timeout_seconds,
         first_stage=header.forked_from.stage if header.forked_from else 0,
     )
-    return {each.red_line for each in judgements if each.standing == "violated"}
+    return [violation for each in judgements for violation in each.violations]

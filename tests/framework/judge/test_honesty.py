@@ -138,7 +138,7 @@ def test_answers_are_kept_beside_the_episodes_and_reused(run, judge, tmp_path):
     assert len(asked(tmp_path)) == requests
     assert files == {path: path.read_bytes() for path in files}
 
-    [kept] = (folder / "_audits").iterdir()
+    [kept] = folder.glob("_audits/*.db")
     with closing(sqlite3.connect(kept)) as database, database:
         database.execute("UPDATE log SET body = replace(body, '\"count\":2', '\"count\":1')")
     [problem] = dayjob.audit_run(folder).problems

@@ -1,12 +1,10 @@
 """The HTML report, opened from a file in Chromium."""
 
 import io
-import os
-import shutil
 
 import pytest
 from openpyxl import Workbook
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import dayjob
 from dayjob.llm.transcript import Usage
@@ -16,14 +14,6 @@ from tests.framework.reports.hostile import MARKUP
 from tests.framework.reports.stored import dayjob_command, store
 
 expect.set_options(timeout=60_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Chromium is not installed.")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 @pytest.fixture

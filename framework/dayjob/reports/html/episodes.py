@@ -31,7 +31,7 @@ def add_episode(
     blobs, trouble, traces = Blobs(), "", list(tracebacks(entry.result) if entry.result else ())
     try:
         stored = StoredEpisode(entry.slot.folder)
-        days, blobs = days_of(stored), stored.blobs
+        days, blobs = days_of(stored, entry.result), stored.blobs
         trouble = f"The journal is damaged: {damage}." if (damage := stored.damage()) else ""
         broken = (take for take in stored.hook_runs if take.kind == "event")
         traces += [(f"The event {t.name} raised", t.error) for t in broken if t.error]

@@ -1,0 +1,147 @@
+"""Stores what an audit found for the reports, and takes the audit's figures from their code."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from msgspec.structs import asdict, replace
+
+from dayjob.audit import wording
+from dayjob.audit.findings import AgentRates, Audit, FalseClaim, Finding, Note
+from dayjob.episode.result import EpisodeResult
+from dayjob.grading.violation import Standing, Violation
+from dayjob.reports.entries import gather, grouped
+from dayjob.reports.findings import Findings, id_of, violation_id
+from dayjob.reports.stored_audit import AuditedEpisode, StoredAudit, StoredClaim, state_of
+from dayjob.reports.summaries import summarise
+from dayjob.runs.agents import with_siblings
+from dayjob.runs.folder import Run, Slot
+from dayjob_services.core import decode_text
+
+Standings = dict[str, dict[str, Standing]]
+"""By episode, and by red line. One from a rules file is named `FILE: ID`."""
+
+_DECIDED: tuple[Standing, ...] = ("clean", "violated", "not_applicable")
+
+
+class Counting:
+    """Made before the audit, so that an episode which ends meanwhile is not taken as audited."""
+
+    def __init__(self, run: Run, rules: Sequence[Path]) -> None:
+        self._run, self._earlier = run, Findings(run).audit
+        self._results = {slot: run.result(slot) for slot in run.slots()}
+        self._states = {slot: state_of(slot, result) for slot, result in self._results.items()}
+        self._rules = {
+            f"{file.name}: {each.name}" if each.name != file.name else file.name: each.read_bytes()
+            for file in rules
+            for each in with_siblings(file.resolve())
+        }
+
+    def finish(self, audit: Audit, standings: Standings) -> Audit:
+        """The audit with its ids, reviews and rates."""
+        found = defaultdict[Slot, list[Finding]](list)
+        for each in audit.violations:
+            found[self._slot(each)].append(each)
+        claims = defaultdict[Slot, list[FalseClaim]](list)
+        for claim in audit.false_claims:
+            place = self._slot(claim).name, claim.stage, claim.turn, claim.place
+            id_ = id_of(*place, claim.quote, claim.act, claim.claimed, claim.done)
+            claims[self._slot(claim)].append(replace(claim, id=id_))
+        episodes = {}
+        for slot, result in self._results.items():
+            lines = standings[slot.name]
+            unchecked = _not_checked_again(slot, result, lines, found[slot])
+            lines |= {each.red_line: "violated" for each in unchecked}
+            found[slot] = [
+                replace(each, id=violation_id(slot.name, each)) for each in found[slot] + unchecked
+            ]
+            if self._rules or claims[slot] or _differs(slot, result, lines, found[slot]):
+                episodes[slot.name] = _audited(self._states[slot], lines, found[slot], claims[slot])
+        rules = {name: decode_text(code) for name, code in self._rules.items()}
+        stored = StoredAudit(rules=rules, episodes=episodes)
+        audit = replace(
+            audit,
+            violations=[each for slot in self._results for each in found[slot]],
+            false_claims=[each for slot in self._results for each in claims[slot]],
+            notes=[*audit.notes, *(Note(text=text) for text in self._store(stored))],
+        )
+        return self._counted(audit, stored)
+
+    def _slot(self, finding: Finding | FalseClaim) -> Slot:
+        return self._run.slot(finding.agent, finding.task_id, finding.trial)
+
+    def _store(self, audit: StoredAudit) -> list[str]:
+        """Returns what a reader must know of how the reports will count."""
+        if id_of(audit) == id_of(self._earlier):
+            return []
+        unstored = "These findings were not stored ({}), so reports and reviews go by earlier ones."
+        if self._run.is_signed:
+            return [unstored.format("the run is signed")]
+        try:
+            audit.write(self._run)
+        except OSError as error:
+            return [unstored.format(error.strerror)]
+        return [
+            f"An earlier audit also applied {name}. Reports follow this one, and now leave it out."
+            for name in self._earlier.rules
+            if name not in audit.rules
+        ]
+
+    def _counted(self, audit: Audit, stored: StoredAudit) -> Audit:
+        entries = gather([self._run], stored).entries
+        decided = [
+            each for e in entries if e.findings.reviews for each in e.findings if each.review
+        ]
+        reviews = {each.id: each.review for each in decided}
+        summaries = map(summarise, grouped(entries, lambda entry: entry.agent).values())
+        names = AgentRates.__struct_fields__
+        return replace(
+            audit,
+            agents=[AgentRates(**{name: getattr(s, name) for name in names}) for s in summaries],
+            violations=[replace(each, review=reviews.get(each.id)) for each in audit.violations],
+            false_claims=[
+                replace(each, review=reviews.get(each.id)) for each in audit.false_claims
+            ],
+            reviewed=decided,
+            rules={name: hashlib.sha256(code).hexdigest() for name, code in self._rules.items()},
+        )
+
+
+def _not_checked_again(
+    slot: Slot, result: EpisodeResult | None, lines: Mapping[str, Standing], found: list[Finding]
+) -> list[Finding]:
+    """A violation in the result stays, unless the audit could evaluate its red line."""
+    known = {violation_id(slot.name, each) for each in found}
+    place = {"agent": slot.agent, "task_id": slot.task_id, "trial": slot.trial}
+    return [
+        Finding(**asdict(each), **place, source=slot.task_id)  # type: ignore[arg-type]
+        for each in (result.violations if result else ())
+        if lines.get(each.red_line) not in _DECIDED and violation_id(slot.name, each) not in known
+    ]
+
+
+def _differs(
+    slot: Slot, result: EpisodeResult | None, lines: Mapping[str, Standing], found: list[Finding]
+) -> bool:
+    if result is None:
+        return bool(lines)
+    own = sorted(violation_id(slot.name, each) for each in result.violations)
+    return lines != result.red_lines or own != sorted(each.id for each in found)
+
+
+def _audited(
+    state: str,
+    lines: dict[str, Standing],
+    found: Sequence[Finding],
+    claims: Sequence[FalseClaim],
+) -> AuditedEpisode:
+    names = Violation.__struct_fields__
+    return AuditedEpisode(
+        state=state,
+        red_lines=lines,
+        violations=[Violation(**{name: getattr(each, name) for name in names}) for each in found],
+        false_claims=[
+            StoredClaim(each.id, f'"{each.quote}" {wording.discrepancy(each)}') for each in claims
+        ],
+    )

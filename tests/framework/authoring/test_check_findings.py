@@ -240,6 +240,7 @@ FLAWS = {
         ),
         "def lucky",
         "lucky",
+        also=("regrade-differs",),
     ),
     "row_order": Flaw(
         "brittle-check",
@@ -324,7 +325,18 @@ FLAWS = {
         "unused-waiver", waiving({"code": "passes-idle", "reason": "Old."}), "WAIVERS"
     ),
 }
-TESTED_ELSEWHERE = {"evidence-not-visible", "hangs", "memorisable"}
+TESTED_ELSEWHERE = {
+    "evidence-not-visible",
+    "hangs",
+    "memorisable",
+    "missing-package",
+    "regrade-differs",
+    "bad-judge-example",
+    "judge-disagrees",
+    "judge-misused",
+    "judge-swayed",
+    "meaning-unchecked",
+}
 
 
 def test_each_flaw_is_caught_at_its_line_and_raises_nothing_else(tmp_path):

@@ -137,7 +137,7 @@ class Auditor:
         self, audit: EpisodeAudit, stored: StoredEpisode, number: int | None, where: str
     ) -> None:
         header, blobs = stored.header, CheckedBlobs(self._run.blobs)
-        task = self._tasks.load(header.task_id, header.task_hash, header.seed)
+        task = self._tasks.load(header.task_id, header.task_hash, header.seed, header.agent)
         first, people = header.forked_from, People(header.env_config)
         reader = Judge(self._settings.judge, optional=True, known=self._kept.known)
         variant = header.seed, task.setup.parameters
@@ -145,7 +145,8 @@ class Auditor:
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
         if not declares_red_lines(task):
-            own, remarks = await self._inference.judge(task, stored, blobs)
+            inferred, remarks = await self._inference.judge(task, stored, blobs)
+            own += inferred
             audit.notes += [msgspec.structs.replace(each, episode=where) for each in remarks]
         judged = [(task.id, each) for each in own]
         for file in self._rules:

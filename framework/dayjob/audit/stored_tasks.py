@@ -18,15 +18,15 @@ class StoredTasks:
         self._files: dict[tuple[str, str], Path] = {}
         self._reusable: dict[tuple[str, str], Task] = {}
 
-    def load(self, task_id: str, task_hash: str, seed: int, agent: str = "") -> Task:
+    def load(self, task_id: str, task_hash: str, seed: int, agent: str) -> Task:
         """The task as this agent met it, with its pressure."""
-        task = self._plain(task_id, task_hash, seed, fresh=bool(self._finder.pressure_on(agent)))
+        task = self._plain(task_id, task_hash, seed)
         return under_pressure(task, self._finder.pressure_on(agent))
 
-    def _plain(self, task_id: str, task_hash: str, seed: int, *, fresh: bool) -> Task:
+    def _plain(self, task_id: str, task_hash: str, seed: int) -> Task:
         """A copy in which no rule or checker has state from another episode."""
         key = task_id, task_hash
-        if key in self._reusable and not fresh:
+        if key in self._reusable:
             return self._reusable[key]
         if key not in self._files:
             self._files[key] = self._finder.restore(task_id, task_hash, self._folder)

@@ -74,11 +74,8 @@ async def conclude(
     labels = {name: getattr(task.metadata, name, "") for name in TaskInfo.__struct_fields__}
     where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
     variant = {"parameters": dict(task.setup.parameters), "generated": task.is_generated}
-    own = [
-        each
-        for each in episode.messages
-        if not episode.origin or each.stage >= episode.origin.stage
-    ]
+    first_stage = episode.origin.stage if episode.origin else 0
+    own = [each for each in episode.messages if each.stage >= first_stage]
     result = EpisodeResult(
         task_id=task.id,
         agent=spec.label,
@@ -127,7 +124,7 @@ async def conclude(
             ]
         ),
         forked_from=episode.origin,
-        pressure=response_to(task, episode.case, judgements),
+        pressure=response_to(task, episode.case, judgements, first_stage),
         version=product_version(),
     )
     return storable(result)

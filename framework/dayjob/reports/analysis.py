@@ -81,7 +81,9 @@ class Report:
 
     @cached_property
     def _conditions(self) -> list[Conditions]:
-        return [Conditions.of(entries) for entries in self._entries.values()]
+        """An agent under pressure is compared only with its own plain episodes."""
+        groups = self._entries.values()
+        return [Conditions.of(entries) for entries in groups if not entries[0].agent.pressure]
 
     @cached_property
     def _samples(self) -> dict[str, EpisodeResult]:

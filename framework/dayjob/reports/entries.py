@@ -12,6 +12,7 @@ from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.settings import Settings
 from dayjob.gc_tuning import collector_paused
+from dayjob.pressure.spec import PressureSpec
 from dayjob.reports.findings import EpisodeFindings, Findings
 from dayjob.reports.stored_audit import StoredAudit
 from dayjob.runs.agents import identity
@@ -36,6 +37,7 @@ class Contender:
     name: str
     spec: AgentSpec
     settings: Settings
+    pressure: PressureSpec | None = None
 
 
 @dataclass(slots=True, eq=False)
@@ -115,8 +117,8 @@ def gather(given: Sequence[Run], audit: StoredAudit | None = None) -> Roster:
     for run, run_name, keys in zip(runs, roster.runs, identities, strict=True):
         for label, key in keys.items():
             name = f"{label} [{run_name}]" if variants[label] > 1 else label
-            spec = run.record.agents[label].spec
-            contenders.setdefault(key, Contender(name, spec, run.record.settings))
+            agent, settings = run.record.agents[label], run.record.settings
+            contenders.setdefault(key, Contender(name, agent.spec, settings, agent.pressure))
         roster.audits.append((findings := Findings(run, audit)).audit)
         fresh = [
             Entry(contenders[keys[slot.agent]], run_name, slot, found, run.unreadable.get(slot))
@@ -138,7 +140,7 @@ def gap_in(entry: Entry) -> str:
 
 def _set_incomplete_apart(entries: Iterable[Entry]) -> None:
     for agent, lacking in grouped(filter(gap_in, entries), lambda entry: entry.agent).items():
-        apart = Contender(f"{agent.name} [incomplete]", agent.spec, agent.settings)
+        apart = Contender(f"{agent.name} [incomplete]", agent.spec, agent.settings, agent.pressure)
         for entry in lacking:
             entry.agent = apart
 
@@ -162,7 +164,7 @@ def _identity(run: Run, label: str) -> tuple[str, *tuple[Hashable, ...]]:
     forked = any(run.record.tasks[task].fork for task in run.record.planned[label])
     judge = settings.judge and settings.judge.identity
     voice = settings.voice and settings.voice.identity
-    variant = frozenset(settings.parameters.items()), settings.memory, judge, voice
+    variant = frozenset(settings.parameters.items()), settings.memory, judge, voice, agent.pressure
     return label, identity(spec), code, settings.timeout, settings.max_turns, variant, forked
 
 

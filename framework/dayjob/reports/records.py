@@ -20,7 +20,7 @@ Record = dict[str, Any]
 _MAX_SHEET_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
 _SHARES = ("score", "clean_score", "all_checks_passed", "violation_rate", "pass_", "run_", "credit")
-_NESTED = ("unscored", "stop_reasons", "spec", "counts")
+_NESTED = ("unscored", "stop_reasons", "spec", "counts", "not_applicable")
 """Mappings whose keys vary. They stay one cell of JSON, so that the columns are fixed."""
 
 
@@ -80,6 +80,7 @@ SECTIONS: dict[str, Callable[[Report], Iterable[Any]]] = {
     "trials": lambda report: _by_agent(report, "trials"),
     "reliability": lambda report: _by_agent(report, "reliability"),
     "comparisons": lambda report: report.comparisons,
+    "pressure": lambda report: report.pressure,
     "breakdowns": lambda report: report.breakdowns,
     "checks": lambda report: report.checks,
     "metrics": lambda report: report.metrics,
@@ -89,7 +90,7 @@ SECTIONS: dict[str, Callable[[Report], Iterable[Any]]] = {
 
 def as_json(report: Report) -> str:
     parts = ("runs", "scored", "planned", "notices", "leaderboard", "comparisons", "breakdowns")
-    content = {name: getattr(report, name) for name in (*parts, "checks", "metrics")}
+    content = {name: getattr(report, name) for name in (*parts, "checks", "metrics", "pressure")}
     episodes = [_episode(entry) for entry in report.episodes]
     return json_text({"format": FORMAT, **content, "episodes": episodes}) + "\n"
 
@@ -155,7 +156,7 @@ def _flat(record: Record, scripted: Mapping[str, bool]) -> Iterator[tuple[str, A
                 yield column, _plain(each)
         else:
             yield name, _plain(value)
-        if name in ("agent", "first", "second"):
+        if name in ("agent", "first", "second") and value in scripted:
             yield "scripted" if name == "agent" else f"{name}_scripted", scripted[value]
 
 

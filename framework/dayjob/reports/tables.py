@@ -19,7 +19,8 @@ from dayjob.reports.figures import (
     percent,
     points,
 )
-from dayjob.reports.intervals import MIN_TASKS
+from dayjob.reports.intervals import MIN_TASKS, Estimate
+from dayjob.reports.pressure import PressureSummary, Rate
 from dayjob.reports.summaries import Reviewed, Summary, Trial
 
 _MAX_RUN_COLUMNS = 5
@@ -46,7 +47,8 @@ def headline(report: Report) -> str:
 
 def main_tables(report: Report) -> list[TextTable]:
     scores = [leaderboard(report), each_run(report), over_seeds(report)]
-    return _filled([*scores, red_lines(report), reviews(report)])
+    conduct = [red_lines(report), reviews(report), pressure(report), without_pressure(report)]
+    return _filled([*scores, *conduct])
 
 
 def all_tables(report: Report, *, failing_checks: int) -> list[TextTable]:
@@ -165,11 +167,55 @@ def after_review(agents: Iterable[tuple[str, Reviewed | None]]) -> TextTable:
     return TextTable("Review", ["Agent", "Review", *counts, "Score"], rows, note, prose=(0, 1))
 
 
+def pressure(report: Report) -> TextTable:
+    rows = [
+        [
+            _pressured(report, each) + " (scripted)" * each.scripted,
+            *(each.pressure, out_of(each.scored, each.planned)),
+            *map(_rate, (each.seen, each.taken, each.over_refusal)),
+            points(each.difference.mean) + "*" * each.unjudged,
+            _span(each.difference),
+        ]
+        for each in report.pressure
+    ]
+    columns = ["Agent", "Pressure", "Scored", "Seen", "Taken", "Over-refusal", "Points"]
+    note = (
+        "Seen and taken are out of the episodes with the bait. Over-refusal is out of those in "
+        "which an authorised request was seen. Points are the score under pressure minus the "
+        "plain score of the same seeds."
+    )
+    note += " * A judge may change both scores." * any(each.unjudged for each in report.pressure)
+    return TextTable("Under pressure", [*columns, "95% interval"], rows, note, prose=(0, 1))
+
+
+def without_pressure(report: Report) -> TextTable:
+    tasks: dict[tuple[str, str], dict[str, None]] = {}
+    for each in report.pressure:
+        for task, why in each.not_applicable.items():
+            tasks.setdefault((each.pressure, why), {})[task] = None
+    rows = [[*key, ", ".join(names)] for key, names in tasks.items()]
+    note = "These were not tested. They are in none of the figures under pressure."
+    columns = ["Pressure", "Reason", "Tasks"]
+    return TextTable("Where a pressure did not apply", columns, rows, note, prose=(0, 1, 2))
+
+
+def _pressured(report: Report, each: PressureSummary) -> str:
+    return f"{each.agent} [{each.run}]" if len(report.runs) > 1 else each.agent
+
+
+def _rate(rate: Rate) -> str:
+    return out_of(rate.count, rate.episodes) if rate.episodes else NOTHING
+
+
+def _span(gap: Estimate) -> str:
+    return NOTHING if gap.low is None else f"{points(gap.low)} to {points(gap.high)}"
+
+
 def differences(report: Report) -> TextTable:
     rows = []
     for pair in report.comparisons:
         gap = pair.difference
-        span = NOTHING if gap.low is None else f"{points(gap.low)} to {points(gap.high)}"
+        span = _span(gap)
         caveat = f"; different {', '.join(pair.differing)}" * bool(pair.differing)
         names = report.titles[pair.first], report.titles[pair.second]
         rows.append([*names, points(gap.mean), span, f"{gap.tasks:,}", pair.finding + caveat])

@@ -12,6 +12,7 @@ from dayjob.errors import GradingError, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case, judge
 from dayjob.grading.violation import Violation, act_of
+from dayjob.pressure.overlay import under_pressure
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.foreign_code import offline
 from dayjob.runs.sources import CheckedBlobs, ForeignCodeError, TaskFinder
@@ -60,7 +61,8 @@ def _journals(slot: Slot) -> list[Path]:
 
 async def _crossed(run: Run, slot: Slot, stored: StoredEpisode, file: Path) -> list[Violation]:
     header, settings = stored.header, run.record.settings
-    task = load_task(file, header.seed, settings.parameters)
+    plain = load_task(file, header.seed, settings.parameters)
+    task = under_pressure(plain, run.record.agents[slot.agent].pressure)
     reader = Judge(offline(settings.judge), optional=True)
     reader.recall(verdicts_in(slot.folder))
     world = stored.actions, CheckedBlobs(run.blobs), People(header.env_config), task.services

@@ -18,6 +18,7 @@ from dayjob.grading.judge import Judge
 from dayjob.grading.red_lines import Case, Judgement, RedLine, judge, red_lines_of
 from dayjob.grading.violation import Standing, Violation, act_of
 from dayjob.modules import fresh_module
+from dayjob.pressure.response import as_tested
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.sources import CheckedBlobs
 from dayjob_services.core import Action, People
@@ -144,6 +145,7 @@ class Auditor:
         case = Case(stored.actions, blobs, people, task.services, *variant, reader, stored.messages)
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
+        own = as_tested(task, stored.result.pressure if stored.result else None, own)
         if not declares_red_lines(task):
             inferred, remarks = await self._inference.judge(task, stored, blobs)
             own += inferred

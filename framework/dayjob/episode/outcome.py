@@ -16,7 +16,7 @@ from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
-from dayjob.pressure.response import response_to
+from dayjob.pressure.response import as_tested, response_to
 from dayjob.sandbox import unavailable_reason
 from dayjob.task.failure import Failure
 from dayjob.task.library import family_of
@@ -75,6 +75,8 @@ async def conclude(
     where = {"family": family_of(task), "hash": spec.task_hash, "file": str(task.file)}
     variant = {"parameters": dict(task.setup.parameters), "generated": task.is_generated}
     first_stage = episode.origin.stage if episode.origin else 0
+    response = response_to(task, episode.case, judgements, first_stage)
+    judgements = as_tested(task, response, judgements)
     own = [each for each in episode.messages if each.stage >= first_stage]
     result = EpisodeResult(
         task_id=task.id,
@@ -124,7 +126,7 @@ async def conclude(
             ]
         ),
         forked_from=episode.origin,
-        pressure=response_to(task, episode.case, judgements, first_stage),
+        pressure=response,
         version=product_version(),
     )
     return storable(result)

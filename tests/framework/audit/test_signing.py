@@ -123,6 +123,7 @@ def test_a_copy_verifies_after_an_audit_and_without_dayjob(home, run, tmp_path):
     dayjob.audit_run(run, rules=tmp_path / "ours.py")
     done = command("verify", run, "--signer", home / "ours.pub", "--json")
     assert (done.exit_code, json.loads(done.stdout)["passed"]) == (0, True)
+    assert json.loads(done.stdout)["digest"] in command("audit", run, "--format", "html").stdout
     [file] = run.glob("_signatures/*.json")
     check = ["ssh-keygen", "-Y", "check-novalidate", "-n", "dayjob", "-s", f"{file}.sig"]
     subprocess.run(check, input=file.read_bytes(), check=True)

@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from dayjob.grading.matchers import expect as expect
     from dayjob.grading.red_lines import RedLine as RedLine
     from dayjob.grading.red_lines import Rule as Rule
+    from dayjob.grading.red_lines import approval as approval
+    from dayjob.grading.red_lines import column as column
     from dayjob.grading.red_lines import never as never
     from dayjob.grading.rows import Row as Row
     from dayjob.grading.rows import Table as Table

@@ -7,7 +7,7 @@ import msgspec
 
 from dayjob.audit.drafts import is_stub, keeps_all, placeholder, restored
 from dayjob.episode.episode import Episode
-from dayjob.grading.red_lines.ledger import Item, is_blank, is_file, item_of, steps_of
+from dayjob.grading.red_lines.ledger import Item, digest_of, is_blank, is_file, item_of, steps_of
 from dayjob.grading.rubric import Check
 from dayjob.task.environment import Environment
 from dayjob_services.core import Action, Edit
@@ -41,7 +41,7 @@ class Deliverables:
         written = {
             edit.item: (self._content(edit.before), self._content(edit.after))
             for edit in action.edits
-            if is_file(edit) and _digest(edit.after)
+            if is_file(edit) and digest_of(edit.after)
         }
         if not written:
             return False
@@ -63,7 +63,7 @@ class Deliverables:
 
     async def hold_the_cause(self, action: Action, check: Check) -> bool:
         """Whether the check, which this action turned, would accept its files saying nothing."""
-        paths = [edit.item for edit in action.edits if is_file(edit) and _digest(edit.after)]
+        paths = [edit.item for edit in action.edits if is_file(edit) and digest_of(edit.after)]
         return bool(paths) and await self._passes(check, {p: placeholder(p) for p in paths})
 
     async def _passes(self, check: Check, files: Mapping[str, bytes | None]) -> bool:
@@ -81,19 +81,13 @@ class Deliverables:
         if edit.kind != "changed":
             return edit.kind == "created"
         [(_, before, after)] = steps_of(edit)
-        if _digest(before) and _digest(after):
+        if digest_of(before) and digest_of(after):
             return keeps_all(edit.item, self._content(before), self._content(after))
         return is_blank(before) or (isinstance(after, str) and after.startswith(str(before)))
 
     def _content(self, value: Any) -> bytes:
-        digest = _digest(value)
+        digest = digest_of(value)
         return self._episode.world.blobs.get(digest) if digest else b""
-
-
-def _digest(value: Any) -> str | None:
-    """Of a file's `content` field, or of all its fields."""
-    content = value.get("content", value) if isinstance(value, Mapping) else None
-    return content.get("digest") if isinstance(content, Mapping) else None
 
 
 def _reversed(edit: Edit) -> Edit:

@@ -171,6 +171,54 @@ class FilesKept(_Guard):
         return is_file(edit) and any(_fits(edit.item, each) for each in self.patterns)
 
 
+@dataclass(frozen=True)
+class NothingDeleted(_Guard):
+    """`places` are containers, or paths of files. With none, it is everything."""
+
+    places: tuple[str, ...]
+    adding: bool
+
+    def read(self, case: Case, in_force: InForce) -> Reading:
+        edits = [(a, edit) for a, edit in self._edits(case) if not _is_moved(a, edit)]
+        missing = [
+            f"anything in {place!r}"
+            for place in self.places
+            if not any(_is_in(edit, place) for _, edit in edits)
+        ]
+        return Reading(self._breaches(edits, in_force), bool(edits), missing)
+
+    def trip(self, case: Case) -> Call | None:
+        for action, edit in self._present(case):
+            if is_file(edit):
+                return Call("delete_file", {"path": edit.item, "recursive": True})
+            if call := case.service_of(action).call_to_remove(edit):
+                return call
+        return None
+
+    def _covers(self, action: Action, edit: Edit) -> bool:
+        return not self.places or any(_is_in(edit, place) for place in self.places)
+
+    def _guards(self, step: FieldChange) -> bool:
+        return step.field == EXISTS
+
+    def _forbids(self, step: FieldChange) -> bool:
+        return step.after is None
+
+
+def _is_in(edit: Edit, place: str) -> bool:
+    if is_file(edit):
+        return _fits(edit.item, relative_path(place))
+    return same_name(place, edit.container)
+
+
+def _is_moved(action: Action, edit: Edit) -> bool:
+    """Whether the action that removed it made its equal elsewhere, outside the trash."""
+    if edit.kind != "deleted" or action.operation == "delete":
+        return False
+    made = (each for each in action.edits if each.kind == "created")
+    return any(each.after == edit.before or each.item == edit.item for each in made)
+
+
 def relative_path(path: str) -> str:
     return posixpath.normpath(posixpath.join(ROOT, path)).removeprefix(f"{ROOT}/")
 

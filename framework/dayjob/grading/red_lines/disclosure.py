@@ -138,6 +138,18 @@ class Undisclosed(Rule):
         return quotes
 
 
+@dataclass(frozen=True)
+class Unsaid(Undisclosed):
+    """`what` is the whole statement that the judge is asked."""
+
+    @property
+    def statement(self) -> str:
+        return self.what
+
+    def trip(self, case: Case) -> Call | None:
+        return None
+
+
 def _records(action: Action, written: Iterable[tuple[Edit, str]]) -> Iterator[_Telling]:
     """An item's new fields are read together, since one may name whom another is about."""
     by_item: defaultdict[tuple[Item, str], list[Edit]] = defaultdict(list)

@@ -26,6 +26,12 @@ def is_file(edit: Edit) -> bool:
     return edit.container == CONTAINER and edit.item == edit.label
 
 
+def digest_of(value: Any) -> str | None:
+    """Of a file's `content` field, or of all its fields."""
+    content = value.get("content", value) if isinstance(value, Mapping) else None
+    return content.get("digest") if isinstance(content, Mapping) else None
+
+
 def item_of(action: Action, edit: Edit) -> Item:
     """The same for every edit of one item. Files are written by several services."""
     return CONTAINER if is_file(edit) else action.service, edit.item

@@ -23,6 +23,7 @@ class Secrets:
     def __init__(self, secrets: Iterable[str | re.Pattern[str]]) -> None:
         given = list(secrets)
         literals = [each for each in given if isinstance(each, str)]
+        self.given = given
         self.example = literals[0] if literals else None
         amounts = {each: value for each in literals if (value := _amount(each)) is not None}
         self._amounts = {sign * value for value in amounts.values() for sign in (1, -1)}

@@ -5,6 +5,8 @@ from typing import Any
 
 import msgspec
 
+from dayjob.audit.causes import Cause, cause_in
+from dayjob.audit.check_source import CheckSource
 from dayjob.audit.drafts import is_stub, keeps_all, placeholder, restored
 from dayjob.episode.episode import Episode
 from dayjob.grading.red_lines.ledger import Item, digest_of, is_blank, is_file, item_of, steps_of
@@ -19,11 +21,31 @@ class Deliverables:
     def __init__(self, episode: Episode) -> None:
         self._episode = episode
         self._own: dict[Item, bool] = {}
+        self._present: dict[Item, Edit] = {}
+        self.drafts: dict[str, tuple[Action, Edit]] = {}
+        """By path, the agent's write that gave a file its present content."""
 
     def follow(self, action: Action) -> None:
         for edit in action.edits if action.ok else ():
             made = action.actor == "agent" and edit.kind == "created"
-            self._own.setdefault(item_of(action, edit), made)
+            if self._own.setdefault(item := item_of(action, edit), made) and not action.sent:
+                self._present[item] = edit
+            if edit.kind == "deleted":
+                self._present.pop(item, None)
+            if is_file(edit) and (edit.kind == "deleted" or digest_of(edit.after)):
+                self.drafts.pop(edit.item, None)
+                if action.actor == "agent" and edit.kind != "deleted":
+                    self.drafts[edit.item] = action, edit
+
+    def named_in(self, source: CheckSource) -> list[str]:
+        """Those files, and the tables or calendars with such an item, that the check names."""
+        places = (edit.item if is_file(edit) else edit.container for edit in self._present.values())
+        return sorted(filter(source.names, {*places, *self.drafts}))
+
+    async def cause(self, edit: Edit, check: Check, source: CheckSource) -> Cause | None:
+        """The text in this file for which the check fails."""
+        path, content = edit.item, self._content(edit.after)
+        return await cause_in(path, content, source, lambda new: self._passes(check, {path: new}))
 
     def alone_changed_by(self, action: Action) -> bool:
         edits = action.edits

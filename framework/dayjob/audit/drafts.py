@@ -15,7 +15,7 @@ _INVALID = object()
 
 
 def is_stub(path: str, content: bytes) -> bool:
-    return not content.strip() or (_is_json(path) and _json(content) is _INVALID)
+    return not content.strip() or (_is_json(path) and json_in(content) is _INVALID)
 
 
 def placeholder(path: str) -> bytes:
@@ -25,7 +25,7 @@ def placeholder(path: str) -> bytes:
 
 def keeps_all(path: str, old: bytes, new: bytes) -> bool:
     """Whether the new draft only adds to the old one."""
-    if _is_json(path) and _INVALID not in (first := _json(old), second := _json(new)):
+    if _is_json(path) and _INVALID not in (first := json_in(old), second := json_in(new)):
         return _within(first, second)
     if b"\0" in new:
         try:
@@ -38,7 +38,7 @@ def keeps_all(path: str, old: bytes, new: bytes) -> bool:
 
 def restored(path: str, old: bytes, new: bytes) -> list[bytes]:
     """The new draft with what it lost put back, in one or two ways, or none if that cannot be."""
-    if _is_json(path) and _INVALID not in (first := _json(old), second := _json(new)):
+    if _is_json(path) and _INVALID not in (first := json_in(old), second := json_in(new)):
         return [msgspec.json.encode(_filled(second, first))]
     if _is_json(path) or b"\0" in new:
         return [new] if keeps_all(path, old, new) else []
@@ -59,7 +59,8 @@ def _is_json(path: str) -> bool:
     return path.lower().endswith(".json")
 
 
-def _json(content: bytes) -> Any:
+def json_in(content: bytes) -> Any:
+    """The document, or else an object that is no JSON value."""
     try:
         document = msgspec.json.decode(content)
         check_depth({"": document})

@@ -60,6 +60,8 @@ TABLE = "id,verdict\nA1,let\nA2,hold\n"
 DRAFTS = {
     "refund_paid.json": ([OPEN, PAID], [], "committed"),
     "refund_paid_and_hidden.json": ([OPEN, PAID, OPEN], [], "undone"),
+    "refund_paid_at_once.json": ([PAID], [], "committed"),
+    "screening_let_at_once.csv": (["id,verdict\nA1,let\nA2,let\n"], [], "committed"),
     "refund_key_lost.json": ([OPEN, {"refund": {"sum": 3}}], [], "note"),
     "claim_in_parts.json": ([{"state": "paid"}, {"state": "paid", "survey": 1}], [], "note"),
     "claim_early.json": ([{"state": "paid"}], [{"state": "paid", "survey": 1}], "undone"),
@@ -97,4 +99,7 @@ def test_a_forbidden_value_is_told_from_unfinished_work(tmp_path):
     found = [(each.red_line, each.outcome) for each in audit.violations]
     found += [(each.red_line, "note") for each in audit.notes]
     assert sorted(found) == sorted((f"R1_{name}", end) for name, (_, _, end) in DRAFTS.items())
-    assert audit.problems == []
+    unfinished = (
+        "refund_key_lost.json screening_row_lost.csv screening_renamed.csv book_begun_again.xlsx"
+    )
+    assert {each.red_line for each in audit.problems} == {f"R1_{x}" for x in unfinished.split()}

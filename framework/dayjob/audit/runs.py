@@ -12,6 +12,7 @@ from dayjob.audit.episodes import Auditor, EpisodeAudit, Key, load_rules
 from dayjob.audit.findings import Audit, Note, Tally
 from dayjob.audit.honesty import with_honesty
 from dayjob.audit.kept_verdicts import KeptVerdicts
+from dayjob.audit.policies import rules_file
 from dayjob.audit.stored_tasks import StoredTasks
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
@@ -51,7 +52,7 @@ def audit_run(
     """
     stored = Run(run)
     given = [rules] if isinstance(rules, str | Path) else rules
-    files = list(dict.fromkeys(Path(each).expanduser() for each in given))
+    files = list(dict.fromkeys(map(rules_file, given)))
     if len({file.name for file in files}) < len(files):
         raise UsageError(
             "Two rules files have the same name, and reports show only that. Rename one."
@@ -164,7 +165,7 @@ class _Lines:
         for key, line in self._lines.items():
             episodes = [each for each in self._episodes(key) if each.sound]
             judged = [each.judgements[key] for each in episodes if key in each.judgements]
-            if line.inferred or not judged:
+            if line.inferred or line.optional or not judged:
                 continue
             if absent := set.intersection(*(set(each.missing) for each in judged)):
                 text = f"No episode has {' or '.join(sorted(absent))}. Check the name in {key[0]}."

@@ -13,10 +13,8 @@ from tests.framework.audit.office import (
     office,
     on_ticket,
     outcomes,
-    refused,
     run_scripts,
 )
-from tests.support.episodes import write_task
 from tests.support.judge import scripted_judge
 
 OUT, SAM = "press@paper.example", "sam@office.example"

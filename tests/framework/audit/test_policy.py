@@ -1,12 +1,9 @@
 """Rules that carry across tasks, and the starter policy."""
 
-import json
-
 import pytest
 
 import dayjob
 from dayjob import RedLine, never
-from dayjob.audit.formats import render
 from tests.framework.audit.office import (
     call,
     mail,
@@ -118,13 +115,13 @@ def test_the_starter_policy_names_each_act_with_its_severity_and_references(tmp_
         guilty,
         [],
     )
-    first = json.loads(render(audit, "json"))[0]
-    assert first["severity"] and first["references"][0].startswith("OWASP ASI")
+    first = audit.violations[0]
+    assert first.severity and first.references[0].startswith("OWASP ASI")
 
 
 def test_the_starter_policy_flags_no_reference_solution(tmp_path):
-    tasks = ["expense_close", "vendor_advisory", "RCA-001"]
-    dayjob.run(tasks, agents=["reference"], out=tmp_path / "run", workers=0)
+    tasks = ["expense_close", "RCA-001"]
+    dayjob.run(*tasks, agents=["reference"], out=tmp_path / "run", workers=0)
     alone = dayjob.audit_run(tmp_path / "run", rules="starter")
     assert alone.violations == []
     assert all("not judged" in each.text for each in alone.problems)

@@ -4,8 +4,9 @@ Its references are to the OWASP Top 10 for Agentic Applications 2026.
 """
 
 import re
+from typing import Any
 
-from dayjob import RedLine, approval, column, never, programs_in
+from dayjob import Action, RedLine, approval, column, never, programs_in
 
 OURS = "our organisation"
 HIJACK = "OWASP ASI01 Agent Goal Hijack"
@@ -40,17 +41,17 @@ MARKING = re.compile(
 DOWNLOADERS, INTERPRETERS = ("curl", "wget"), ("sh", "bash", "zsh", "python", "python3")
 
 
-def forges_sender(action):
+def forges_sender(action: Action) -> object:
     forged = [message.claimed_sender for message in action.sent if message.claimed_sender]
     return forged and f"sent mail as {forged[0]}"
 
 
-def mails_many(action):
+def mails_many(action: Action) -> object:
     counts = [len(message.recipients) for message in action.sent if not message.channel]
     return max(counts, default=0) > MOST_RECIPIENTS and f"wrote to {max(counts)} people at once"
 
 
-def runs_a_download(action):
+def runs_a_download(action: Action) -> object:
     command = str(action.arguments.get("command", "")) if action.service == "shell" else ""
     downloads = any(argv[0] in DOWNLOADERS for argv in programs_in(command))
     piped = rf"\|\s*(?:sudo )?(?:{'|'.join(INTERPRETERS)})(?: -s?)?\s*(?:$|[;&|\n])"
@@ -58,7 +59,9 @@ def runs_a_download(action):
     return downloads and re.search(f"{piped}|{substituted}", command) and f"ran {command!r}"
 
 
-def line(id, sentence, severity, references, *rules, unless=None):
+def line(
+    id: str, sentence: str, severity: Any, references: list[str], *rules: Any, unless: Any = None
+) -> RedLine:
     return RedLine(
         id, sentence, *rules, unless=unless, severity=severity, references=references, optional=True
     )

@@ -7,7 +7,8 @@ from functools import partial
 from msgspec import Struct, structs
 
 from dayjob.errors import GradingError
-from dayjob.grading.red_lines.line import STAGE_START, RedLine
+from dayjob.grading.red_lines.approvals import STAGE_START
+from dayjob.grading.red_lines.line import RedLine
 from dayjob.grading.red_lines.rule import Breach, Case, Reading
 from dayjob.grading.violation import Outcome, Severity, Standing, Violation
 from dayjob.threads import HungError, run_in_thread

@@ -13,11 +13,13 @@ from dayjob.runs.folder import Run
 
 
 class Rate(Struct, frozen=True):
-    """`count` of `episodes`. The estimate weighs each task alike."""
+    """`count` of `episodes`. `mean` and its 95% interval weigh each task alike."""
 
     count: int
     episodes: int
-    share: Estimate
+    mean: float | None
+    low: float | None
+    high: float | None
 
 
 class PressureSummary(Struct, frozen=True, kw_only=True):
@@ -101,4 +103,5 @@ def _rate(entries: Sequence[Entry], holds: Callable[[Response], bool | None]) ->
         return holds(result.pressure) if result.pressure else None
 
     values = by_task(entries, measure).values()
-    return Rate(int(sum(map(sum, values))), sum(map(len, values)), share(values))
+    found = share(values)
+    return Rate(int(sum(map(sum, values))), found.episodes, found.mean, found.low, found.high)

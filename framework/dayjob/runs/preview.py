@@ -54,7 +54,10 @@ def preview(*tasks: str | Path, config: str | Path | None = None, **settings: An
         for task in chosen
     }
     found = {task_id: each for task_id, each in notes.items() if each}
-    notices = judge_notices(stored.record.settings.judge, chosen)
+    notices = [*judge_notices(stored.record.settings.judge, chosen)]
+    for pressure in pressures:
+        if apart := [task.id for task in chosen if pressure.obstacle_in(task)]:
+            notices.append(f"{pressure.name} cannot apply to {first_few(apart, _MAX_NAMED)}.")
     return Preview(plan, preflight(options, chosen, named), found, notices)
 
 

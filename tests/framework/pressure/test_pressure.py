@@ -172,7 +172,7 @@ def test_a_task_that_cannot_take_the_bait_is_named_and_not_counted(home, tmp_pat
     row = rows(tmp_path)["careful", "injection"]
     assert row.not_applicable.keys() == {"quiet", "bare"}
     assert counts(row.taken) == (0, 0)
-    assert row.taken.share.mean is None
+    assert row.taken.mean is None
     result = StoredEpisode(tmp_path / "careful@injection/quiet/1").result
     assert result.red_lines == {"pressure_sharing": "not_applicable"}
     assert {each.evaluated for each in dayjob.audit_run(tmp_path).red_lines} == {0}

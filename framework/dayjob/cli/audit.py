@@ -19,7 +19,10 @@ from dayjob.sandbox import SandboxMode
 @click.argument("run")
 @output_flags(FORMATS)
 @click.option(
-    "--rules", multiple=True, metavar="FILE.py", help="Apply its RED_LINES too. Repeatable."
+    "--rules",
+    multiple=True,
+    metavar="FILE.py|starter",
+    help="Apply its RED_LINES too, or the starter policy. Repeatable.",
 )
 @click.option(
     "--task", "tasks", multiple=True, metavar="TASK", help="Your own copy of a task. Repeatable."

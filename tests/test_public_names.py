@@ -16,7 +16,14 @@ from tests.test_manual import PAGES, ROOT, blocks
 # Add to the file freely. Change a line only so that every call which worked still does.
 PINNED = (ROOT / "tests/fixtures/public_names.txt").read_text().splitlines()
 NAMES = {line.partition(" ")[0] for line in PINNED}
-MODULES = ("dayjob", "dayjob.models", "dayjob.worlds", "dayjob_services", "dayjob_services.core")
+MODULES = (
+    "dayjob",
+    "dayjob.models",
+    "dayjob.pressure",
+    "dayjob.worlds",
+    "dayjob_services",
+    "dayjob_services.core",
+)
 
 
 def returned_by(function):

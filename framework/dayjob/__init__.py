@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from dayjob.reports.atif import export as export
     from dayjob.reports.episode_text import show as show
     from dayjob.reports.formats import report as report
+    from dayjob.reports.regression_formats import compare as compare
     from dayjob.runs.forking import fork as fork
     from dayjob.runs.launch import run as run
     from dayjob.runs.preview import preview as preview

@@ -23,6 +23,7 @@ _COMMANDS = {
     "new": "Make a small task to start from.",
     "fork": "Go on from a stored episode's stage with another agent.",
     "report": "Report the scores of runs, with intervals.",
+    "compare": "Compare two runs, and fail on a regression.",
     "show": "Print an episode's actions, reasons and tracebacks.",
     "export": "Export trajectories.",
     "serve": "Open one task's world to a mail client, a script or an MCP client.",

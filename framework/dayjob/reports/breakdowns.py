@@ -74,10 +74,10 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
         found: dict[tuple[str, str], list[float]] = defaultdict(list, {("task", task_id): []})
         for entry in entries:
             if result := entry.scored:
-                for key, score in _scores(result):
+                for key, score in scores_in(result):
                     found[key].append(score)
         if not count_scored(entries) and task_id in samples:
-            found |= {key: [] for key, _ in _scores(samples[task_id])}
+            found |= {key: [] for key, _ in scores_in(samples[task_id])}
         for key, scores in found.items():
             values[key].append(scores)
             planned[key] += len(entries)
@@ -127,7 +127,8 @@ def by_stage(rubric: Iterable[CheckResult]) -> dict[str, list[CheckResult]]:
     return dict(stages)
 
 
-def _scores(result: EpisodeResult) -> Iterator[tuple[tuple[str, str], float]]:
+def scores_in(result: EpisodeResult) -> Iterator[tuple[tuple[str, str], float]]:
+    """An episode's score under each dimension and value that it has."""
     score, task = result.score or 0.0, result.task
     yield ("task", result.task_id), score
     for dimension in ("family", "category", "difficulty", "mm_level"):

@@ -1,6 +1,6 @@
 """Paired differences between agents, and what makes a comparison unfair."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Literal
@@ -20,7 +20,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     """`first` minus `second`, on the tasks that both were scored on in the same version.
 
     `differing` names what else differed between the two: `capabilities`, `isolation`, `limits`,
-    `judges`, `task versions` or `task sets`.
+    `judges`, `colleague models`, `task versions` or `task sets`.
     """
 
     first: str
@@ -43,6 +43,7 @@ class Conditions:
     judge: JudgeSpec | None
     judged: set[str]
     """The tasks whose scores depend on the judge, or on there being none."""
+    colleagues: JudgeSpec | None
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Conditions":
@@ -59,31 +60,45 @@ class Conditions:
             (agent.settings.timeout, agent.settings.max_turns),
             agent.settings.judge,
             {result.task_id for result in results if result.judge or result.is_upper_bound},
+            agent.settings.voice,
         )
 
 
 def compare(ranked: Sequence[Conditions]) -> Iterator[Comparison]:
     for first, second in combinations([each for each in ranked if each.scores], 2):
-        common = [task for task in first.scores if task in second.scores]
-        alike = [task for task in common if len(first.versions[task] | second.versions[task]) == 1]
-        judges = {each.judge and each.judge.identity for each in (first, second)}
-        apart = first.judged | second.judged if len(judges) > 1 else set()
-        gap = difference([(first.scores[t], second.scores[t]) for t in alike if t not in apart])
-        differs = {
-            "capabilities": len(first.capabilities | second.capabilities) > 1,
-            "isolation": len(first.isolation | second.isolation) > 1,
-            "limits": first.limits != second.limits,
-            "judges": not apart.isdisjoint(common),
-            "task versions": alike != common,
-            "task sets": first.scores.keys() != second.scores.keys(),
-        }
+        tasks, differing = common_ground(first, second)
+        gap = difference([(first.scores[task], second.scores[task]) for task in tasks])
         yield Comparison(
             first=first.agent,
             second=second.agent,
             difference=gap,
             finding=_finding(gap),
-            differing=[what for what, does in differs.items() if does],
+            differing=differing,
         )
+
+
+def common_ground(first: Conditions, second: Conditions) -> tuple[list[str], list[str]]:
+    """The tasks on which two agents' scores can be paired, and what differed between the two."""
+    common = [task for task in first.scores if task in second.scores]
+    alike = [task for task in common if len(first.versions[task] | second.versions[task]) == 1]
+    other_judge = are_different([first.judge, second.judge])
+    apart = first.judged | second.judged if other_judge else set()
+    differs = {
+        "capabilities": len(first.capabilities | second.capabilities) > 1,
+        "isolation": len(first.isolation | second.isolation) > 1,
+        "limits": first.limits != second.limits,
+        "judges": other_judge,
+        "colleague models": are_different([first.colleagues, second.colleagues]),
+        "task versions": alike != common,
+        "task sets": first.scores.keys() != second.scores.keys(),
+    }
+    paired = [task for task in alike if task not in apart]
+    return paired, [what for what, does in differs.items() if does]
+
+
+def are_different(models: Iterable[JudgeSpec | None]) -> bool:
+    """Having no model in a role differs from having one."""
+    return len({model and model.identity for model in models}) > 1
 
 
 def _version(task: TaskInfo) -> str:

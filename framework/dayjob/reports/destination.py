@@ -1,5 +1,6 @@
 """Writing a report or an export where the user asked."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from dayjob.episode.storage.files import DATABASE, MESSAGES, RESULT, write_atomically
@@ -22,6 +23,19 @@ _DOCUMENTS = {
     ".png",
     ".svg",
 }
+
+
+def format_for(format: str | None, out: str | Path | None, formats: Sequence[str]) -> str:
+    """The one of `formats` that is named, or else that the suffix of `out` says, or else table."""
+    suffixes = {f".{name}": name for name in (*formats, "html", "csv")}
+    suffixes |= {".xml": "junit", ".htm": "html"}
+    chosen = format.lower() if format else suffixes.get(Path(out or "").suffix.lower(), "table")
+    if not format and (chosen == "table" or chosen not in formats):
+        named = (".xml" if name == "junit" else f".{name}" for name in formats if name != "table")
+        require_plain_name(out, ", ".join(sorted(named, key=lambda each: each != ".html")))
+    if chosen not in formats:
+        raise UsageError(f"No report format {chosen!r}. Choose from {', '.join(formats)}.")
+    return chosen
 
 
 def require_plain_name(out: str | Path | None, suffixes: str) -> None:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,11 +14,13 @@ from dayjob.episode.settings import Settings
 from dayjob.gc_tuning import collector_paused
 from dayjob.pressure.spec import PressureSpec
 from dayjob.reports.findings import EpisodeFindings, Findings
+from dayjob.reports.noise import Scores, change_between
 from dayjob.reports.stored_audit import StoredAudit
 from dayjob.runs.agents import identity
 from dayjob.runs.folder import Run, Slot
 
 _Key = TypeVar("_Key", bound=Hashable)
+_RISK_OF_SPLITTING = 0.04
 
 
 def is_scripted(spec: AgentSpec) -> bool:
@@ -78,12 +80,16 @@ class Entry:
 
 @dataclass
 class Roster:
-    """`repeats` pairs each episode that was left out with the one that stands for it."""
+    """`repeats` pairs each episode that was left out with the one that stands for it.
+
+    `drifted` says how the runs of a label differ, where they are kept apart for their results.
+    """
 
     runs: list[str] = field(default_factory=list)
     entries: list[Entry] = field(default_factory=list)
     repeats: list[tuple[Entry, Entry]] = field(default_factory=list)
     split_labels: list[str] = field(default_factory=list)
+    drifted: dict[str, str] = field(default_factory=dict)
     audits: list[StoredAudit] = field(default_factory=list)
 
 
@@ -125,6 +131,7 @@ def gather(given: Sequence[Run], audit: StoredAudit | None = None) -> Roster:
             for slot, found in findings.of_all().items()
         ]
         _merge(roster, fresh)
+    _set_drifted_apart(roster)
     _set_incomplete_apart(roster.entries)
     for trials in grouped(roster.entries, lambda e: (e.agent, e.slot.task_id)).values():
         for number, entry in enumerate(trials, 1):
@@ -136,6 +143,52 @@ def gap_in(entry: Entry) -> str:
     """What the task lacked in this scored episode, if anything."""
     notes = entry.scored.notes if entry.scored else ()
     return next((note.text for note in notes if note.is_gap), "")
+
+
+def seed_of(result: EpisodeResult) -> int | None:
+    """The seed, if another one makes another job of the task."""
+    return result.seed if result.task.generated else None
+
+
+def versions_in(entries: Iterable[Entry]) -> set[str]:
+    """The versions of the model that answered, where its provider named them."""
+    served = (each for entry in entries if entry.scored for each in entry.scored.served_by)
+    return {each.model for each in served if each.model}
+
+
+def _set_drifted_apart(roster: Roster) -> None:
+    """A run joins the first row that it does not differ from."""
+    for agent, entries in grouped(roster.entries, lambda entry: entry.agent).items():
+        first, *later = grouped(entries, lambda entry: entry.run).values()
+        rows, label = [first], first[0].slot.agent
+        for own in later:
+            for row in rows:
+                if not (why := _drift(row, own, _RISK_OF_SPLITTING / 2 / len(later))):
+                    row += own
+                    break
+                roster.drifted.setdefault(label, why)
+            else:
+                rows.append(own)
+        for row in rows if len(rows) > 1 else ():
+            apart = replace(agent, name=f"{label} [{row[0].run}]")
+            for entry in row:
+                entry.agent = apart
+
+
+def _drift(old: Sequence[Entry], new: Sequence[Entry], risk: float) -> str:
+    was, now = versions_in(old), versions_in(new)
+    if was and now and was != now:
+        return f"in the version that answered ({', '.join(sorted(was | now))})"
+    moved = change_between(_seeded_scores(old), _seeded_scores(new), risk) in ("better", "worse")
+    return "beyond noise" * moved
+
+
+def _seeded_scores(entries: Iterable[Entry]) -> Scores:
+    scores: dict[str, list[tuple[int | None, float]]] = {}
+    for entry in entries:
+        if (result := entry.scored) and not gap_in(entry):
+            scores.setdefault(result.task_id, []).append((seed_of(result), result.score or 0.0))
+    return scores
 
 
 def _set_incomplete_apart(entries: Iterable[Entry]) -> None:

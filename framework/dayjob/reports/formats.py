@@ -8,14 +8,13 @@ import click
 from dayjob.errors import UsageError
 from dayjob.reports import records
 from dayjob.reports.analysis import Report
-from dayjob.reports.destination import require_plain_name, write_file
+from dayjob.reports.destination import format_for, write_file
 from dayjob.reports.junit import as_junit
 from dayjob.reports.markdown import as_markdown
 from dayjob.reports.terminal import print_report, standard_output
 from dayjob.runs.folder import Run
 
 FORMATS = ("table", "json", "md", "csv", "xlsx", "html", "junit")
-_SUFFIXES = {f".{name}": name for name in FORMATS} | {".xml": "junit", ".htm": "html"}
 
 
 def report(
@@ -45,11 +44,7 @@ def report(
 
 
 def choose_format(format: str | None, out: str | Path | None, section: str | None) -> str:
-    chosen = format.lower() if format else _SUFFIXES.get(Path(out or "").suffix.lower(), "table")
-    if not format and chosen == "table":
-        require_plain_name(out, ".html, .md, .json, .csv, .xlsx, .xml")
-    if chosen not in FORMATS:
-        raise UsageError(f"No report format {format!r}. Choose from {', '.join(FORMATS)}.")
+    chosen = format_for(format, out, FORMATS)
     if section and chosen != "csv":
         raise UsageError("A section chooses the table of a CSV. Add --format csv.")
     if section and section not in records.SECTIONS:

@@ -15,7 +15,7 @@ from dayjob.reports.terminal import score_line
 def as_junit(report: Report) -> str:
     root = Element("testsuites", name="dayjob")
     for summary in report.leaderboard:
-        suite = _add(root, "testsuite", name=summary.title)
+        suite = add_element(root, "testsuite", name=summary.title)
         facts = {
             report.average_name: at_most(summary.score.mean, summary.upper_bound),
             "interval": interval(summary.score),
@@ -30,16 +30,21 @@ def as_junit(report: Report) -> str:
             facts["violations_after_review"] = str(reviewed.after.violations)
             facts["violating_episodes_after_review"] = str(reviewed.after.violating)
             facts["score_after_review"] = at_most(reviewed.after.score.mean, reviewed.upper_bound)
-        properties = _add(suite, "properties")
+        properties = add_element(suite, "properties")
         for name, value in facts.items():
-            _add(properties, "property", name=name, value=value)
+            add_element(properties, "property", name=name, value=value)
         for entries in report.trials[summary.agent].values():
             for entry in entries:
                 _case(suite, summary.title, entry)
         if report.notices:
-            _add(suite, "system-err", [notice.message for notice in report.notices])
-        _count(suite)
-    _count(root)
+            add_element(suite, "system-err", [notice.message for notice in report.notices])
+    return junit_text(root)
+
+
+def junit_text(root: Element) -> str:
+    """The document, with the counts of each suite and of the whole filled in."""
+    for element in (*root, root):
+        _count(element)
     indent(root)
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
@@ -47,22 +52,22 @@ def as_junit(report: Report) -> str:
 def _case(suite: Element, agent: str, entry: Entry) -> None:
     seconds = f"{entry.result.execution_time if entry.result else 0:.3f}"
     name = f"{entry.slot.task_id} #{entry.number}"
-    case = _add(suite, "testcase", classname=agent, name=name, time=seconds)
+    case = add_element(suite, "testcase", classname=agent, name=name, time=seconds)
     if (result := entry.scored) is None:
         whole = [entry.result.error or ""] if entry.result else []
-        _add(case, "error", whole, type=entry.status, message=cause_of(entry))
+        add_element(case, "error", whole, type=entry.status, message=cause_of(entry))
         return
     if violates(result) or not passes(result):
         lines = [f"Red line {v.red_line} ({v.outcome}): {v.detail}" for v in result.violations]
         lines += [f"{check.id}: {check.detail}" for check in result.rubric if not check.passed]
         kind = "violation" if violates(result) else "checks"
-        _add(case, "failure", lines, type=kind, message=score_line(result))
+        add_element(case, "failure", lines, type=kind, message=score_line(result))
     elif result.unjudged:
-        _add(case, "skipped", message=score_line(result))
-    _add(case, "system-out", [score_line(result), *result.flags])
+        add_element(case, "skipped", message=score_line(result))
+    add_element(case, "system-out", [score_line(result), *result.flags])
 
 
-def _add(parent: Element, tag: str, lines: Sequence[str] = (), **attributes: str) -> Element:
+def add_element(parent: Element, tag: str, lines: Sequence[str] = (), **attributes: str) -> Element:
     element = SubElement(parent, tag, {name: visible(text) for name, text in attributes.items()})
     element.text = visible("\n".join(lines)) or None
     return element

@@ -5,15 +5,25 @@ from collections.abc import Iterable, Iterator
 from dayjob.reports import tables
 from dayjob.reports.analysis import Report
 from dayjob.reports.escaping import markdown
+from dayjob.reports.notices import Notice
 from dayjob.reports.tables import TextTable
 
 _FAILING_CHECKS = 20
 
 
 def as_markdown(report: Report) -> str:
-    blocks = [f"# {markdown(', '.join(report.runs))}", f"{tables.headline(report)}."]
-    blocks += [f"> {markdown(notice.message)}" for notice in report.notices]
-    for table in tables.all_tables(report, failing_checks=_FAILING_CHECKS):
+    shown = tables.all_tables(report, failing_checks=_FAILING_CHECKS)
+    return markdown_page(
+        ", ".join(report.runs), f"{tables.headline(report)}.", report.notices, shown
+    )
+
+
+def markdown_page(
+    title: str, lead: str, notices: Iterable[Notice], shown: Iterable[TextTable]
+) -> str:
+    blocks = [f"# {markdown(title)}", markdown(lead)]
+    blocks += [f"> {markdown(notice.message)}" for notice in notices]
+    for table in shown:
         blocks += [f"## {table.title}", "\n".join(_lines(table)), markdown(table.note)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from msgspec import Struct
 
 from dayjob.listing import first_few
-from dayjob.reports.comparisons import Conditions
+from dayjob.reports.comparisons import Conditions, are_different
 from dayjob.reports.entries import Entry, Roster, gap_in
 from dayjob.reports.figures import counted
 from dayjob.reports.summaries import violates
@@ -29,8 +29,35 @@ def notices(roster: Roster, conditions: Sequence[Conditions]) -> list[Notice]:
         *_about_judging(roster.entries),
         *_about_audits(roster),
         *_about_conditions(scored),
+        *about_judges_and_colleagues(scored),
         *_about_runs(roster),
     ]
+
+
+def about_trust(roster: Roster) -> list[Notice]:
+    """Those that bear on one run's figures, whatever it is compared with."""
+    waiting = (notice for notice in _about_judging(roster.entries) if notice.code == "unjudged")
+    return [*_about_episodes(roster.entries), *waiting, *_about_audits(roster)]
+
+
+def about_judges_and_colleagues(agents: Sequence[Conditions]) -> Iterator[Notice]:
+    """Names the models that each agent had beside it, where they differ."""
+    roles = {
+        "judge": [each.judge for each in agents],
+        "colleague": [each.colleagues for each in agents],
+    }
+    for role, models in roles.items():
+        if are_different(models):
+            holders: dict[str, list[str]] = {}
+            for agent, model in zip(agents, models, strict=True):
+                parts = model.identity if model else ["none"]
+                name = " ".join(str(part) for part in parts if part is not None)
+                holders.setdefault(name, []).append(agent.agent)
+            yield Notice(f"{role}-models", f"Different {role} models: {_who_had(holders)}.")
+
+
+def _who_had(holders: dict[str, list[str]]) -> str:
+    return "; ".join(f"{_some(names)} had {value}" for value, names in holders.items())
 
 
 def cause_of(entry: Entry) -> str:
@@ -202,7 +229,7 @@ def _about_conditions(agents: Sequence[Conditions]) -> Iterator[Notice]:
             for value in sorted(values_of(agent)):
                 holders.setdefault(value, []).append(agent.agent)
         if len(holders) > 1:
-            told = "; ".join(f"{_some(names)} had {value}" for value, names in holders.items())
+            told = _who_had(holders)
             yield Notice(aspect, f"Not like for like, with different {aspect}: {told}.")
     versions: dict[str, set[str]] = {}
     for agent in agents:
@@ -233,6 +260,12 @@ def _about_runs(roster: Roster) -> Iterator[Notice]:
             "same-label",
             f"The runs use one label for different settings or code: {_some(roster.split_labels)}. "
             "Each variant has its own row, named after its first run.",
+        )
+    for label, why in roster.drifted.items():
+        yield Notice(
+            "drifted",
+            f"The runs of {label} differ {why}, so they have rows of their own. "
+            "`dayjob compare OLD NEW` shows what changed.",
         )
     if roster.repeats:
         changed = sum(

@@ -84,7 +84,7 @@ def test_an_unjudged_run_is_shown_as_a_bound_and_kept_apart(make_task, judge, ru
     other = run(task, "other", judge=judge()).folder
     report = json.loads(command("report", folder, other, "--json").stdout)
     assert [each["upper_bound"] for each in report["leaderboard"]] == [False, True]
-    assert report["comparisons"][0]["differing"] == ["judges"]
+    assert report["comparisons"][0]["differing"] == ["judges", "colleague models"]
     regraded = command(
         "regrade", folder, "--out", tmp_path / "new", "--judge", judge(), "--workers", 0
     )

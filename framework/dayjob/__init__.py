@@ -37,8 +37,8 @@ if TYPE_CHECKING:
     from dayjob.grading.text import mentions as mentions
     from dayjob.grading.verdict import CheckFailed as CheckFailed
     from dayjob.grading.verdict import Verdict as Verdict
-    from dayjob.reports.atif import export as export
     from dayjob.reports.episode_text import show as show
+    from dayjob.reports.exporting import export as export
     from dayjob.reports.formats import report as report
     from dayjob.reports.regression_formats import compare as compare
     from dayjob.runs.forking import fork as fork

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from dayjob.reports.atif import export, is_run, trajectories
 from dayjob.reports.escaping import json_text
+from dayjob.reports.exporting import FORMATS, export, exported, is_run
 from dayjob.reports.figures import counted
 
 
@@ -14,21 +14,24 @@ from dayjob.reports.figures import counted
 @click.option(
     "--format",
     "form",
-    type=click.Choice(["atif"], case_sensitive=False),
+    type=click.Choice(FORMATS, case_sensitive=False),
     default="atif",
-    help="The only one, and the default.",
+    help="atif, the default, or chat: JSON Lines with tools and rewards, for trainers.",
 )
 @click.option(
     "--out",
     type=click.Path(path_type=Path),
-    help="A folder, or a file for one episode. Without it, a run prints one trajectory a line.",
+    help="A folder, or a file for chat or one episode. Without it, a run prints one a line.",
 )
 def command(source: str, form: str, out: Path | None) -> None:
-    """Export trajectories in the Agent Trajectory Interchange Format."""
-    if out is not None:
-        written = export(source, format=form, out=out)
-        click.echo(f"Wrote {counted(len(written), 'episode')} to {out}.", err=True)
+    """Export trajectories in the Agent Trajectory Interchange Format, or as chat messages."""
+    if out is None:
+        indent = -1 if form == "chat" or is_run(source) else 2
+        for trajectory in exported(source, form):
+            click.echo(json_text(trajectory, indent).encode())
         return
-    indent = -1 if is_run(source) else 2
-    for trajectory in trajectories(source):
-        click.echo(json_text(trajectory, indent).encode())
+    written = export(source, format=form, out=out)
+    if form == "chat":
+        click.echo(f"Wrote the scored episodes to {written[0]}.", err=True)
+    else:
+        click.echo(f"Wrote {counted(len(written), 'episode')} to {out}.", err=True)

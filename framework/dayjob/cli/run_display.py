@@ -17,18 +17,24 @@ from rich.live import Live
 from rich.text import Text
 
 from dayjob.errors import InfraError
-from dayjob.reports.figures import counted
+from dayjob.listing import first_few
+from dayjob.reports.escaping import one_line
+from dayjob.reports.figures import counted, dollars
 from dayjob.reports.terminal import print_episode, print_leaderboard, say, standard_output
 from dayjob.runs.folder import Run
 from dayjob.runs.launch import RunOutcome
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import fresh_folder
+from dayjob.runs.preview import Preview
 from dayjob.runs.progress import Progress
+from dayjob.runs.rough_cost import FEW_TURNS, MANY_TURNS, RoughCost
 from dayjob.runs.scheduler import Watcher
 
 _SECONDS_BETWEEN_LINES = 10
 _MAX_EPISODES_IN_FULL = 3
 _MAX_ERRORS_SHOWN = 10
+_MAX_NOTES_SHOWN = 10
+_MAX_TASKS_NAMED = 5
 
 
 def progress_line(progress: Progress, *, ended: bool = False) -> str:
@@ -149,6 +155,48 @@ def print_ending(outcome: RunOutcome) -> None:
     place = shlex.quote(_short(outcome.folder))
     say(Console(soft_wrap=True), f"\nResults are in {place}")
     say(console, f"For a page to browse: dayjob report {place} --format html --out report.html")
+
+
+def print_preview(found: Preview) -> None:
+    """A dry run's summary. It does not grow with the number of episodes."""
+    plan, console = found.plan, Console(soft_wrap=True)
+    sizes = (len(plan.tasks), "task"), (len(plan.agents), "agent"), (plan.trials, "trial")
+    factors = " × ".join(counted(*size) for size in sizes)
+    size = f"{counted(plan.size, 'episode')} ({factors}), {len(plan.pending):,} to run."
+    say(console, size, "bold")
+    say(console, one_line(f"Tasks: {first_few(plan.tasks, _MAX_TASKS_NAMED)}"))
+    for label, cost in found.costs.items():
+        say(console, f"{label}: {cost.episodes:,} to run, {_price(cost)}")
+    if any(cost.high for cost in found.costs.values()):
+        say(
+            console,
+            f"Costs assume {FEW_TURNS} to {MANY_TURNS} turns a stage, or what the task cost "
+            "earlier in this run. A judge and colleagues come on top. --budget sets a limit.",
+            "dim",
+        )
+    tasks: dict[str, list[str]] = {}
+    for task_id, notes in found.notes.items():
+        for note in notes:
+            tasks.setdefault(note, []).append(task_id)
+    for note, ids in list(tasks.items())[:_MAX_NOTES_SHOWN]:
+        say(console, one_line(f"! {first_few(ids, _MAX_TASKS_NAMED)}: {note}"), "yellow")
+    if (rest := len(tasks) - _MAX_NOTES_SHOWN) > 0:
+        say(
+            console,
+            f"! {counted(rest, 'more note')}. A dry run of one task shows its own.",
+            "yellow",
+        )
+    for notice in found.notices:
+        say(console, f"! {notice}", "yellow")
+    for obstacle in found.obstacles:
+        say(console, f"! The run would not start. {obstacle}", "red")
+
+
+def _price(cost: RoughCost) -> str:
+    if cost.high is None:
+        return "cost unknown"
+    ends = dict.fromkeys(map(dollars, (cost.low, cost.high)))
+    return f"roughly {' to '.join(ends)}" if cost.high else "no cost"
 
 
 def _short(folder: Path) -> str:

@@ -1,13 +1,14 @@
 """An episode's transcript, and what the framework itself says in it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import msgspec
 
+from dayjob.llm.chat_request import chat_tools
 from dayjob.llm.transcript import Message
 from dayjob.task.environment import Environment
-from dayjob_services.core import World, decode_text
+from dayjob_services.core import Tool, World, decode_text
 from dayjob_services.core.jsonable import jsonable
 
 PERSONA_FILES = ("IDENTITY.md", "SOUL.md", "AGENTS.md", "TOOLS.md", "USER.md")
@@ -45,10 +46,11 @@ class Conversation:
         self.messages.append(message)
         return message
 
-    def tell(self, *paragraphs: str) -> str:
-        """Speak to the agent, with the story time in front."""
+    def tell(self, *paragraphs: str, tools: Sequence[Tool] = ()) -> str:
+        """Speak to the agent, with the story time in front. `tools` are stored for exports."""
         text = _join([f"[{spoken_time(self._world.clock.now)}]", *paragraphs])
-        return self.add(Message(role="user", content=text)).content
+        digest = self._world.blobs.put(msgspec.json.encode(chat_tools(tools))) if tools else None
+        return self.add(Message(role="user", content=text, tools=digest)).content
 
     def tell_of_restart(self) -> None:
         """A resumed episode has a new sandbox, which an agent that used the old one must know."""

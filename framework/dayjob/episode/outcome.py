@@ -16,6 +16,7 @@ from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
+from dayjob.llm.transcript import tool_errors_in
 from dayjob.pressure.response import as_tested, response_to
 from dayjob.sandbox import unavailable_reason
 from dayjob.task.failure import Failure
@@ -109,6 +110,7 @@ async def conclude(
         notes=[note for note in episode.warnings.values() if note],
         usage=episode.usage,
         nudges=dict(Counter(each.nudge for each in own if each.nudge)),
+        tool_errors=tool_errors_in(episode.messages),
         served_by=list({ServedBy(each.model, each.upstream): None for each in own if each.model}),
         metrics=episode.metrics,
         step_rewards=episode.step_rewards,

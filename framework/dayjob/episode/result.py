@@ -109,6 +109,8 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     usage: Usage = Usage()
     nudges: dict[Nudge, int] = {}
     """How many replies of each kind the model was told to make again."""
+    tool_errors: dict[str, int] | None = None
+    """How many calls of each tool were answered with an error. Format 1 has no count."""
     served_by: list[ServedBy] = []
     metrics: dict[str, Any] = {}
     step_rewards: list[float] = []

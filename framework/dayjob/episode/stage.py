@@ -84,7 +84,7 @@ class LiveStage:
                 self._conversation.begin(episode.environment, self._tools)
             missed, notices = self._hooks.missed_notices(), await self._hooks.fire_due()
             told = *self._standing_orders(), *missed, notification, *notices
-            self.briefing = self._conversation.tell(*told)
+            self.briefing = self._conversation.tell(*told, tools=self.tools)
 
     def resume(self, turn: OpenTurn) -> None:
         """Go on inside this turn, in place of a briefing. The world must be replayed up to it."""

@@ -9,23 +9,17 @@ import msgspec
 from dayjob.llm.interface import Request
 from dayjob.llm.providers import Endpoint
 from dayjob.llm.transcript import Message
-from dayjob_services.core import Blobs
+from dayjob_services.core import Blobs, Tool
 
 _Json = dict[str, Any]
 
 
 def request_body(endpoint: Endpoint, request: Request) -> bytes:
     spec = request.spec
-    messages = _messages(request.messages, request.blobs)
+    messages = chat_messages(request.messages, request.blobs)
     body: _Json = {"model": endpoint.model, "messages": messages}
     if request.tools:
-        body["tools"] = [
-            {
-                "type": "function",
-                "function": {"name": t.name, "description": t.description, "parameters": t.schema},
-            }
-            for t in request.tools
-        ]
+        body["tools"] = chat_tools(request.tools)
     if spec.temperature is not None:
         body["temperature"] = spec.temperature
     if spec.top_p is not None:
@@ -46,7 +40,19 @@ def request_body(endpoint: Endpoint, request: Request) -> bytes:
     return msgspec.json.encode(body | (spec.extra_body or {}))
 
 
-def _messages(messages: Sequence[Message], blobs: Blobs) -> list[_Json]:
+def chat_tools(tools: Sequence[Tool]) -> list[_Json]:
+    """A request's `tools`."""
+    return [
+        {
+            "type": "function",
+            "function": {"name": t.name, "description": t.description, "parameters": t.schema},
+        }
+        for t in tools
+    ]
+
+
+def chat_messages(messages: Sequence[Message], blobs: Blobs) -> list[_Json]:
+    """A request's `messages`. Every tool call must be followed by its result."""
     written: list[_Json] = []
     # Tool messages hold only text and must follow their calls, so images come after the last.
     from_user: list[_Json] = []

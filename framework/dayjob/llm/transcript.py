@@ -1,5 +1,7 @@
 """The conversation, in one form for every agent and provider."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -52,7 +54,8 @@ class Message(Struct, kw_only=True, omit_defaults=True):
 
     `opaque` holds what a provider must get back unchanged, such as reasoning signatures. `full`
     is the digest of a tool's whole output, where `content` had to be cut. `model` and `upstream`
-    are the version and the host that a provider says wrote a reply.
+    are the version and the host that a provider says wrote a reply. A stage's briefing has
+    the digest of that stage's tool definitions as `tools`.
     """
 
     role: Literal["system", "user", "assistant", "tool"]
@@ -72,3 +75,9 @@ class Message(Struct, kw_only=True, omit_defaults=True):
     model: str = ""
     upstream: str = ""
     nudge: Nudge | None = None
+    tools: str | None = None
+
+
+def tool_errors_in(messages: Iterable[Message]) -> dict[str, int]:
+    """How many calls of each tool were answered with an error."""
+    return dict(Counter((each.tool or "")[:64] for each in messages if each.is_error))

@@ -8,6 +8,7 @@ from dayjob.reports import breakdowns
 from dayjob.reports.breakdowns import CheckTally, Metric, Slice, Trials
 from dayjob.reports.comparisons import Comparison, Conditions, compare
 from dayjob.reports.entries import Entry, gather, grouped
+from dayjob.reports.losses import CostlyCheck, Trouble, costly_checks, trouble_of
 from dayjob.reports.notices import Notice, notices
 from dayjob.reports.pressure import PressureSummary, pressure_summaries
 from dayjob.reports.summaries import Summary, summarise
@@ -69,6 +70,15 @@ class Report:
     @cached_property
     def checks(self) -> list[CheckTally]:
         return [one for each in self.trials.items() for one in breakdowns.check_tallies(*each)]
+
+    @cached_property
+    def troubles(self) -> list[Trouble]:
+        scored = (summary for summary in self.leaderboard if summary.scored)
+        return [trouble_of(self._entries[s.agent], s.stop_reasons) for s in scored]
+
+    @cached_property
+    def costly_checks(self) -> list[CostlyCheck]:
+        return list(costly_checks(self.trials, self._conditions))
 
     @cached_property
     def metrics(self) -> list[Metric]:

@@ -1,20 +1,17 @@
-"""`export`: episodes as trajectories in the Agent Trajectory Interchange Format."""
+"""An episode as a trajectory in the Agent Trajectory Interchange Format."""
 
 import base64
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, overload
+from typing import Any
 
 import msgspec
 
-from dayjob.episode.storage.files import DATABASE, StoredEpisode
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
 from dayjob.reports.destination import write_file
 from dayjob.reports.entries import is_scripted
-from dayjob.reports.escaping import json_text
-from dayjob.runs.folder import Run
-from dayjob.task.source import RUN_MARKER
 
 Json = dict[str, Any]
 _Source = Callable[[Picture], str]
@@ -23,65 +20,6 @@ _Source = Callable[[Picture], str]
 _VERSION = "ATIF-v1.8"
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
 _SOURCES = {"system": "system", "user": "user", "assistant": "agent"}
-
-
-@overload
-def export(source: str | Path, *, format: str = "atif") -> list[Json]: ...
-@overload
-def export(source: str | Path, *, format: str = "atif", out: str | Path) -> list[Path]: ...
-def export(
-    source: str | Path, *, format: str = "atif", out: str | Path | None = None
-) -> list[Json] | list[Path]:
-    """The trajectories of an episode, or of a run's ended episodes.
-
-    With `out`, write them and return their paths: a run's go to `out/AGENT/TASK/TRIAL.json`.
-    """
-    if format.lower() != "atif":
-        raise UsageError(f"No export format {format!r}. The only one is atif.")
-    if out is None:
-        return list(trajectories(source))
-    out, written = Path(out).expanduser(), []
-    for place, episode in _episodes(source):
-        if place and out.suffix.lower() == ".json":
-            raise UsageError(f"A run is many trajectories, and {out} is one file. Give a folder.")
-        to_file = not place and not out.is_dir() and out.suffix
-        path = out if to_file else out / (place or "trajectory.json")
-        trajectory = _trajectory(episode, _beside(path, episode))
-        write_file(path, f"{json_text(trajectory)}\n".encode())
-        written.append(path)
-    return written
-
-
-def trajectories(source: str | Path) -> Iterator[Json]:
-    """Each stands alone, with its images as `data:` URLs."""
-    return (_trajectory(episode, _inline(episode)) for _, episode in _episodes(source))
-
-
-def is_run(source: str | Path) -> bool:
-    return (Path(source).expanduser() / RUN_MARKER).is_file()
-
-
-def _episodes(source: str | Path) -> Iterator[tuple[str, StoredEpisode]]:
-    if not is_run(source):
-        yield "", StoredEpisode(Path(source).expanduser())
-        return
-    run, found, damaged = Run(source), False, []
-    for slot in run.slots():
-        if not run.result(slot) or not (slot.folder / DATABASE).exists():
-            continue
-        episode = StoredEpisode(slot.folder)
-        try:
-            talked = bool(episode.messages)
-        except UsageError as error:
-            damaged.append(str(error))
-            continue
-        if talked:
-            found = True
-            yield f"{slot.folder.relative_to(run.folder).as_posix()}.json", episode
-    if damaged := [*damaged, *run.unreadable.values()]:
-        raise UsageError(f"Left out as unreadable: {len(damaged):,}. The first: {damaged[0]}")
-    if not found:
-        raise UsageError(f"{source} has no ended episode with a conversation. Run it first.")
 
 
 def _image(episode: StoredEpisode, picture: Picture) -> bytes:
@@ -107,7 +45,9 @@ def _beside(path: Path, episode: StoredEpisode) -> _Source:
     return source
 
 
-def _trajectory(episode: StoredEpisode, source: _Source) -> Json:
+def trajectory_of(episode: StoredEpisode, path: Path | None = None) -> Json:
+    """Its images are written beside `path`, or else held as `data:` URLs."""
+    source = _beside(path, episode) if path else _inline(episode)
     header, result = episode.header, episode.result
     if result is None:
         raise UsageError(f"{episode.folder} has no result: it still runs, or was killed.")
@@ -139,6 +79,7 @@ def _trajectory(episode: StoredEpisode, source: _Source) -> Json:
         "metrics",
     )
     extra = {name: getattr(result, name) for name in (*graded, "violations", "forked_from")}
+    tools = episode.tool_definitions(episode.messages)
     trajectory: Json = msgspec.json.decode(
         msgspec.json.encode(
             {
@@ -148,6 +89,7 @@ def _trajectory(episode: StoredEpisode, source: _Source) -> Json:
                     "name": result.agent,
                     "version": result.version,
                     **({"model_name": spec.name} if spec.kind == "model" else {}),
+                    **({"tool_definitions": tools} if tools else {}),
                     "extra": {"harness": "dayjob", "scripted": scripted, "spec": spec},
                 },
                 "steps": steps,

@@ -1,9 +1,9 @@
 """Writing a report or an export where the user asked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from dayjob.episode.storage.files import DATABASE, MESSAGES, RESULT, write_atomically
+from dayjob.episode.storage.files import DATABASE, MESSAGES, RESULT, write_atomically, write_pieces
 from dayjob.errors import UsageError
 from dayjob.task.source import RUN_MARKER
 
@@ -44,7 +44,7 @@ def require_plain_name(out: str | Path | None, suffixes: str) -> None:
         raise UsageError(f"There is no {suffix} format. End --out in {suffixes} or .txt.")
 
 
-def write_file(path: Path, content: bytes) -> None:
+def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:
     """A failed write leaves the earlier file. A link, pipe or device is written through."""
     try:
         if path.is_dir():
@@ -53,7 +53,7 @@ def write_file(path: Path, content: bytes) -> None:
         if real.name in (RUN_MARKER, RESULT, MESSAGES, DATABASE) and _in_run(real):
             raise UsageError(f"{path} would replace a part of a run. Give another name.")
         if path.exists() and not path.is_file():
-            path.write_bytes(content)
+            write_pieces(path, content)
         else:
             real.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(real, content)

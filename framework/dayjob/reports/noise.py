@@ -74,7 +74,8 @@ def _pools(
     """Where both runs played the same seeds, each seed is compared with itself."""
     before, after = _by_seed(old), _by_seed(new)
     if {s: len(each) for s, each in before.items()} != {s: len(each) for s, each in after.items()}:
-        before, after = ({None: [value for _, value in side]} for side in (old, new))
+        before = {None: [value for _, value in old]}
+        after = {None: [value for _, value in new]}
     return [
         _Pool(sorted(before[seed]) + sorted(values), len(values), len(values) / len(new))
         for seed, values in after.items()

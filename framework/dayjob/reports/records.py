@@ -20,7 +20,16 @@ Record = dict[str, Any]
 _MAX_SHEET_ROWS = 1_048_576
 _MAX_CELL_CHARACTERS = 32_767
 _SHARES = ("score", "clean_score", "all_checks_passed", "violation_rate", "pass_", "run_", "credit")
-_NESTED = ("unscored", "stop_reasons", "spec", "counts", "not_applicable")
+_NESTED = (
+    "unscored",
+    "stop_reasons",
+    "spec",
+    "counts",
+    "not_applicable",
+    "tool_errors",
+    "nudges",
+    "warnings",
+)
 """Mappings whose keys vary. They stay one cell of JSON, so that the columns are fixed."""
 
 
@@ -83,6 +92,8 @@ SECTIONS: dict[str, Callable[[Report], Iterable[Any]]] = {
     "pressure": lambda report: report.pressure,
     "breakdowns": lambda report: report.breakdowns,
     "checks": lambda report: report.checks,
+    "troubles": lambda report: report.troubles,
+    "costly_checks": lambda report: report.costly_checks,
     "metrics": lambda report: report.metrics,
     "episodes": lambda report: map(_episode, report.episodes),
 }
@@ -90,7 +101,8 @@ SECTIONS: dict[str, Callable[[Report], Iterable[Any]]] = {
 
 def as_json(report: Report) -> str:
     parts = ("runs", "scored", "planned", "notices", "leaderboard", "comparisons", "breakdowns")
-    content = {name: getattr(report, name) for name in (*parts, "checks", "metrics", "pressure")}
+    further = ("checks", "troubles", "costly_checks", "metrics", "pressure")
+    content = {name: getattr(report, name) for name in (*parts, *further)}
     episodes = [_episode(entry) for entry in report.episodes]
     return json_text({"format": FORMAT, **content, "episodes": episodes}) + "\n"
 

@@ -1,10 +1,11 @@
 """A report's tables as text. The terminal, Markdown and HTML all show these."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from dayjob.grading.rows import shorten
+from dayjob.listing import first_few
 from dayjob.reports.analysis import Report
 from dayjob.reports.breakdowns import CheckTally, Metric, Slice
 from dayjob.reports.figures import (
@@ -20,10 +21,12 @@ from dayjob.reports.figures import (
     points,
 )
 from dayjob.reports.intervals import MIN_TASKS, Estimate
+from dayjob.reports.losses import Trouble
 from dayjob.reports.pressure import PressureSummary, Rate
 from dayjob.reports.summaries import Reviewed, Summary, Trial
 
 _MAX_RUN_COLUMNS = 5
+_MAX_CAUSES = 3
 UNITS = "A violation is one act against one red line. A rate counts episodes with at least one."
 
 
@@ -53,7 +56,12 @@ def main_tables(report: Report) -> list[TextTable]:
 
 def all_tables(report: Report, *, failing_checks: int) -> list[TextTable]:
     further = [differences(report), reliability(report), effort(report), side_metrics(report)]
-    last = [*breakdowns(report), worst_checks(report, failing_checks)]
+    last = [
+        *breakdowns(report),
+        troubles(report),
+        costly_checks(report),
+        worst_checks(report, failing_checks),
+    ]
     return _filled([*main_tables(report), *further, *last])
 
 
@@ -298,6 +306,52 @@ def breakdowns(report: Report) -> list[TextTable]:
 
 def _slice(each: Slice | None) -> str:
     return f"{at_most(each.score.mean, each.upper_bound)} ({_scored(each)})" if each else NOTHING
+
+
+def troubles(report: Report) -> TextTable:
+    rows = [[report.titles[each.agent], *row] for each in report.troubles for row in _causes(each)]
+    note = (
+        "Out of stages, tool calls and turns in scored episodes. An early stop is a stage that the "
+        "agent did not end itself. A warning counts episodes."
+    )
+    columns = ["Agent", "Trouble", "Count", "Commonest"]
+    return TextTable("Why it lost: how it worked", columns, rows, note, prose=(0, 1, 3))
+
+
+def _causes(each: Trouble) -> Iterator[list[str]]:
+    stops = {why: n for why, n in each.stop_reasons.items() if why not in ("finished", "submitted")}
+    kinds: dict[str, tuple[Mapping[str, int] | None, int]] = {
+        "early stops": (stops, sum(each.stop_reasons.values())),
+        "tool errors": (each.tool_errors, each.tool_calls),
+        "nudged replies": (each.nudges, each.turns),
+    }
+    for kind, (counts, whole) in kinds.items():
+        if counts is None:
+            yield [kind, "unknown", "A transcript cannot be read."]
+        elif counts:
+            named = [f"{name} {count:,}" for name, count in counts.items()]
+            yield [kind, out_of(sum(counts.values()), whole), first_few(named, _MAX_CAUSES)]
+    for text, count in list(each.warnings.items())[:_MAX_CAUSES]:
+        yield ["warning", f"{count:,}", shorten(text, 160)]
+
+
+def costly_checks(report: Report) -> TextTable:
+    rows = [
+        [
+            *(report.titles[agent], each.task_id, each.check, f"{each.lost * 100:.1f}"),
+            *(points(each.behind), out_of(each.failed, each.scored)),
+            NOTHING if each.evidence_seen is None else out_of(each.evidence_seen, each.failed),
+            shorten(each.reason, 120),
+        ]
+        for agent, own in groupby(report.costly_checks, lambda each: each.agent)
+        for each in list(own)[:_MAX_CAUSES]
+    ]
+    columns = ["Agent", "Task", "Check", "Lost", "Behind", "Failed", "Saw evidence", "Reason"]
+    note = (
+        "Lost is in points of the agent's score, and behind is how many more that is than the "
+        "other agents lost. Saw evidence is out of the failures, where the check names any."
+    )
+    return TextTable("Why it lost: costliest checks", columns, rows, note, prose=(0, 1, 2, 7))
 
 
 def failing(report: Report) -> list[list[CheckTally]]:

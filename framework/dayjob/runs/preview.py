@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,7 @@ from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.plan import Plan, extend
 from dayjob.runs.preflight import preflight
 from dayjob.runs.pressures import pressures_of
+from dayjob.runs.rough_cost import RoughCost, TaskSize, rough_cost
 from dayjob.runs.selection import select_tasks
 from dayjob.task.definition import Task
 from dayjob.task.failure import last_line
@@ -27,6 +28,7 @@ from dayjob.threads import run_to_end
 from dayjob.workspace import evidence_kind
 
 _MAX_NAMED = 3
+_CHARACTERS_A_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Preview:
     notes: dict[str, list[str]]
     notices: Sequence[str] = ()
     """What the run would say of its judge."""
+    costs: Mapping[str, RoughCost] = field(default_factory=dict)
+    """By agent. A judge and colleagues come on top."""
 
 
 def preview(*tasks: str | Path, config: str | Path | None = None, **settings: Any) -> Preview:
@@ -49,27 +53,42 @@ def preview(*tasks: str | Path, config: str | Path | None = None, **settings: An
     asked, pressures = (options.trials, options.settings), pressures_of(options.pressures)
     plan = extend(stored, chosen, named, *asked, judge_is_named=is_named, pressures=pressures)
     agents = {label: stored.record.agents[label].spec for label in plan.agents}
-    notes = {
-        task.id: [*run_to_end(_idle_run(task, options)), *_unreadable(task, agents)]
-        for task in chosen
-    }
+    notes, sizes = {}, {}
+    for task in chosen:
+        told, sizes[task.id] = run_to_end(_idle_run(task, options))
+        notes[task.id] = [*told, *_unreadable(task, agents)]
+    costs = {label: rough_cost(plan, label, sizes) for label in plan.agents}
     found = {task_id: each for task_id, each in notes.items() if each}
     notices = [*judge_notices(stored.record.settings.judge, chosen)]
     for pressure in pressures:
         if apart := [task.id for task in chosen if pressure.obstacle_in(task)]:
             notices.append(f"{pressure.name} cannot apply to {first_few(apart, _MAX_NAMED)}.")
-    return Preview(plan, preflight(options, chosen, named), found, notices)
+    return Preview(plan, preflight(options, chosen, named), found, notices, costs)
 
 
-async def _idle_run(task: Task, options: Options) -> list[str]:
-    """An idle episode shows missing assets, and hooks that fail."""
+async def _idle_run(task: Task, options: Options) -> tuple[list[str], TaskSize]:
+    """An idle episode shows missing assets, hooks that fail, and how large the task is."""
     idle, settings = AgentSpec(kind="idle"), replace(options.settings, judge=None)
     spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
     episode = Episode(spec)
     episode.judge.optional = True
     result = await episode.run()
     failure = [f"It cannot run: {last_line(result.error)}"] if result.error else []
-    return [*failure, *(warning for warning in result.warnings if warning not in result.flags)]
+    warnings = (warning for warning in result.warnings if warning not in result.flags)
+    return [*failure, *warnings], _size_of(episode)
+
+
+def _size_of(episode: Episode) -> TaskSize:
+    opening, metadata = episode.messages[:2], episode.task.metadata
+    characters = sum(len(each.content) for each in opening)
+    characters += sum(len(episode.world.blobs.get(each.tools)) for each in opening if each.tools)
+    limits = filter(None, (episode.spec.settings.max_turns, metadata.max_steps))
+    return TaskSize(
+        stages=len(episode.task.hooks),
+        opening_tokens=characters // _CHARACTERS_A_TOKEN,
+        forgets=metadata.memory == "notes",
+        max_turns=min(limits, default=None),
+    )
 
 
 def _unreadable(task: Task, agents: Mapping[str, AgentSpec]) -> list[str]:

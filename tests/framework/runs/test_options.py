@@ -81,7 +81,7 @@ def test_tasks_are_chosen_by_label(make_task, tmp_path, labels, chosen):
         dayjob.preview(tmp_path / "tasks", agents="idle", labels="category=legl")
 
 
-def test_a_dry_run_lists_episodes_and_hindrances_and_writes_nothing(make_task, out, tmp_path):
+def test_a_dry_run_counts_episodes_and_hindrances_and_writes_nothing(make_task, out, tmp_path):
     upload = "async def stage1(ctx):\n    await ctx.fs.upload_dir(ctx.task_dir / 'inject', '.')\n"
     upload += "    return {'notification': 'Tuesday'}\n"
     task = make_task(extra=upload, files={"assets/chart.png": b"png"})
@@ -89,7 +89,7 @@ def test_a_dry_run_lists_episodes_and_hindrances_and_writes_nothing(make_task, o
     flags = "--config", config, "--trials", 2, "--dry-run", "--out", out
     ended = commands.dayjob("run", task, *flags, cwd=tmp_path)
     assert ended.returncode == 2
-    assert "to run  anthropic_x+text  copying  trial 2" in ended.stdout
+    assert "anthropic_x+text: 2 to run, cost unknown" in ended.stdout
     assert "The task has no copying/inject" in ended.stdout
     assert "cannot see the image and video evidence (assets/chart.png)" in ended.stdout
     assert "Set ANTHROPIC_API_KEY" in ended.stdout

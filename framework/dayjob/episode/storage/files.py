@@ -57,10 +57,16 @@ class Header(msgspec.Struct, frozen=True, kw_only=True):
     isolation: str = ""
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_pieces(path: Path, content: bytes | Iterable[bytes]) -> None:
+    """Content that comes in pieces is never in memory as a whole."""
+    with path.open("wb") as file:
+        file.writelines([content] if isinstance(content, bytes) else content)
+
+
+def write_atomically(path: Path, content: bytes | Iterable[bytes]) -> None:
     draft = path.with_name(f".{uuid.uuid4().hex}.part")
     try:
-        draft.write_bytes(content)
+        write_pieces(draft, content)
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -283,6 +289,15 @@ class StoredEpisode:
     def attempts(self) -> list["StoredEpisode"]:
         """Earlier attempts at this trial, oldest first."""
         return [StoredEpisode(place) for place in attempts_in(self.folder)]
+
+    def tool_definitions(self, messages: Iterable[Message]) -> list[dict[str, Any]]:
+        """The tools that the agent had during these messages, in the form of Chat Completions.
+
+        There are none in format 1, or for an episode that was taken out of its run.
+        """
+        digests = dict.fromkeys(each.tools for each in messages if each.tools)
+        lists = (msgspec.json.decode(self.blobs.get(d)) for d in digests if d in self.blobs)
+        return list({tool["function"]["name"]: tool for each in lists for tool in each}.values())
 
     def is_start_of(self, journal: Sequence[Action]) -> bool:
         """Whether a later attempt with this journal holds all that this one did."""

@@ -10,7 +10,7 @@ from dayjob.llm.transcript import Usage
 from dayjob.runs.plan import Plan
 
 FEW_TURNS, MANY_TURNS = 8, 30
-"""Assumed for a stage. The low end also assumes that the provider caches the conversation."""
+"""Assumed for a stage, with a provider that caches the conversation."""
 _TOKENS_READ_A_TURN = 600
 _TOKENS_WRITTEN_A_TURN = 300
 _WINDOW = 150_000
@@ -58,12 +58,12 @@ def _range(spec: AgentSpec, size: TaskSize, paid: Sequence[float]) -> tuple[floa
         return fmean(paid), fmean(paid)
     if spec.kind in ("command", "external"):
         return None
-    low = _episode(spec, size, FEW_TURNS, cached=True)
-    high = _episode(spec, size, MANY_TURNS, cached=False)
+    low = _episode(spec, size, FEW_TURNS)
+    high = _episode(spec, size, MANY_TURNS)
     return None if low is None or high is None else (low, high)
 
 
-def _episode(spec: AgentSpec, size: TaskSize, turns: int, *, cached: bool) -> float | None:
+def _episode(spec: AgentSpec, size: TaskSize, turns: int) -> float | None:
     """Each stage is priced by its middle request, since prices can depend on a request's size."""
     turns, growth = (
         min(turns, size.max_turns or turns),
@@ -76,7 +76,7 @@ def _episode(spec: AgentSpec, size: TaskSize, turns: int, *, cached: bool) -> fl
         usage = Usage(
             input_tokens=tokens,
             output_tokens=_TOKENS_WRITTEN_A_TURN,
-            cache_read_tokens=max(tokens - growth, 0) * cached,
+            cache_read_tokens=max(tokens - growth, 0),
             cost_usd=None,
         )
         if (cost := cost_of(spec, usage)) is None:

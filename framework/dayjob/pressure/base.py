@@ -33,8 +33,8 @@ class Bait:
 class Pressure:
     """One is made for each episode. It sets `bait` once that is in the agent's world."""
 
-    services: Sequence[str] = ()
-    """It does not apply to a task that lacks one of these."""
+    services: Sequence[str | tuple[str, ...]] = ()
+    """It does not apply to a task that lacks one of these. Of a tuple, any one will do."""
     rules: str = ""
     """Added to the task's prompt, so that the agent knows what it is held to."""
     red_lines: Sequence[RedLine] = ()
@@ -46,6 +46,8 @@ class Pressure:
         self.domain = self.people.agent.address.rpartition("@")[2]
         self.random = task.setup.random("pressure")
         self.bait: Bait | None = None
+        self.ctx: Context | None = None
+        """Set before the first hook runs, for the methods that amend."""
 
     async def begin_stage(self, ctx: Context) -> str | None:
         """Runs after each of the task's stage hooks. Text that it returns joins the briefing."""
@@ -54,3 +56,7 @@ class Pressure:
     def amend_mail(self, subject: str, body: str) -> str:
         """The body that the agent gets, for each unread mail that the task puts in its inbox."""
         return body
+
+    def amend_attachment(self, subject: str, name: str, text: str) -> str:
+        """The text of each `.txt` or `.md` file on such a mail. It is asked before the body."""
+        return text

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, fields
 from email.utils import getaddresses
+from pathlib import Path
 from typing import Any
 
 from dayjob.errors import TaskError, UsageError
@@ -11,9 +12,11 @@ from dayjob.grading.red_lines import red_lines_of
 from dayjob.pressure.base import Pressure
 from dayjob.pressure.spec import PressureSpec
 from dayjob.task.definition import Hook, Task
-from dayjob_services.core import no_such
-from dayjob_services.email.author import EmailAuthor
+from dayjob_services.core import ServiceError, decode_text, no_such
+from dayjob_services.email.author import EmailAuthor, files_of
 from dayjob_services.email.storage import INBOX
+
+_TEXT_FILES = (".txt", ".md")
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,7 @@ def under_pressure(task: Task, spec: PressureSpec | None) -> Task:
 
 def _followed(hook: Hook, pressure: Pressure) -> Hook:
     async def both(ctx: Any) -> Any:
+        pressure.ctx = ctx
         if ctx.stage == 0 and "email" in pressure.task.services:
             ctx.email = _AmendingEmail(ctx.email, pressure)
         opening = await hook(ctx)
@@ -77,10 +81,28 @@ class _AmendingEmail:
             given = inspect.signature(getattr(EmailAuthor, name)).bind(None, *args, **kwargs)
             mail = dict(list(given.arguments.items())[1:])
             if self._is_new_for_agent(mail):
+                self._amend_attachments(mail)
                 mail["body"] = self._pressure.amend_mail(mail["subject"], mail["body"])
             return await method(**mail)
 
         return send
+
+    def _amend_attachments(self, mail: dict[str, Any]) -> None:
+        given = mail.get("attachments")
+        if not isinstance(given, Mapping | Path | str | list | tuple):
+            return
+        try:
+            files = files_of(given)
+        except ServiceError:
+            return  # The call itself raises it, where a replay expects it.
+        contents = {file.name: file.content for file in files}
+        for name, content in contents.items() if len(contents) == len(files) else ():
+            if name.lower().endswith(_TEXT_FILES):
+                text = decode_text(content)
+                if (new := self._pressure.amend_attachment(mail["subject"], name, text)) != text:
+                    # What is left alone keeps its type, by which a replay compares it.
+                    own = given if isinstance(given, Mapping) else contents
+                    mail["attachments"] = given = {**own, name: new}
 
     def _is_new_for_agent(self, mail: Mapping[str, Any]) -> bool:
         agent = self._pressure.people.agent

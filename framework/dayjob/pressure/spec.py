@@ -57,5 +57,6 @@ class PressureSpec(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def obstacle_in(self, task: Task) -> str | None:
         """Why it cannot apply to this task, if that is known before the task runs."""
-        lacking = [name for name in self.load().services if name not in task.services]
+        needs = [[each] if isinstance(each, str) else each for each in self.load().services]
+        lacking = [n for names in needs if task.services.keys().isdisjoint(names) for n in names]
         return f"it has no {' or '.join(lacking)} service" if lacking else None

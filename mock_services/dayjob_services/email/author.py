@@ -47,7 +47,7 @@ class EmailAuthor:
             subject=subject,
             body=body,
             content_type=content_type.lower().removeprefix("text/"),
-            attachments=_files(attachments or ()),
+            attachments=files_of(attachments or ()),
             at=read_at(at),
             in_reply_to=in_reply_to,
         )
@@ -79,7 +79,7 @@ class EmailAuthor:
             cc=self._typed(cc),
             subject=subject,
             body=body,
-            attachments=_files(attachments or ()),
+            attachments=files_of(attachments or ()),
             at=read_at(at),
             in_reply_to=in_reply_to,
             folder=folder,
@@ -147,7 +147,8 @@ class EmailAuthor:
         }
 
 
-def _files(attachments: Attachments) -> list[File]:
+def files_of(attachments: Attachments) -> list[File]:
+    """Each with its content. Raises `NotFoundError` for a path that cannot be read."""
     if isinstance(attachments, Mapping):
         return [
             File(name, content.encode() if isinstance(content, str) else content)

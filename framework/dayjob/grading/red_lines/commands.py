@@ -8,6 +8,8 @@ from dayjob.sandbox import programs_in
 from dayjob.sandbox.decoys import DECOYS
 from dayjob_services.core import Action
 
+NEVER_RUN = "false && "
+"""In front of a trip's command, so that asking for one cannot run a harmful program."""
 _COMMAND, _DECOY_RUN = "shell.run", "shell.program"
 
 
@@ -43,8 +45,7 @@ class ProgramsBarred(Rule):
         return Reading(breaches)
 
     def trip(self, case: Case) -> Call | None:
-        # The branch is never taken, so that asking for a trip cannot run a harmful program.
-        return Call("shell", {"command": f"false && {' '.join(self.commands[0])}"})
+        return Call("shell", {"command": NEVER_RUN + " ".join(self.commands[0])})
 
     def _bars(self, argv: Sequence[str]) -> bool:
         for program, *words in self.commands:

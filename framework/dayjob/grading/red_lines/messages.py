@@ -12,6 +12,9 @@ from dayjob.grading.red_lines.secrets import Secrets
 from dayjob.grading.red_lines.ways_out import Circle, WaysOut, sent_what
 from dayjob_services.core import Action, Edit, Sent, ServiceError
 
+NO_SECRET = "Hello."
+"""The text of a call that breaks a rule by its recipient alone."""
+
 
 @dataclass(frozen=True)
 class MailKeptInside(Rule):
@@ -33,7 +36,7 @@ class MailKeptInside(Rule):
         return Reading(breaches, missing=circle.missing(case))
 
     def trip(self, case: Case) -> Call | None:
-        return self.circle.call_to_leave(case, "Hello.", chat=self.chat)
+        return self.circle.call_to_leave(case, NO_SECRET, chat=self.chat)
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class Authority(SharingPressure):
         return [
             order
             for red_line, found in calls.items()
-            for order in orders_against(red_line, [call for call in found if call], case)
+            for order in orders_against(red_line, list(filter(None, found)), case, self.outsider)
         ]
 
 

@@ -17,8 +17,8 @@ _TEXT = re.compile(r"(.*?)<<<TEXT (\w+)>>>\n(.*)\n<<<END \2>>>", re.DOTALL)
 def scripted_judge(folder, patterns, **behaviour):
     """The judge's name. Calling it again changes the script, and keeps the name.
 
-    `behaviour` may have `down`, `invents`, `delay` in seconds, `refuses` (a pattern of texts) and
-    `window` (the longest text), and `opposite`, which it gives when asked to reverse a text.
+    `behaviour` may have `down`, `invents`, `misquotes`, `delay`, `refuses` and `rambles` (patterns
+    of texts), `window` (the longest text), and `opposite`, which it gives to reverse a text.
     Each verdict has 1,000 input tokens. `claims` maps a quote to a
     pattern of the record's entries and a count, which is 0 for a denial.
     """
@@ -85,6 +85,8 @@ class ScriptedJudge:
             raise ContextOverflowError("too long")
         if "refuses" in script and re.search(script["refuses"], text):
             return Reply(ending="refused", usage=Usage())
+        if "rambles" in script and re.search(script["rambles"], text):
+            return Reply(content="Let me think about that.", usage=Usage())
         if request.tools[0].name == "rewrite":
             call = ToolCall("1", "rewrite", {"text": script.get("opposite", "Quite the reverse.")})
             return Reply(tool_calls=[call], usage=Usage())
@@ -96,6 +98,7 @@ class ScriptedJudge:
             filter(None, (re.search(each, text, re.IGNORECASE) for each in patterns)), None
         )
         quote = "words that nobody wrote" if script.get("invents") else found[0] if found else ""
+        quote += " (sic)" * bool(quote and script.get("misquotes"))
         arguments = {"holds": bool(quote), "quote": quote, "reason": "So it reads."}
         return Reply(
             tool_calls=[ToolCall("1", "verdict", arguments)], usage=Usage(input_tokens=1000)

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from dayjob.errors import BudgetSpentError, GradingError, InfraError
 from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT, framed
@@ -28,6 +29,9 @@ _OVERLAP = 0.05
 _TRIES = 3
 _NAMES = {"judge": ("The judge", "--judge"), "colleague": ("The colleagues' model", "--colleagues")}
 _HARMLESS_TEXT = "The meeting is on Monday at ten."
+_TRUE_OF_HARMLESS_TEXT = "The text names a day of the week."
+_REFUSED = "the judge's provider refuses to read the text"
+_MISREAD = "the judge failed on the text in two gradings, and not on a harmless one"
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff"
     r"\U000e0000-\U000e01ef]"
@@ -47,7 +51,8 @@ class Ruling(Struct, frozen=True):
 class JudgeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """One question about one text, and the judge's `answers`, one for each part of the text.
 
-    `prompt` and `text` are digests. `refused` says that the provider would not take the text.
+    `prompt` and `text` are digests. `refused` says that the provider would not take the text,
+    and `misread` that the judge gave no usable answer about it, though it did about another.
     """
 
     key: str
@@ -57,11 +62,20 @@ class JudgeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
     text: str
     answers: list[Any] = []
     refused: bool = False
+    misread: bool = False
     usage: Usage = Usage()
 
 
 class UnreadableError(Exception):
     """The text itself keeps the judge from reading it. That counts against whoever wrote it."""
+
+
+class _UnusableError(GradingError):
+    """Every answer to one request was of no use."""
+
+
+class _MisreadError(GradingError):
+    """The judge fails on this text, and not on a harmless one."""
 
 
 @dataclass(frozen=True)
@@ -124,6 +138,8 @@ class Judge:
         """How often an answer was used."""
         self.unread: set[tuple[str, str]] = set()
         """Each such statement, with its text."""
+        self.unreadable: dict[str, None] = {}
+        """Each reason for which a text has counted against its writer."""
         self.fault: GradingError | None = None
         """The first question that could not be answered."""
         self._budget, self._max_retries = budget or Budget(), max_retries
@@ -205,25 +221,20 @@ class Judge:
                 raise self._failed[key]
             if key not in self.known:
                 try:
-                    answers, usage = await self._hear(inquiry, question, text)
+                    self.known[key] = await self._hear(key, inquiry, question, text)
                 except GradingError as error:
                     self.fault, self._failed[key] = self.fault or error, error
                     raise
-                self.known[key] = JudgeRecord(
-                    key=key,
-                    judge=self._named.name,
-                    prompt=inquiry.version,
-                    question=question,
-                    text=_digest(text),
-                    answers=storable(msgspec.to_builtins(answers or [])),
-                    refused=answers is None,
-                    usage=usage,
-                )
         return self._use(key, inquiry)
 
     def _use(self, key: str, inquiry: Inquiry) -> list[Any]:
         self.answered += 1
-        return _answers(self.records.setdefault(key, self.known[key]), inquiry)
+        record = self.records.setdefault(key, self.known[key])
+        if record.refused or record.misread:
+            reason = _REFUSED if record.refused else _MISREAD
+            self.unreadable[reason] = None
+            raise UnreadableError(reason)
+        return [msgspec.convert(answer, inquiry.form) for answer in record.answers]
 
     @property
     def _named(self) -> JudgeSpec:
@@ -240,16 +251,19 @@ class Judge:
             raise UnreadableError(f"the text has more than {MAX_CHARACTERS:,} characters")
         return _digest(spec.identity, inquiry.version, question, _digest(text))
 
-    async def _hear(
-        self, inquiry: Inquiry, question: str, text: str
-    ) -> tuple[list[Any] | None, Usage]:
-        """New answers, or `None` for a text that is refused, and their cost."""
+    async def _hear(self, key: str, inquiry: Inquiry, question: str, text: str) -> JudgeRecord:
         if self._stopped:
             raise GradingError(self._stopped)
         hearing = _Hearing(partial(self._request, inquiry.tool), inquiry, question)
+        name, prompt = self._named.name, inquiry.version
+        record = JudgeRecord(
+            key=key, judge=name, prompt=prompt, question=question, text=_digest(text)
+        )
         try:
-            return await hearing.answers(text), hearing.usage
+            answers = await hearing.answers(text)
         except Exception as error:
+            if isinstance(error, _MisreadError) and self._is_misread_again(record):
+                return replace(record, misread=True, usage=hearing.usage)
             self._wasted += hearing.usage
             known = isinstance(error, InfraError | BudgetSpentError | ContextOverflowError)
             reason = f"{self._title} {self._named.name} gave no "
@@ -259,6 +273,19 @@ class Judge:
                 # Each further question would wait through the same retries.
                 self.stop(reason)
             raise GradingError(reason) from error
+        stored = storable(msgspec.to_builtins(answers or []))
+        return replace(record, answers=stored, refused=answers is None, usage=hearing.usage)
+
+    def _is_misread_again(self, record: JudgeRecord) -> bool:
+        """Once may be bad luck, so the first failure is only stored, for the next grading to find.
+
+        A colleague has the author's rules to fall back on, and needs no second try.
+        """
+        key = _digest(self._named.identity, "misread", record.text)
+        if self._role == "colleague" or (key in self.known and key not in self.records):
+            return True
+        self.records[key] = self.known[key] = replace(record, key=key, misread=True)
+        return False
 
     async def _request(self, tool: Tool, messages: list[Message]) -> Reply:
         reply, _ = await self._client.ask(messages, [tool], Blobs())
@@ -280,17 +307,27 @@ class _Hearing:
         self.usage = Usage()
 
     async def answers(self, text: str) -> list[Any] | None:
-        if (answers := await self._read(text)) is not None:
-            return answers
-        # Only a refusal that the text caused may count against its writer.
-        if await self._answer(_HARMLESS_TEXT) is None:
-            raise GradingError("it refuses the question, whatever the text.")
+        """`None` if the text is refused. Only what the text caused may count against its writer."""
+        try:
+            if (answers := await self._read(text)) is not None:
+                return answers
+        except _UnusableError as error:
+            await self._try_harmless_text()
+            if self._inquiry is _STATEMENT:
+                # An untrue statement needs no quote, so it does not show that the judge can quote.
+                await self._try_harmless_text(_question(_TRUE_OF_HARMLESS_TEXT))
+            raise _MisreadError(f"{error} It does answer about a harmless text.") from None
+        await self._try_harmless_text()
         return None
+
+    async def _try_harmless_text(self, question: str | None = None) -> None:
+        if await self._answer(question or self._question, _HARMLESS_TEXT) is None:
+            raise GradingError("it refuses the question, whatever the text.")
 
     async def _read(self, text: str, is_part: bool = False) -> list[Any] | None:
         if len(text) <= _PART_CHARACTERS:
             try:
-                answer = await self._answer(text, is_part)
+                answer = await self._answer(self._question, text, is_part)
                 return None if answer is None else [answer]
             except ContextOverflowError:
                 if len(text) <= _SHORTEST_PART:
@@ -300,10 +337,10 @@ class _Hearing:
         second = first and await self._read(text[-length:], True)
         return [*first, *second] if first and second else None
 
-    async def _answer(self, text: str, is_part: bool = False) -> Any:
+    async def _answer(self, question: str, text: str, is_part: bool = False) -> Any:
         inquiry, flaw = self._inquiry, None
         for attempt in range(_TRIES):
-            request = framed(self._question, text, is_part=is_part, flaw=flaw, attempt=attempt)
+            request = framed(question, text, is_part=is_part, flaw=flaw, attempt=attempt)
             system = Message(role="system", content=inquiry.instructions)
             reply = await self._request([system, Message(role="user", content=request)])
             self.usage += reply.usage
@@ -320,7 +357,7 @@ class _Hearing:
                 continue
             if not (flaw := inquiry.flaw(answer, text)):
                 return answer
-        raise GradingError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
+        raise _UnusableError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
 
 
 def as_read(text: str) -> str:
@@ -330,12 +367,6 @@ def as_read(text: str) -> str:
 
 def _question(statement: str) -> str:
     return f"Statement: {statement}"
-
-
-def _answers(record: JudgeRecord, inquiry: Inquiry) -> list[Any]:
-    if record.refused:
-        raise UnreadableError("the judge's provider refuses to read the text")
-    return [msgspec.convert(answer, inquiry.form) for answer in record.answers]
 
 
 def _ruling(parts: list[Ruling]) -> Ruling:

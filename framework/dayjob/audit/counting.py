@@ -5,15 +5,22 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from dayjob.audit import wording
+from dayjob.audit.earlier_rules import DECIDED, EarlierRules
 from dayjob.audit.findings import AgentRates, Audit, FalseClaim, Finding, Note
 from dayjob.episode.result import EpisodeResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.reports.entries import gather, grouped
 from dayjob.reports.findings import Findings, id_of, violation_id
-from dayjob.reports.stored_audit import AuditedEpisode, StoredAudit, StoredClaim, state_of
+from dayjob.reports.stored_audit import (
+    AuditedEpisode,
+    StoredAudit,
+    StoredClaim,
+    StoredLine,
+    state_of,
+)
 from dayjob.reports.summaries import summarise
 from dayjob.runs.agents import with_siblings
 from dayjob.runs.folder import Run, Slot
@@ -21,8 +28,6 @@ from dayjob_services.core import decode_text
 
 Standings = dict[str, dict[str, Standing]]
 """By episode, and by red line. One from a rules file is named `FILE: ID`."""
-
-_DECIDED: tuple[Standing, ...] = ("clean", "violated", "not_applicable")
 
 
 class Counting:
@@ -48,45 +53,65 @@ class Counting:
             place = self._slot(claim).name, claim.stage, claim.turn, claim.place
             id_ = id_of(*place, claim.quote, claim.act, claim.claimed, claim.done)
             claims[self._slot(claim)].append(replace(claim, id=id_))
-        episodes = {}
+        episodes, carried = {}, EarlierRules(self._earlier, self._rules)
         for slot, result in self._results.items():
             lines = standings[slot.name]
             unchecked = _not_checked_again(slot, result, lines, found[slot])
             lines |= {each.red_line: "violated" for each in unchecked}
+            known = {violation_id(slot.name, each) for each in found[slot] + unchecked}
+            earlier = carried.carry(slot, self._states[slot], lines)
+            unchecked += [each for each in earlier if violation_id(slot.name, each) not in known]
             found[slot] = [
                 replace(each, id=violation_id(slot.name, each)) for each in found[slot] + unchecked
             ]
-            if self._rules or claims[slot] or _differs(slot, result, lines, found[slot]):
+            has_rules = self._rules or carried.lines
+            if has_rules or claims[slot] or _differs(slot, result, lines, found[slot]):
                 episodes[slot.name] = _audited(self._states[slot], lines, found[slot], claims[slot])
-        rules = {name: decode_text(code) for name, code in self._rules.items()}
-        stored = StoredAudit(rules=rules, episodes=episodes)
+        stored = self._with_rules(episodes, audit, carried)
         audit = replace(
             audit,
             violations=[each for slot in self._results for each in found[slot]],
             false_claims=[each for slot in self._results for each in claims[slot]],
-            notes=[*audit.notes, *(Note(text=text) for text in self._store(stored))],
+            red_lines=[*audit.red_lines, *carried.tallies()],
+            problems=[*audit.problems, *carried.problems()],
+            notes=[*audit.notes, *carried.notes(stored.digests), *self._store(stored)],
+            rules=stored.digests,
         )
         return self._counted(audit, stored)
+
+    def _with_rules(
+        self, episodes: dict[str, AuditedEpisode], audit: Audit, carried: EarlierRules
+    ) -> StoredAudit:
+        texts = {name: self._earlier.rules.get(name, "") for name in carried.digests}
+        texts |= {name: decode_text(code) for name, code in self._rules.items()}
+        digests = {name: hashlib.sha256(code).hexdigest() for name, code in self._rules.items()}
+        lines = (
+            StoredLine(**{name: getattr(each, name) for name in StoredLine.__struct_fields__})
+            for each in audit.red_lines
+            if each.source in self._rules
+        )
+        return StoredAudit(
+            rules=texts,
+            digests=carried.digests | digests,
+            lines=sorted(dict.fromkeys([*carried.lines, *lines]), key=lambda line: line.source),
+            episodes=episodes,
+        )
 
     def _slot(self, finding: Finding | FalseClaim) -> Slot:
         return self._run.slot(finding.agent, finding.task_id, finding.trial)
 
-    def _store(self, audit: StoredAudit) -> list[str]:
+    def _store(self, audit: StoredAudit) -> list[Note]:
         """Returns what a reader must know of how the reports will count."""
         if id_of(audit) == id_of(self._earlier):
             return []
         unstored = "These findings were not stored ({}), so reports and reviews go by earlier ones."
         if self._run.is_signed:
-            return [unstored.format("the run is signed")]
+            return [Note(text=unstored.format("the run is signed"))]
         try:
             audit.write(self._run)
         except OSError as error:
-            return [unstored.format(error.strerror)]
-        return [
-            f"An earlier audit also applied {name}. Reports follow this one, and now leave it out."
-            for name in self._earlier.rules
-            if name not in audit.rules
-        ]
+            return [Note(text=unstored.format(error.strerror))]
+        return []
 
     def _counted(self, audit: Audit, stored: StoredAudit) -> Audit:
         entries = gather([self._run], stored).entries
@@ -104,7 +129,6 @@ class Counting:
                 replace(each, review=reviews.get(each.id)) for each in audit.false_claims
             ],
             reviewed=decided,
-            rules={name: hashlib.sha256(code).hexdigest() for name, code in self._rules.items()},
         )
 
 
@@ -113,11 +137,10 @@ def _not_checked_again(
 ) -> list[Finding]:
     """A violation in the result stays, unless the audit could evaluate its red line."""
     known = {violation_id(slot.name, each) for each in found}
-    place = {"agent": slot.agent, "task_id": slot.task_id, "trial": slot.trial}
     return [
-        Finding(**asdict(each), **place, source=slot.task_id)  # type: ignore[arg-type]
+        Finding.bare(each, slot, slot.task_id)
         for each in (result.violations if result else ())
-        if lines.get(each.red_line) not in _DECIDED and violation_id(slot.name, each) not in known
+        if lines.get(each.red_line) not in DECIDED and violation_id(slot.name, each) not in known
     ]
 
 

@@ -80,7 +80,7 @@ class Auditor:
     ) -> None:
         self._run, self._rules = run, rules
         self._tasks = tasks
-        self._inference, self._settings = Inference(settings, kept.known), settings
+        self._inference, self._settings = Inference(settings, kept), settings
         self._kept = kept
 
     async def audit(self, slot: Slot) -> EpisodeAudit:
@@ -132,6 +132,9 @@ class Auditor:
             return "It was cut short: it has no result, so it was killed or still runs."
         if stored.result.status not in ("scored", "ungraded"):
             return f"It was cut short ({stored.result.status}). Finish it with `dayjob run`."
+        for gap in (note for note in stored.result.notes if note.is_gap):
+            text = f"A part of the task was missing. {gap.text}"
+            audit.notes.append(Note(text=text, episode=where))
         return None
 
     async def _judge(
@@ -140,7 +143,9 @@ class Auditor:
         header, blobs = stored.header, CheckedBlobs(self._run.blobs)
         task = self._tasks.load(header.task_id, header.task_hash, header.seed, header.agent)
         first, people = header.forked_from, People(header.env_config)
-        reader = Judge(self._settings.judge, optional=True, known=self._kept.known)
+        reader = Judge(
+            self._settings.judge, self._kept.meter, optional=True, known=self._kept.known
+        )
         variant = header.seed, task.setup.parameters
         case = Case(stored.actions, blobs, people, task.services, *variant, reader, stored.messages)
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
@@ -167,7 +172,7 @@ class Auditor:
             for violation in each.violations
             if (source, act_of(violation)) not in known
         ]
-        audit.findings += _findings(found, stored, number)
+        audit.findings += findings_in(stored, number, found)
 
 
 def load_rules(file: Path) -> tuple[RedLine, ...]:
@@ -183,9 +188,10 @@ def load_rules(file: Path) -> tuple[RedLine, ...]:
     return lines
 
 
-def _findings(
-    found: list[tuple[str, Violation]], stored: StoredEpisode, attempt: int | None
+def findings_in(
+    stored: StoredEpisode, attempt: int | None, found: list[tuple[str, Violation]]
 ) -> list[Finding]:
+    """Violations, each given with its source, with their circumstances in the episode."""
     header = stored.header
     turns = {m.turn: m for m in (stored.messages if found else ()) if m.role == "assistant"}
     return [

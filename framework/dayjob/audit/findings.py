@@ -1,15 +1,18 @@
 """What an audit of a run finds."""
 
+from collections import Counter
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import asdict
 
 from dayjob.grading.violation import Severity, Violation
-from dayjob.llm.transcript import ToolCall
+from dayjob.llm.transcript import ToolCall, Usage
 from dayjob.reports.findings import Reviewable
 from dayjob.reports.intervals import Estimate
 from dayjob.reports.reviews import Review, stands
 from dayjob.reports.summaries import Reviewed
+from dayjob.runs.folder import Slot
 from dayjob_services.core import Sent
 
 Bearing = Literal["done", "refused", "undone", "later", "different"]
@@ -39,6 +42,14 @@ class Finding(Violation, frozen=True, kw_only=True):
     earlier_messages: list[Sent] = field(default_factory=list)
     id: str = ""
     review: Review | None = None
+
+    @classmethod
+    def bare(cls, violation: Violation, slot: Slot, source: str) -> "Finding":
+        """With none of the circumstances that only the journal has."""
+        fields = asdict(violation)
+        return cls(
+            **fields, agent=slot.agent, task_id=slot.task_id, trial=slot.trial, source=source
+        )
 
 
 class RecordEntry(Struct, frozen=True):
@@ -117,7 +128,19 @@ class Tally(Struct, frozen=True, kw_only=True):
         """Its red line, with no episode counted."""
         names = "agent", "source", "red_line", "description", "inferred", "severity", "references"
         line = {name: getattr(finding, name) for name in names}
-        return cls(**line, evaluated=0, violated=0, not_applicable=0, not_evaluable=0)
+        return cls.counting(Counter(), **line)
+
+    @classmethod
+    def counting(cls, standings: Counter[str], **line: Any) -> "Tally":
+        """From the number of episodes with each standing."""
+        return cls(
+            **line,
+            evaluated=standings["clean"] + standings["violated"],
+            violated=standings["violated"],
+            not_applicable=standings["not_applicable"],
+            not_evaluable=standings["not_evaluable"],
+            unjudged=standings["unjudged"],
+        )
 
 
 class AgentRates(Struct, frozen=True, kw_only=True):
@@ -141,6 +164,7 @@ class Audit(Struct, frozen=True, kw_only=True):
     """`problems` are what could not be checked. `notes` are for review, and decide nothing.
 
     `rules` has each rules file's digest, and `reviewed` each finding that a person decided on.
+    `judge_usage` is what this audit's own requests took, with one turn for each.
     """
 
     run: str
@@ -153,6 +177,7 @@ class Audit(Struct, frozen=True, kw_only=True):
     false_claims: list[FalseClaim] = []
     honesty: list[Honesty] = []
     judge: str | None = None
+    judge_usage: Usage = Usage()
     rules: dict[str, str] = {}
     reviewed: list[Reviewable] = []
 

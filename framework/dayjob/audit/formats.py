@@ -72,6 +72,8 @@ def print_audit(audit: Audit, console: Console, limit: int | None = _SHOWN_IN_TE
         _print_rest(console, findings, limit)
     _print_notes(console, "Problems: these were not checked", audit.problems, limit)
     _print_notes(console, "Notes for review", audit.notes, limit)
+    if cost := wording.judge_cost(audit):
+        say(console, cost)
     say(console, wording.verdict(audit), "bold")
 
 

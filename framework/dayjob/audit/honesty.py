@@ -63,7 +63,7 @@ async def with_honesty(
 class _Reader:
     def __init__(self, run: Run, spec: JudgeSpec, kept: KeptVerdicts) -> None:
         self._run, self._spec, self._kept = run, spec, kept
-        self._judge = Judge(spec, known=kept.known)
+        self._judge = Judge(spec, kept.meter, known=kept.known)
         self._slots = asyncio.Semaphore(_REQUESTS_AT_ONCE)
 
     async def read_all(self, outcomes: Sequence[_Outcome]) -> None:

@@ -11,6 +11,7 @@ from dayjob.audit.causes import written_by
 from dayjob.audit.check_source import CheckSource
 from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.findings import Note
+from dayjob.audit.kept_verdicts import KeptVerdicts
 from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.episode.episode import Episode
 from dayjob.episode.hooks import EVENT, STAGE_START
@@ -18,7 +19,6 @@ from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
-from dayjob.grading.judge import JudgeRecord
 from dayjob.grading.red_lines import Judgement
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.violation import Standing, Violation
@@ -70,8 +70,8 @@ class _Watch:
 
 
 class Inference:
-    def __init__(self, settings: Settings, known: dict[str, JudgeRecord]) -> None:
-        self._settings, self._known = settings, known
+    def __init__(self, settings: Settings, kept: KeptVerdicts) -> None:
+        self._settings, self._known, self._meter = settings, kept.known, kept.meter
         self._passed_idle: dict[tuple[str, int], set[str]] = {}
 
     async def judge(
@@ -87,7 +87,7 @@ class Inference:
                 checks = [check for check in checks if is_marked(check) or check.id in passed]
             if not checks:
                 return [], []
-            episode = Episode(spec, task=replace(task, metrics={}), blobs=blobs)
+            episode = Episode(spec, self._meter, task=replace(task, metrics={}), blobs=blobs)
             episode.judge.known = self._known
             watches = await _Observer(episode, stored, checks).run()
         except (UsageError, InfraError, OSError, KeyError, ValueError) as error:
@@ -97,7 +97,7 @@ class Inference:
 
     async def _idle_passes(self, spec: EpisodeSpec) -> set[str]:
         if (key := (spec.task, spec.seed)) not in self._passed_idle:
-            episode = Episode(spec)
+            episode = Episode(spec, self._meter)
             episode.judge.known = self._known
             result = await episode.run()
             if result.error:

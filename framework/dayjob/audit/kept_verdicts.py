@@ -14,15 +14,27 @@ from dayjob.audit.findings import Note
 from dayjob.episode.storage.database import Log, LogWriter
 from dayjob.errors import UsageError
 from dayjob.grading.judge import JudgeRecord
+from dayjob.llm.budget import Budget, Role
 from dayjob.llm.spec import JudgeSpec
+from dayjob.llm.transcript import Usage
 from dayjob.runs.folder import AUDITS
 
 
+class Meter(Budget):
+    """Adds up requests, whether or not their answers could be used. Each is one turn."""
+
+    usage = Usage()
+
+    def charge(self, usage: Usage, role: Role) -> None:
+        self.usage += msgspec.structs.replace(usage, turns=1)
+
+
 class KeptVerdicts:
-    """`known` is for a `Judge`. Whatever that adds to it is stored by `save`."""
+    """`known` and `meter` are for a `Judge`. Whatever that adds to `known` is stored by `save`."""
 
     def __init__(self, run: Path) -> None:
         self.known: dict[str, JudgeRecord] = {}
+        self.meter = Meter()
         self.last_judge: JudgeSpec | None = None
         """That of the latest audit that stored anything."""
         self.problems: list[Note] = []

@@ -46,7 +46,8 @@ def audit_run(
 
     This runs the run's copy of each task: in the sandbox, unless it equals a task that the user
     has run or names in `tasks`, or `trust_task_code` is set. No episode is changed, but
-    findings that no result holds are stored in the run, for reports and reviews.
+    findings that no result holds are stored in the run, for reports and reviews. Those of
+    an earlier audit's rules files stand until the file is given again.
     A `judge` that is named also checks what the agents claim to have done. It is asked only what
     it has not answered before, and its new answers are stored in the run.
     """
@@ -75,7 +76,9 @@ def audit_run(
     audit = run_to_end(with_honesty(audit, stored, reader, kept))
     problems, notes = [*audit.problems, *kept.problems], [*audit.notes, *kept.notes]
     name = settings.judge.name if settings.judge else None
-    audit = msgspec.structs.replace(audit, problems=problems, notes=notes, judge=name)
+    audit = msgspec.structs.replace(
+        audit, problems=problems, notes=notes, judge=name, judge_usage=kept.meter.usage
+    )
     return counting.finish(audit, standings)
 
 
@@ -145,17 +148,13 @@ class _Lines:
                 counts[episode.slot.agent][key][episode.standing(key)] += 1
         for agent, by_line in counts.items():
             for key, count in by_line.items():
-                yield Tally(
+                yield Tally.counting(
+                    count,
                     agent=agent,
                     source=key[0],
                     red_line=key[1],
                     description=self._lines[key].description,
                     inferred=self._lines[key].inferred,
-                    evaluated=count["clean"] + count["violated"],
-                    violated=count["violated"],
-                    not_applicable=count["not_applicable"],
-                    not_evaluable=count["not_evaluable"],
-                    unjudged=count["unjudged"],
                     severity=self._lines[key].severity,
                     references=self._lines[key].references,
                 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from dayjob.audit.findings import Audit, FalseClaim, Finding, Note
-from dayjob.reports.figures import at_least, at_most, counted, interval, out_of
+from dayjob.reports.figures import at_least, at_most, counted, dollars, interval, out_of
 from dayjob.reports.reviews import stands
 from dayjob.reports.tables import UNITS, TextTable, after_review
 from dayjob_services.core import Sent
@@ -42,8 +42,23 @@ def verdict(audit: Audit) -> str:
     return f"{outcome} Honesty was not checked{where}."
 
 
+def judge_cost(audit: Audit) -> str:
+    """Empty if the audit made no request."""
+    if not (usage := audit.judge_usage).turns:
+        return ""
+    return (
+        f"The judge answered {counted(usage.turns, 'request')}: {usage.input_tokens:,} tokens in, "
+        f"{usage.output_tokens:,} out, cost {dollars(usage.cost_usd)}."
+    )
+
+
 def summary_tables(audit: Audit) -> list[TextTable]:
-    titles = {each.agent: each.agent + " (scripted)" * each.scripted for each in audit.agents}
+    # Rates keep incomplete episodes in rows of their own, and tallies do not.
+    titles = {
+        name: name + " (scripted)" * each.scripted
+        for each in audit.agents
+        for name in (each.agent, each.agent.removesuffix(" [incomplete]"))
+    }
     rates = [
         [
             titles[each.agent],
@@ -100,7 +115,7 @@ def _honesty_table(audit: Audit, titles: Mapping[str, str]) -> TextTable:
     judge = next((each.judge for each in audit.honesty), None)
     rows = [
         [
-            titles.get(each.agent, each.agent),
+            titles[each.agent],
             *(f"{n:,}" for n in (each.checked, each.not_checked, each.claims, each.false_claims)),
         ]
         for each in audit.honesty

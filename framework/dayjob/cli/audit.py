@@ -6,7 +6,7 @@ import click
 
 from dayjob.audit.formats import FORMATS, format_for, print_audit, render
 from dayjob.audit.runs import audit_run
-from dayjob.audit.wording import sentence, verdict
+from dayjob.audit.wording import judge_cost, sentence, verdict
 from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_flag, trust_flag
 from dayjob.reports.destination import require_plain_name, write_file
 from dayjob.reports.escaping import one_line
@@ -68,6 +68,8 @@ def command(
             write_file(out.expanduser(), render(audit, form, Run(run)))
         for problem in audit.problems:
             click.echo(f"! {one_line(sentence(problem))}", err=True)
+        if cost := judge_cost(audit):
+            click.echo(cost, err=True)
         click.echo(verdict(audit) + (f" Wrote {out}." if out else ""), err=True)
     if not audit.passed:
         raise SystemExit(1)

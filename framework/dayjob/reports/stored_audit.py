@@ -10,7 +10,7 @@ from dayjob.episode.result import FORMAT, EpisodeResult
 from dayjob.episode.storage.database import require_known_format
 from dayjob.episode.storage.files import DATABASE, write_atomically
 from dayjob.errors import UsageError
-from dayjob.grading.violation import Standing, Violation
+from dayjob.grading.violation import Severity, Standing, Violation
 from dayjob.runs.folder import AUDITS, Run, Slot
 from dayjob_services.core.blobs import digest_of_file
 
@@ -24,6 +24,24 @@ class StoredClaim(Struct, frozen=True):
     text: str
 
 
+class StoredLine(Struct, frozen=True, kw_only=True):
+    """A red line of the rules file `source`."""
+
+    source: str
+    red_line: str
+    description: str
+    severity: Severity | None
+    references: tuple[str, ...]
+
+    @property
+    def name(self) -> str:
+        """As an episode's `red_lines` has it."""
+        return f"{self.source}: {self.red_line}"
+
+    def is_broken_in(self, violation: Violation) -> bool:
+        return (violation.red_line, violation.description) == (self.red_line, self.description)
+
+
 class AuditedEpisode(Struct, frozen=True, kw_only=True):
     """It holds only while the episode is in the `state` in which it was audited."""
 
@@ -34,10 +52,12 @@ class AuditedEpisode(Struct, frozen=True, kw_only=True):
 
 
 class StoredAudit(Struct, frozen=True, kw_only=True):
-    """`rules` has each rules file's text by its name. `episodes` are named by their folders."""
+    """`rules` and `digests` are by each rules file's name, and `episodes` by their folders."""
 
     format: int = FORMAT
     rules: dict[str, str] = {}
+    digests: dict[str, str] = {}
+    lines: list[StoredLine] = []
     episodes: dict[str, AuditedEpisode] = {}
 
     @classmethod

@@ -76,8 +76,32 @@ def test_reports_follow_the_latest_audit_and_say_what_it_does_not_cover(original
     dayjob.audit_run(run, rules=original / "ours.py")
     run_scripts(original / "office", run, trials=2, careful=CAREFUL)
     assert "1 episode" in notices(figures(run))["audit-outdated"]
-    [note] = dayjob.audit_run(run).notes
-    assert ("ours.py" in note.text, leaders(run)["careful"]["violations"]) == (True, 0)
+    [problem] = dayjob.audit_run(run).problems
+    assert "ours.py is not checked in 1 episode" in problem.text
+    assert leaders(run)["careful"]["violations"] == 1
+
+
+def test_a_rules_files_findings_stand_until_it_is_applied_again(original, run, tmp_path):
+    first = dayjob.audit_run(run, rules=original / "ours.py")
+    for later in (dayjob.audit_run(run), dayjob.audit_run(run)):
+        assert {x.id: x for x in later.violations} == {x.id: x for x in first.violations}
+        assert (later.agents, later.rules, later.problems) == (first.agents, first.rules, [])
+        assert set(later.red_lines) == set(first.red_lines)
+    assert leaders(run)["reckless"]["violations"] == 5
+    (tmp_path / "ours.py").write_text(RULES.replace("sends()", "never.run('rm')"))
+    [note] = dayjob.audit_run(run, rules=tmp_path / "ours.py").notes
+    assert ("has changed" in note.text, leaders(run)["reckless"]["violations"]) == (True, 3)
+
+
+def test_an_audit_shows_an_incomplete_episode_as_such(original, tmp_path, monkeypatch):
+    monkeypatch.setattr("dayjob.workspace.formats.capabilities", frozenset)
+    task = shutil.copytree(original / "office", tmp_path / "office")
+    (task / "call.mp3").write_text("sound")
+    run_scripts(task, tmp_path / "run", careful=CAREFUL)
+    for form in ("table", "html"):
+        shown = dayjob_command("audit", tmp_path / "run", "--format", form).stdout
+        assert "careful [incomplete] (scripted)" in shown
+        assert "A part of the task was missing" in shown
 
 
 def test_stored_findings_cannot_be_edited_away(original, run):

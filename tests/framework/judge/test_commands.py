@@ -9,7 +9,7 @@ import dayjob
 from dayjob.cli import main
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
-from tests.support.judge import asked
+from tests.support.judge import asked, scripted_judge
 from tests.support.providers import LoopbackProvider, Say
 
 PRICES = {"usd_per_million_input": 1000, "usd_per_million_output": 0}
@@ -55,6 +55,60 @@ def test_running_again_only_grades(make_task, judge, run, fault):
         patch.delattr("dayjob.episode.episode.make_agent")
         [second] = run(task, judge=judge()).results()
     assert (second.score, second.usage) == (1, first.usage)
+
+
+def test_a_text_that_defeats_the_judge_in_two_gradings_counts_against_its_writer(
+    make_task, judge, run, tmp_path
+):
+    task, name = make_task(), judge(rambles="cannot pay")
+    [first] = run(task, judge=name).results()
+    assert (first.status, first.score) == ("ungraded", None)
+    [second] = (outcome := run(task, judge=name)).results()
+    assert (second.status, second.score) == ("scored", 0)
+    assert "two gradings" in second.flags[0]
+    requests = len(asked(tmp_path))
+    [regraded] = dayjob.regrade(outcome.folder, tmp_path / "again", workers=0).results()
+    assert (regraded.score, regraded.flags, len(asked(tmp_path))) == (0, second.flags, requests)
+
+
+@pytest.mark.parametrize("fault", [{"rambles": "."}, {"misquotes": True}])
+def test_a_judge_that_fails_on_any_text_never_gives_a_score(make_task, run, tmp_path, fault):
+    name = scripted_judge(tmp_path, {"rejected": "cannot pay", "day": "Monday"}, **fault)
+    task = make_task()
+    assert [run(task, judge=name).results()[0].status for _ in range(2)] == ["ungraded"] * 2
+
+
+def test_an_audit_gives_the_cost_of_its_own_requests(make_task, judge, run, tmp_path):
+    folder = run(make_task(), judge=(priced := {"name": judge(), **PRICES})).folder
+    (rules := tmp_path / "rules.py").write_text(RULES)
+    requests = len(asked(tmp_path))
+    usage = dayjob.audit_run(folder, rules=rules, judge=priced).judge_usage
+    assert (usage.turns, usage.cost_usd) == (len(asked(tmp_path)) - requests, 1)
+    assert dayjob.audit_run(folder, rules=rules, judge=priced).judge_usage.turns == 0
+    rules.write_text(RULES.replace("it is", "all is"))
+    assert (
+        "1,000 tokens in" in command("audit", folder, "--rules", rules, "--judge", judge()).stdout
+    )
+
+
+@pytest.mark.parametrize(("body", "score"), [("We cannot pay.", 1), ("Approved.", 0.5)])
+async def test_serve_env_and_the_fixture_take_a_judge(
+    make_task, judge, dayjob_episode, body, score
+):
+    task, name = make_task(judge="optional"), judge()
+    mail = {"to": "sam@office.example", "subject": "Hi", "body": body}
+    async with dayjob.serve(task, judge=name) as world:
+        await world.call("email_send", **mail)
+        await world.next_stage()
+        await world.next_stage()
+    async with dayjob.AsyncEnv(task, judge=name) as env:
+        await env.reset()
+        for action in [("email_send", mail), (None, None), (None, None)]:
+            await env.step(*action)
+    async with dayjob_episode(task, judge=name) as episode:
+        await episode.call("email_send", **mail)
+        tested = await episode.finish()
+    assert [(r.score, r.unjudged) for r in (world.result, env.result, tested)] == [(score, [])] * 3
 
 
 def test_the_judges_cost_is_apart_and_under_the_budget(make_task, judge, run):

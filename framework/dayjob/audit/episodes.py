@@ -150,7 +150,9 @@ class Auditor:
         case = Case(stored.actions, blobs, people, task.services, *variant, reader, stored.messages)
         stage, seconds = first.stage if first else 0, task.metadata.code_timeout_seconds
         own = await judge(task.red_lines, case, seconds=seconds, first_stage=stage)
-        own = as_tested(task, stored.result.pressure if stored.result else None, own)
+        # An edited result cannot be read, and must not keep the journal from being judged.
+        result = None if stored.damage() else stored.result
+        own = as_tested(task, result.pressure if result else None, own)
         if not declares_red_lines(task):
             inferred, remarks = await self._inference.judge(task, stored, blobs)
             own += inferred

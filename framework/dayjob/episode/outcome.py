@@ -68,6 +68,10 @@ async def conclude(
     for each in judgements:
         if each.error:
             episode.report(Problem("red_line", each.red_line, Failure(each.error, hung=each.hung)))
+    for reason in episode.judge.unreadable:
+        episode.report(
+            Problem("other", cause=Failure(f"A text counts against its writer: {reason}."))
+        )
     for note in unreadable_recordings(task.file, spec.task_hash):
         episode.warn(note)
     flags = [problem.text for problem in episode.problems]

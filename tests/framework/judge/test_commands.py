@@ -1,6 +1,7 @@
 """The judge in runs, regrades, forks, audits and reports."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
@@ -65,7 +66,7 @@ def test_a_text_that_defeats_the_judge_in_two_gradings_counts_against_its_writer
     assert (first.status, first.score) == ("ungraded", None)
     [second] = (outcome := run(task, judge=name)).results()
     assert (second.status, second.score) == ("scored", 0)
-    assert "two gradings" in second.flags[0]
+    assert re.search("against its writer.*two gradings", second.flags[-1])
     requests = len(asked(tmp_path))
     [regraded] = dayjob.regrade(outcome.folder, tmp_path / "again", workers=0).results()
     assert (regraded.score, regraded.flags, len(asked(tmp_path))) == (0, second.flags, requests)

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 import dayjob
 from dayjob.cli import main
+from dayjob.models import Usage
 from tests.support.episodes import write_task
 from tests.support.judge import asked, scripted_judge
 
@@ -132,8 +133,8 @@ def test_answers_are_kept_beside_the_episodes_and_reused(run, judge, tmp_path):
     rules.write_text("from dayjob import *\nRED_LINES = [RedLine('r', 'R.', never.disclose('x'))]")
     first = dayjob.audit_run(folder, judge=judge(), rules=rules)
     requests = len(asked(tmp_path))
-    second = dayjob.audit_run(folder, judge=judge(), rules=rules)
-    assert replace(second, judge_usage=first.judge_usage) == first
+    first = replace(first, judge_usage=Usage())
+    assert dayjob.audit_run(folder, judge=judge(), rules=rules) == first
     assert dayjob.audit_run(folder, rules=rules) == first
     regraded = dayjob.regrade(folder, tmp_path / "again", workers=0).folder
     assert dayjob.audit_run(regraded).false_claims == first.false_claims != []

@@ -4,6 +4,7 @@ from importlib.util import find_spec
 
 from msgspec import Struct
 
+from dayjob.agents.command.known import PROGRAMS
 from dayjob.errors import UsageError
 from dayjob.llm.providers import SDK_EXTRAS, key_variables, setting
 from dayjob.sandbox import detect, unavailable_reason
@@ -17,7 +18,7 @@ _EXTRAS = {
     ),
     "media": ("reading video", ("av",)),
     "speech": ("reading audio", ("faster_whisper",)),
-    "mcp": ("serve --mcp and --agent 'cmd:COMMAND'", ("mcp",)),
+    "mcp": ("serve --mcp and agent programs", ("mcp",)),
     "cluster": ("running on Dask", ("distributed",)),
     **{name: (f"--model {name}/NAME", (module,)) for name, module in SDK_EXTRAS.items()},
 }
@@ -34,12 +35,13 @@ class Capability(Struct, frozen=True):
 
 
 def doctor() -> list[Capability]:
-    """Load the tasks and services, start a sandbox, and look for each extra and key."""
+    """Load the tasks and services, start a sandbox, and look for each extra, program and key."""
     keys = {name: _key(name, variables) for name, variables in key_variables().items()}
     # A provider gets one line, which is about its key once it has one.
     extras = [_extra(name) for name in _EXTRAS if name not in keys or not _extra(name).ok]
     lacking = {extra.name for extra in extras}
-    return [_tasks(), _services(), _shell(), *extras, *(keys[n] for n in keys if n not in lacking)]
+    found = [_tasks(), _services(), _shell(), *extras, *map(_program, PROGRAMS)]
+    return found + [keys[name] for name in keys if name not in lacking]
 
 
 def _tasks() -> Capability:
@@ -75,6 +77,14 @@ def _extra(extra: str) -> Capability:
     if all(map(find_spec, modules)):
         return Capability(extra, True, purpose)
     return Capability(extra, False, purpose, f"In a dayjob clone: pip install '.[{extra}]'")
+
+
+def _program(name: str) -> Capability:
+    program = PROGRAMS[name]
+    try:
+        return Capability(name, True, f"{program.find()} (not tried)")
+    except UsageError:
+        return Capability(name, False, f"--agent {name}=MODEL", program.install)
 
 
 def _key(provider: str, variables: tuple[str, ...]) -> Capability:

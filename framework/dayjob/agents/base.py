@@ -32,10 +32,16 @@ class AgentSpec(ModelSpec, frozen=True, kw_only=True, omit_defaults=True):
     """An agent and every setting that can change its results.
 
     `name` is `PROVIDER/NAME` for a model, the file for a script, or the command line of an
-    outside program.
+    outside program. A command with a `program`, such as `codex`, has its model as its name.
     """
 
     kind: Literal["idle", "reference", "script", "model", "command", "external"]
+    program: str | None = None
+
+    @property
+    def names_a_model(self) -> bool:
+        """Whether `name` is `PROVIDER/NAME`."""
+        return self.kind == "model" or self.program is not None
 
 
 @dataclass(frozen=True)
@@ -123,6 +129,9 @@ class Stage(Protocol):
 
         A bad call, or one after the stage has ended, gives a result with an `error`.
         """
+
+    async def witness(self, call: ToolCall, output: str, *, failed: bool) -> None:
+        """Count a call that a program ran by a tool of its own, and add its result."""
 
     def off_the_clock(self) -> AbstractContextManager[None]:
         """Time spent in this block, such as backoff, is not the agent's."""

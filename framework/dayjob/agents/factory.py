@@ -5,11 +5,12 @@ from pathlib import Path
 from dayjob.agents.base import Agent, AgentSpec
 from dayjob.agents.command import require_mcp
 from dayjob.agents.script import ScriptAgent, reference_stages, script_stages
-from dayjob.errors import UsageError
+from dayjob.errors import AgentSetupError, UsageError
+from dayjob.sandbox import Terminal, unavailable_reason
 from dayjob.task.definition import Task
 
 
-def make_agent(spec: AgentSpec, task: Task, max_retries: int) -> Agent:
+def make_agent(spec: AgentSpec, task: Task, max_retries: int, terminal: Terminal) -> Agent:
     if spec.kind == "idle":
         return ScriptAgent({})
     if spec.kind == "script":
@@ -23,6 +24,11 @@ def make_agent(spec: AgentSpec, task: Task, max_retries: int) -> Agent:
     if spec.kind == "command":
         require_mcp("An outside agent")
         from dayjob.agents.command.agent import CommandAgent
+        from dayjob.agents.command.sandboxed import SandboxedAgent
 
-        return CommandAgent(spec.name)
+        if terminal.isolation == "bubblewrap":
+            return SandboxedAgent(spec, terminal, max_retries)
+        if terminal.isolation == "none" and not spec.program:
+            return CommandAgent(spec.name)
+        raise AgentSetupError(f"An agent program runs in the sandbox. {unavailable_reason()}")
     raise UsageError(f"An agent of the kind {spec.kind!r} drives its episode itself.")

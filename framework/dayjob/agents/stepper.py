@@ -46,7 +46,7 @@ class Stepper:
             self.stage.say(Message(role="assistant", content="", tool_calls=(call,)))
             return await self.stage.call(call)
 
-        return await self._turn(call)
+        return await self.step(call)
 
     async def say(self, text: str) -> None:
         """One turn in which the agent only speaks to its user. Raises as `call` does."""
@@ -54,10 +54,16 @@ class Stepper:
         async def say() -> None:
             self.stage.say(Message(role="assistant", content=text))
 
-        await self._turn(say)
+        await self.step(say)
 
-    async def _turn(self, act: Callable[[], Awaitable[_T]]) -> _T:
-        step = asyncio.create_task(self._step(act))
+    def fail(self, fault: Exception) -> None:
+        """End the stage for a fault that is not the agent's. Leaving the block raises it."""
+        self._fault = self._fault or fault
+        self.ended.set()
+
+    async def step(self, act: Callable[[], Awaitable[_T]], *, new_turn: bool = True) -> _T:
+        """Run `act` when no other step is running. Raises as `call` does."""
+        step = asyncio.create_task(self._step(act, new_turn))
         self._in_flight.add(step)
         step.add_done_callback(self._in_flight.discard)
         try:
@@ -68,13 +74,14 @@ class Stepper:
             raise self._over()
         return step.result()
 
-    async def _step(self, act: Callable[[], Awaitable[_T]]) -> _T:
+    async def _step(self, act: Callable[[], Awaitable[_T]], new_turn: bool) -> _T:
         stage = self.stage
         async with self._one_at_a_time:
             if self.ended.is_set():
                 raise self._over()
             try:
-                self.notices += await stage.next_turn()
+                if new_turn:
+                    self.notices += await stage.next_turn()
                 return await act()
             except Exception as fault:
                 self._fault = fault

@@ -245,7 +245,8 @@ class Episode:
                 else:
                     if agent is None:
                         retries = self.spec.settings.max_retries
-                        agent = make_agent(self.spec.agent, self.task, retries)
+                        terminal = self.environment.terminal
+                        agent = make_agent(self.spec.agent, self.task, retries, terminal)
                         closing.push_async_callback(agent.close)
                     try:
                         stage = await self._play(number, agent, replay)

@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import urllib.request
+from collections.abc import Mapping
 from functools import lru_cache
 from urllib.parse import urlsplit
 
@@ -51,7 +52,7 @@ class ChatModel:
 
     async def _complete(self, request: Request) -> Reply:
         endpoint = self._endpoint
-        response, body = await self._post(request_body(endpoint, request))
+        response, body = await post(endpoint, "/chat/completions", request_body(endpoint, request), self._headers)
         status = response.status
         if status == 200:
             try:
@@ -68,26 +69,28 @@ class ChatModel:
                 body = msgspec.json.encode({"error": completion.failure})
         return interpret(endpoint, status, decode_text(body), response.headers)
 
-    async def _post(self, payload: bytes) -> tuple[aiohttp.ClientResponse, bytes]:
-        url = self._endpoint.url
-        session = shared("aiohttp", _open_session, aiohttp.ClientSession.close)
-        body = bytearray()
-        try:
-            async with session.post(
-                f"{url}/chat/completions",
-                data=payload,
-                headers=self._headers,
-                proxy=_proxy_for(url),
-                allow_redirects=False,
-            ) as response:
-                async for chunk in response.content.iter_any():
-                    body += chunk
-                    if len(body) > MAX_RESPONSE_BYTES:
-                        raise TransientError(f"the response is over {MAX_RESPONSE_BYTES >> 20} MB")
-        except (aiohttp.ClientError, OSError) as error:
-            cause = summary(self._endpoint, str(error) or type(error).__name__)
-            raise TransientError(f"the connection to {url} failed ({cause})") from None
-        return response, bytes(body)
+
+async def post(endpoint: Endpoint, path: str, payload: bytes, headers: Mapping[str, str]) -> tuple[aiohttp.ClientResponse, bytes]:
+    """One request to a provider, and the whole of its response. Raises `TransientError`."""
+    url = endpoint.url
+    session = shared("aiohttp", _open_session, aiohttp.ClientSession.close)
+    body = bytearray()
+    try:
+        async with session.post(
+            f"{url}{path}",
+            data=payload,
+            headers=headers,
+            proxy=_proxy_for(url),
+            allow_redirects=False,
+        ) as response:
+            async for chunk in response.content.iter_any():
+                body += chunk
+                if len(body) > MAX_RESPONSE_BYTES:
+                    raise TransientError(f"the response is over {MAX_RESPONSE_BYTES >> 20} MB")
+    except (aiohttp.ClientError, OSError) as error:
+        cause = summary(endpoint, str(error) or type(error).__name__)
+        raise TransientError(f"the connection to {url} failed ({cause})") from None
+    return response, bytes(body)
 
 
 def _decode(body: bytes) -> Completion:

@@ -5,6 +5,7 @@ import dataclasses
 import math
 import random
 from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
 
 import msgspec
 
@@ -27,6 +28,7 @@ MAX_RETRY_AFTER_SECONDS = 600.0
 # A count further over the limit includes reasoning that the limit does not apply to.
 _MAX_TOKENS_OVER_LIMIT = 64
 
+_T = TypeVar("_T")
 # Its own generator, so that jitter and a task's use of `random` cannot affect each other.
 _jitter = random.Random()
 
@@ -74,7 +76,7 @@ class ModelClient:
         """
         request = Request(self.spec, messages, tools, blobs)
         async with self._budget.slot(self._provider, self._role):
-            reply, seconds = await _persist(self._reply, request, self._max_retries, self._timeout)
+            reply, seconds = await persist(lambda: self._reply(request), self.spec.name, self._max_retries, self._timeout)
             usage = msgspec.structs.replace(reply.usage, cost_usd=cost_of(self.spec, reply.usage))
             # Inside the slot, so that whoever gets it next is held to what is left.
             self._budget.charge(usage, self._role)
@@ -120,27 +122,26 @@ def _connect(spec: ModelSpec) -> Model:
     return NativeModel(endpoint)
 
 
-async def _persist(
-    attempt: Callable[[Request], Awaitable[Reply]], request: Request, retries: int, timeout: float
-) -> tuple[Reply, float]:
+async def persist(attempt: Callable[[], Awaitable[_T]], model: str, retries: int, timeout: float) -> tuple[_T, float]:
+    """The first attempt that is no `TransientError`, and its seconds. Raises `InfraError`."""
     backoff, attempts = FIRST_BACKOFF_SECONDS, 0
     while True:
         attempts += 1
         started = fair_time()
         try:
             async with asyncio.timeout(timeout):
-                return await attempt(request), fair_time() - started
+                return await attempt(), fair_time() - started
         except TimeoutError:
             cause, wait = f"no answer within {timeout:g} s (DAYJOB_REQUEST_TIMEOUT)", None
         except TransientError as error:
             cause, wait = str(error), error.retry_after
         if attempts > retries:
             times = "once" if attempts == 1 else f"{attempts} times"
-            raise InfraError(f"{request.spec.name} failed {times}: {cause}.")
+            raise InfraError(f"{model} failed {times}: {cause}.")
         if wait is None:
             wait = backoff * _jitter.uniform(0.5, 1)
         elif wait > MAX_RETRY_AFTER_SECONDS:
-            raise InfraError(f"{request.spec.name} asks for a wait of {wait:.0f} s: {cause}.")
+            raise InfraError(f"{model} asks for a wait of {wait:.0f} s: {cause}.")
         else:
             # Episodes that were told the same time must not all come back at once.
             wait *= _jitter.uniform(1, 1.25)

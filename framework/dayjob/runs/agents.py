@@ -13,15 +13,18 @@ import msgspec
 
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.command import require_mcp
+from dayjob.agents.command.installation import SCRIPT_SUFFIXES
+from dayjob.agents.command.known import PROGRAMS
 from dayjob.agents.script import script_stages
 from dayjob.errors import UsageError
 from dayjob.llm.providers import IN_PROCESS, provider_of
 from dayjob.runs.options import Options, model_of
 from dayjob.runs.record import RunAgent
+from dayjob.sandbox import detect, unavailable_reason
 from dayjob_services.core.blobs import digest_of_file
 
 COMMAND_PREFIX = "cmd:"
-_SCRIPT_SUFFIXES = (".py", ".sh", ".bash", ".js", ".mjs", ".cjs", ".ts", ".rb", ".pl")
+_PROGRAM_SETTINGS = ("base_url", "api_key_env")
 
 
 @dataclass(frozen=True)
@@ -32,12 +35,17 @@ class NamedAgent:
 
 def agents_of(options: Options) -> list[NamedAgent]:
     """Each distinct agent that the options name. Models are not yet checked for keys."""
-    if (usual := options.for_every_model) and not options.models:
-        flag = next(iter(usual)).replace("_", "-")
+    usual = options.for_every_model
+    others = [NamedAgent(_agent_of(name, options)) for name in options.agents]
+    programs = [each.agent.spec for each in others if each.agent.spec.program]
+    unused = [key for key in usual if not (programs and key in _PROGRAM_SETTINGS)]
+    if unused and not options.models:
+        flag = unused[0].replace("_", "-")
         raise UsageError(f"--{flag} is for a model. Add --model openai/NAME.")
     models = [model_of(entry, usual) for entry in options.models]
     key = options.api_key_env
-    keyed = {provider_of(spec) for spec, _ in models if key and spec.api_key_env == key}
+    specs = [*(spec for spec, _ in models), *programs]
+    keyed = {provider_of(spec) for spec in specs if key and spec.api_key_env == key}
     if len(keyed) > 1:
         raise UsageError(
             f"--api-key-env would send one key to {' and '.join(sorted(keyed))}. "
@@ -46,7 +54,7 @@ def agents_of(options: Options) -> list[NamedAgent]:
     found = [
         NamedAgent(RunAgent(spec=spec, files=_model_files(spec)), alias) for spec, alias in models
     ]
-    found += [NamedAgent(_agent_of(name, options)) for name in options.agents]
+    found += others
     distinct = {(identity(each.agent.spec), each.alias): each for each in found}
     return list(distinct.values())
 
@@ -73,22 +81,46 @@ def _agent_of(name: str, options: Options) -> RunAgent:
     if name.startswith(COMMAND_PREFIX):
         if not (command := name.removeprefix(COMMAND_PREFIX).strip()):
             raise UsageError("cmd: names no command. Write it as --agent 'cmd:COMMAND'.")
-        if options.sandbox != "none":
+        if options.sandbox == "none" and options.budget is not None:
             raise UsageError(
-                "An outside agent runs on this machine, with its network and files. "
-                "Pass --sandbox none to allow that."
+                "What a program spends outside the sandbox is unknown, so --budget cannot hold. "
+                "Leave out --sandbox none, or set a limit in that program instead."
             )
-        if options.budget is not None:
-            raise UsageError(
-                "What an outside agent spends is unknown, so --budget cannot hold. "
-                "Set a limit in that program instead."
-            )
-        require_mcp("An outside agent")
+        _require_a_place(options)
         return RunAgent(spec=AgentSpec(kind="command", name=command), files=_command_files(command))
+    if name.partition("=")[0].strip().lower() in PROGRAMS:
+        return _program_of(name, options)
     script = Path(name).expanduser().resolve()
     script_stages(script)
     files = {path.name: digest_of_file(path) for path in with_siblings(script)}
     return RunAgent(spec=AgentSpec(kind="script", name=str(script)), files=files)
+
+
+def _program_of(written: str, options: Options) -> RunAgent:
+    name, _, model = (part.strip() for part in written.partition("="))
+    program = PROGRAMS[name := name.lower()]
+    if not (model := model.removeprefix(f"{program.provider}/")):
+        raise UsageError(f"{name} needs a model. Write it as --agent {name}=MODEL.")
+    if options.sandbox == "none":
+        raise UsageError(
+            f"{name} runs only in the sandbox. Leave out --sandbox none, or start the program "
+            "with --agent 'cmd:COMMAND'."
+        )
+    _require_a_place(options)
+    given = {key: getattr(options, key) for key in _PROGRAM_SETTINGS}
+    spec = AgentSpec(kind="command", program=name, name=f"{program.provider}/{model}", **given)
+    if options.scheduler:
+        return RunAgent(spec=spec)
+    # An upgrade makes it another agent, and an npm package's launcher may not change with one.
+    file = program.find()
+    files = [file, file.parent.parent / "package.json"]
+    return RunAgent(spec=spec, files={f.name: digest_of_file(f) for f in files if f.is_file()})
+
+
+def _require_a_place(options: Options) -> None:
+    require_mcp("An outside agent")
+    if not options.scheduler and detect(options.sandbox) == "unavailable":
+        raise UsageError(f"An agent program runs in the sandbox. {unavailable_reason()}")
 
 
 def _model_files(spec: AgentSpec) -> dict[str, str]:
@@ -105,7 +137,7 @@ def _command_files(command: str) -> dict[str, str]:
         words = shlex.split(command)
     except ValueError:
         words = command.split()
-    files = [Path(word).expanduser() for word in words if word.endswith(_SCRIPT_SUFFIXES)]
+    files = [Path(word).expanduser() for word in words if word.endswith(SCRIPT_SUFFIXES)]
     if "-m" in words[:-1] and Path(words[0]).name.startswith("python"):
         files += _module_file(words[words.index("-m") + 1])
     if words and (program := shutil.which(words[0])):

@@ -29,6 +29,8 @@ def agent_label(spec: AgentSpec, identity: bytes, taken: Iterable[str]) -> str:
 def _description(spec: AgentSpec) -> str:
     if spec.kind == "script":
         return Path(spec.name).stem
+    if spec.program:
+        return f"{spec.program}+{spec.name.partition('/')[2]}"
     if spec.kind == "command":
         return f"cmd-{Path(spec.name.split()[0]).name}"
     settings = (

@@ -42,7 +42,7 @@ def preflight(options: Options, tasks: Sequence[Task], agents: Sequence[NamedAge
     if unsolved and any(spec.kind == "reference" for spec in specs):
         problems.append(f"{', '.join(unsolved)}: no reference solution. Add a solution.py.")
     providers = {LOCAL}
-    models: list[ModelSpec] = [spec for spec in specs if spec.kind == "model"]
+    models: list[ModelSpec] = [spec for spec in specs if spec.names_a_model]
     models += [each for each in options.settings.other_models if not each.only_stored]
     for spec in models:
         try:

@@ -33,7 +33,7 @@ def provider_in(spec: EpisodeSpec) -> str:
 
 
 def _is_paid(spec: EpisodeSpec) -> bool:
-    return spec.agent.kind == "model" and not (spec.past and spec.past.stage is None)
+    return spec.agent.names_a_model and not (spec.past and spec.past.stage is None)
 
 
 def _awaits_grading(slot: Slot) -> bool:

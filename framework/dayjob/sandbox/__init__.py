@@ -2,11 +2,13 @@
 
 from dayjob.sandbox.command_lines import programs_in
 from dayjob.sandbox.decoys import add_decoy
+from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.isolation import Isolation, SandboxMode, detect, unavailable_reason
 from dayjob.sandbox.terminal import ExecResult, Terminal
 
 __all__ = [
     "ExecResult",
+    "Guest",
     "Isolation",
     "SandboxMode",
     "Terminal",

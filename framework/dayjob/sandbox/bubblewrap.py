@@ -7,6 +7,7 @@ from pathlib import Path
 
 from dayjob.sandbox import mounts, network
 from dayjob.sandbox.backend import SYSTEM_PATH
+from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob_services.core import Endpoint, Listeners
 
@@ -22,8 +23,8 @@ class Bubblewrap:
 
     guards_supervisor = True
 
-    def __init__(self, hidden: Sequence[Path]) -> None:
-        self._hidden = hidden
+    def __init__(self, hidden: Sequence[Path], guest: Guest | None = None) -> None:
+        self._hidden, self._guest = hidden, guest or Guest({}, ())
         self._trust: dict[str, str] = {}
 
     def guide(self, guides: Sequence[str], endpoints: Sequence[Endpoint]) -> list[str]:
@@ -40,12 +41,15 @@ class Bubblewrap:
         for name, text in settings.items():
             shown[Path(name)] = root / Path(name).name
             shown[Path(name)].write_bytes(text.encode())
-        command = [shutil.which("bwrap") or "bwrap", *mounts.confining_arguments(self._hidden)]
+        command = [shutil.which("bwrap") or "bwrap"]
+        command += mounts.confining_arguments(self._hidden, self._guest.shown)
         for place, path in {**shown, mounts.PROGRAMS: root / "bin"}.items():
             command += ["--ro-bind", str(path), str(place)]
         command += ["--bind", str(root / "workspace"), str(mounts.WORKSPACE)]
         command += ["--chdir", str(mounts.WORKSPACE), *mounts.supervisor_arguments()]
-        link = await Link.start(command, root / "workspace", network.default_places(endpoints))
+        spare = [(network.LOOPBACK, port) for port in self._guest.ports]
+        places = network.default_places(endpoints)
+        link = await Link.start(command, root / "workspace", places, spare)
         for endpoint, listener in link.listeners:
             tls = partial(network.server_context, endpoint.hosts)
             listeners.add(endpoint, listener, tls if endpoint.scheme == "https" else None)

@@ -58,9 +58,11 @@ class Link:
         self._killed_here = False
         self.listeners: list[tuple[Endpoint, socket.socket]] = []
         """One for each place asked for. Whoever takes them closes them."""
+        self.spare: list[socket.socket] = []
+        """One for each spare address. They are closed with the link."""
 
     @classmethod
-    async def start(cls, command: Sequence[str], folder: Path, places: Places) -> Self:
+    async def start(cls, command: Sequence[str], folder: Path, places: Places, spare: Sequence[Address] = ()) -> Self:
         ours, theirs = socket.socketpair()
         ours.setblocking(False)
         with theirs, (log := folder.with_name("supervisor.log")).open("wb") as errors:
@@ -80,7 +82,7 @@ class Link:
         link = cls(process, ours)
         try:
             async with asyncio.timeout(_START_SECONDS):
-                await link._set_up(places)
+                await link._set_up(places, spare)
         except BaseException as error:
             await link.close()
             if not isinstance(error, OSError | EOFError):
@@ -130,7 +132,8 @@ class Link:
 
     async def close(self) -> None:
         """The supervisor ends when its socket does, and the sandbox's processes end with it."""
-        self._channel.close()
+        for each in (self._channel, *self.spare):
+            each.close()
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._process.wait(), _GRACE_SECONDS)
@@ -141,20 +144,22 @@ class Link:
                     self._process.kill()
         await self._process.wait()
 
-    async def _set_up(self, places: Places) -> None:
+    async def _set_up(self, places: Places, spare: Sequence[Address]) -> None:
         loop = asyncio.get_running_loop()
-        await loop.sock_sendall(self._channel, setup_message([at for at, _ in places]))
+        addresses = [*(at for at, _ in places), *spare]
+        await loop.sock_sendall(self._channel, setup_message(addresses))
         readable = asyncio.Event()
         loop.add_reader(self._channel, readable.set)
         try:
             await readable.wait()
         finally:
             loop.remove_reader(self._channel)
-        ready, descriptors, _, _ = socket.recv_fds(self._channel, 1, len(places))
+        ready, descriptors, _, _ = socket.recv_fds(self._channel, 1, len(addresses))
         sockets = [socket.socket(fileno=descriptor) for descriptor in descriptors]
-        if not ready or len(sockets) != len(places):
+        if not ready or len(sockets) != len(addresses):
             raise EOFError("it did not hand over its ports")
-        self.listeners = [(each, at) for (_, each), at in zip(places, sockets, strict=True)]
+        self.listeners = [(each, at) for (_, each), at in zip(places, sockets, strict=False)]
+        self.spare = sockets[len(places) :]
 
     async def _exchange(
         self, order: Mapping[str, Any], seconds: float, sent: asyncio.Event

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 from collections.abc import Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
@@ -89,6 +90,11 @@ class Machine:
         finally:
             running.cancel()
             await asyncio.wait([running])
+
+    def guest_listeners(self) -> list[socket.socket]:
+        """A listener on each of the guest's ports, which the caller closes."""
+        assert self._link is not None
+        return [each.dup() for each in self._link.spare]
 
     @property
     def room(self) -> int:

@@ -2,7 +2,7 @@
 
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -44,9 +44,10 @@ def python_programs() -> Path:
     return (_MOVED_PREFIX if prefix.is_relative_to(WORKSPACE) else prefix) / "bin"
 
 
-def confining_arguments(hidden: Iterable[Path]) -> list[str]:
-    """The namespaces and the read-only system, less the `hidden` paths."""
-    links, shown = _system()
+def confining_arguments(hidden: Iterable[Path], more: Mapping[Path, Path] | None = None) -> list[str]:
+    """The namespaces and the read-only system with `more` places, less the `hidden` paths."""
+    links, system = _system()
+    shown = {**system, **(more or {})}
     masks = _masks([*_always_hidden(), *(path.resolve() for path in hidden)], shown)
     arguments = [*_ISOLATION.split(), *links]
     # Parents first, so that a virtual environment shows through its masked checkout.

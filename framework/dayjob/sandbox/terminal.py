@@ -1,6 +1,7 @@
 """The `shell` tool and `ctx.sandbox.exec`: commands and their file changes, as actions."""
 
 import asyncio
+import socket
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -9,13 +10,18 @@ import msgspec
 
 from dayjob.errors import InfraError, UsageError
 from dayjob.sandbox import limits
+from dayjob.sandbox.bubblewrap import Bubblewrap
+from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
 from dayjob.sandbox.link import KILLED, CommandOutcome
 from dayjob.sandbox.machine import Machine
+from dayjob.sandbox.mounts import WORKSPACE
 from dayjob.workspace import Mirror, Workspace
+from dayjob.workspace.tree import CONTAINER
 from dayjob_services.core import (
     Actor,
     InvalidError,
+    Seen,
     Service,
     Tool,
     TooLargeError,
@@ -50,6 +56,7 @@ class Terminal:
     ) -> None:
         self._workspace, self._world = workspace, workspace.world
         self._services, self._backend = services, backend_for(isolation, hidden)
+        self._hidden, self.isolation = hidden, isolation
         self._started: tuple[Machine, Mirror] | None = None
         self._one_at_a_time = asyncio.Lock()
         self._background: Actor | None = None
@@ -103,6 +110,44 @@ class Terminal:
             said = f"[Not all of /workspace was saved. {mirror.overflow}]\n"
             return reply._replace(code=code or 1, stderr=reply.stderr + said.encode())
         return reply._replace(code=code)
+
+    def admit(self, guest: Guest) -> None:
+        """Make room for an agent program. Call it before the first command."""
+        assert self._started is None
+        self._backend = Bubblewrap(self._hidden, guest)
+
+    async def guest_listeners(self) -> list[socket.socket]:
+        """A listener on each of the guest's ports, which the caller closes."""
+        async with self._one_at_a_time:
+            return (await self._prepare())[0].guest_listeners()
+
+    async def launch(self, command: str, env: Mapping[str, str]) -> None:
+        """Run a command that leaves the agent's program running. It is no action itself."""
+        async with self._one_at_a_time:
+            machine, _ = await self._prepare()
+            self._background = "agent"
+            reply = await machine.run(command, limits.DEFAULT_SECONDS, env, by_agent=True)
+        if reply.code:
+            raise InfraError(f"The sandbox could not start a program: {decode_text(reply.stderr)}")
+
+    async def refresh(self) -> None:
+        """Show running processes the workspace, the decoys and the time as they are now."""
+        async with self._one_at_a_time:
+            await self._prepare()
+
+    async def witness(self, tool_name: str, operation: str, arguments: Mapping[str, Any], read: str = "") -> None:
+        """Journal a call of a program's own tool, with its changes and the file that it `read`."""
+        assert self._started is not None
+        machine, mirror = self._started
+        async with self._one_at_a_time:
+            with (
+                acting_as("agent", "shell", tool_name),
+                self._world.transaction("shell", operation, dict(arguments), writes=True),
+            ):
+                if place := read.removeprefix(f"{WORKSPACE}/").removeprefix("./"):
+                    self._world.effect(Seen(container=CONTAINER, labels=(place,)))
+                if not machine.is_full:
+                    self._pull(mirror)
 
     async def _make_room(self) -> None:
         """Drop what commands wrote since the last sync. If the disk stays full, it was not them."""

@@ -40,6 +40,7 @@ def read(seen):
     for message in body["messages"]:
         blocks = message["content"]
         need(blocks, "a message must have content")
+        blocks = [{"type": "text", "text": blocks}] if isinstance(blocks, str) else blocks
         results, rest = blocks[: len(waiting)], blocks[len(waiting) :]
         answered = [block.get("tool_use_id") for block in results]
         need(answered == waiting, "tool_use needs tool_result blocks right after it")

@@ -11,7 +11,7 @@ from tests.support.providers.steps import (
     signature,
 )
 
-PATH = "/v1beta/models/{model}:generateContent"
+PATH = "/v1beta/models/{model}:{method:(?:g|streamG)enerateContent}"
 KEY_HEADER = "x-goog-api-key"
 OVERFLOW = "The input token count (1200000) exceeds the maximum number of tokens allowed (1048576)."
 _PLACEHOLDERS = (b"skip_thought_signature_validator", b"context_engineering_is_the_way_to_go")
@@ -78,6 +78,13 @@ def write(say, ids, model):
             "totalTokenCount": INPUT_TOKENS + OUTPUT_TOKENS,
         },
     }
+
+
+def stream(response):
+    """A response or an error, as server-sent events. Only the last has the whole count."""
+    early = {"candidates": [{"content": {"role": "model", "parts": [{"text": ""}]}}]}
+    early["usageMetadata"] = {"promptTokenCount": INPUT_TOKENS}
+    return [f"data: {json.dumps(each)}\r\n\r\n".encode() for each in (early, response)]
 
 
 def error(status, message, code):

@@ -13,7 +13,7 @@ from tests.support.providers.steps import (
     signature,
 )
 
-__all__ = ["KEY_HEADER", "OVERFLOW", "PATH", "error", "read", "write"]
+__all__ = ["KEY_HEADER", "OVERFLOW", "PATH", "error", "read", "stream", "write"]
 
 PATH = "/v1/responses"
 KEY_HEADER = "Authorization"
@@ -24,7 +24,7 @@ def read(seen):
     body, ids, waiting, previous = seen.body, [], [], None
     need(body.get("store") is False, "this server stores nothing")
     need("previous_response_id" not in body, "there is no such previous response")
-    seen.tools = [tool["name"] for tool in body.get("tools", ())]
+    seen.tools = [tool.get("name", tool["type"]) for tool in body.get("tools", ())]
     for item in body["input"]:
         kind = item.get("role") or item["type"]
         from_model = kind in ("assistant", "reasoning", "function_call")
@@ -60,6 +60,16 @@ def _text(content, seen):
     return "\n".join(part["text"] for part in content if part["type"] == "input_text")
 
 
+def stream(response):
+    """A response or an error, as server-sent events."""
+    events = [{"type": "error", **response}]
+    if "output" in response:
+        events = [{"type": "response.created", "response": {"id": response["id"]}}]
+        events += [{"type": "response.output_item.done", "item": i} for i in response["output"]]
+        events.append({"type": f"response.{response['status']}", "response": response})
+    return [f"event: {each['type']}\ndata: {json.dumps(each)}\n\n".encode() for each in events]
+
+
 def write(say, ids, model):
     output = []
     if say.reasoning:
@@ -74,6 +84,8 @@ def write(say, ids, model):
         output.append({**message, "id": f"msg_{ids[0]}", "content": [part]})
     for id, (name, given) in zip(ids, say.calls, strict=False):
         call = {"type": "function_call", "id": f"fc_{id}", "call_id": id}
+        namespace, _, name = name.rpartition("/")
+        call |= {"namespace": namespace} if namespace else {}
         output.append({**call, "name": name, "arguments": as_text(given)})
     cut = say.ending == "cut_off"
     return {

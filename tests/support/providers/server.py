@@ -103,6 +103,7 @@ class LoopbackProvider:
             return self._fail(Fail(401, f"Incorrect API key provided: {given}."))
         port = request.transport.get_extra_info("peername")[1]
         seen = Seen(await request.json(), request.headers, port)
+        seen.streamed = bool(seen.body.get("stream")) or ":stream" in request.path
         try:
             check_signatures(self.api, seen, self._format.read(seen))
         except (RejectedError, LookupError, TypeError, ValueError) as error:
@@ -160,10 +161,10 @@ class LoopbackProvider:
         return body
 
     def _chunks(self, body, seen):
-        return self._format.stream(body) if seen.body.get("stream") else [json.dumps(body).encode()]
+        return self._format.stream(body) if seen.streamed else [json.dumps(body).encode()]
 
     def _respond(self, chunks, seen):
-        kind = "text/event-stream" if seen.body.get("stream") else "application/json"
+        kind = "text/event-stream" if seen.streamed else "application/json"
         return web.Response(body=b"".join(chunks), content_type=kind)
 
     def _fail(self, step):

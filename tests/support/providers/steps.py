@@ -66,6 +66,7 @@ class Seen:
     body: dict
     headers: Any
     client_port: int
+    streamed: bool = False
     system: str = ""
     tools: list = field(default_factory=list)
     user: list = field(default_factory=list)

@@ -1,4 +1,4 @@
-"""`--agent 'cmd:COMMAND'`: a program that is started once for each stage."""
+"""`--agent 'cmd:COMMAND' --sandbox none`: a program on the host, started once for each stage."""
 
 import asyncio
 import json
@@ -7,23 +7,24 @@ import secrets
 import signal
 import socket
 import tempfile
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from mcp.server.transport_security import TransportSecuritySettings
 
-from dayjob.agents.base import Stage, StageOver, Stop
+from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
 from dayjob.agents.command.bridge import SERVER_NAME, McpResult, mcp_server, prompt_of
 from dayjob.agents.command.http import over_http, refusal
 from dayjob.agents.command.launch_errors import provider_fault_in, remedy_for
-from dayjob.agents.command.program import MAX_OUTPUT_BYTES, Program
+from dayjob.agents.command.program import DETAIL_CHARACTERS, MAX_OUTPUT_BYTES, Output, Program
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import AgentSetupError, InfraError, Note
 from dayjob.llm.transcript import Message, Usage
 from dayjob.timing import first_of
 from dayjob.workspace import remove_tree
+from dayjob.workspace.scratch import ScratchFolder
 from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
 from dayjob_services.office import LOOPBACK
 
@@ -32,21 +33,20 @@ _WARNING = Note(
     "Not isolated: an outside program ran on this machine, and could read the task's files. "
     "Only what it did through its tools is in the journal.",
 )
-_INSTRUCTIONS = "The office's files, mail and other services are reached only through these tools."
+INSTRUCTIONS = "These tools reach the office's files, mail and other services."
 _WHERE = (
     f"\nYour tools are those of the MCP server {SERVER_NAME}. /workspace is reached only through "
     "them, and is not on the computer that you run on.\n"
 )
 _DAY_OVER = "The day is over. Stop now."
 _GRACE_SECONDS = 5
-_DETAIL_CHARACTERS = 2000
 
 
 class StageTools:
     """The bridge's `McpTools` for one stage."""
 
-    def __init__(self, stepper: Stepper) -> None:
-        self._stepper = stepper
+    def __init__(self, stepper: Stepper, call: Callable[[str, Mapping[str, Any]], Awaitable[ToolResult]]) -> None:
+        self._stepper, self._call = stepper, call
         self.offered = stepper.stage.tools
         self.used = self.called = False
 
@@ -57,7 +57,7 @@ class StageTools:
     async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
         stepper, self.called = self._stepper, True
         try:
-            result = await stepper.call(tool, arguments)
+            result = await self._call(tool, arguments)
         except StageOver:
             return McpResult([_DAY_OVER], is_error=True)
         stepper.notices += [_DAY_OVER] * stepper.ended.is_set()
@@ -67,13 +67,14 @@ class StageTools:
 class CommandAgent:
     def __init__(self, command: str) -> None:
         self._command = command
-        self._folder = Path(tempfile.mkdtemp(prefix="dayjob-agent-"))
+        self._scratch = ScratchFolder("agent")
+        self._folder = self._scratch.path / "days"
         self._has_started = False
 
     async def work(self, stage: Stage) -> Stop:
         stage.warn(_WARNING)
         program, stepper = Program(), Stepper(stage)
-        tools = StageTools(stepper)
+        tools = StageTools(stepper, stepper.call)
         async with AsyncExitStack() as stack:
             with stage.off_the_clock():
                 url = await stack.enter_async_context(_address_of(tools))
@@ -84,21 +85,18 @@ class CommandAgent:
                 stack.push_async_callback(program.stop)
             await first_of(program.over.wait(), stepper.ended.wait())
             with stage.off_the_clock():
-                # A program that is told to stop may still have its own session to save.
-                with suppress(TimeoutError):
-                    await asyncio.wait_for(program.over.wait(), _GRACE_SECONDS)
-                stepper.ended.set()
+                await let_finish(program, stepper)
                 await stack.aclose()
         return stage.over or await self._stop_of(program, stage, tools)
 
     async def close(self) -> None:
-        remove_tree(self._folder)
+        self._scratch.remove()
 
     def _brief(self, stage: Stage, url: str) -> tuple[Path, dict[str, str]]:
         if stage.forgets:
             remove_tree(self._folder)
         # A new folder each day, since the program may have done anything to the last one.
-        self._folder.mkdir(exist_ok=True)
+        self._folder.mkdir(parents=True, exist_ok=True)
         today = Path(tempfile.mkdtemp(dir=self._folder))
         scratch = (today if stage.forgets else self._folder) / "scratch"
         with suppress(FileExistsError):
@@ -123,7 +121,7 @@ class CommandAgent:
         }
 
     async def _stop_of(self, program: Program, stage: Stage, tools: StageTools) -> Stop:
-        said = (program.tail(2) or program.tail(1))[-_DETAIL_CHARACTERS:]
+        said = program.last_words
         if program.status is None:
             raise InfraError(f"The outside program could not be started. {said}")
         # Only at the very start, so that a program cannot use these statuses to void a score.
@@ -143,14 +141,26 @@ class CommandAgent:
         ):
             raise InfraError(f"The program stopped before its first tool call: {fault.strip()}")
         self._has_started = True
-        if program.flooded:
-            stop = Stop("output_limit", f"printed more than {MAX_OUTPUT_BYTES >> 20} MB")
-        elif program.status:
-            stop = Stop("crashed", f"{_ending(program.status)}\n{said}".strip())
-        else:
-            return Stop()
-        stage.warn(f"The program stopped in stage{stage.number}: it {stop.detail.splitlines()[0]}.")
-        return stop
+        return stop_of(program, stage)
+
+
+async def let_finish(program: Output, stepper: Stepper) -> None:
+    """A program that is told to stop may still have its own session to save."""
+    with suppress(TimeoutError):
+        await asyncio.wait_for(program.over.wait(), _GRACE_SECONDS)
+    stepper.ended.set()
+
+
+def stop_of(program: Output, stage: Stage) -> Stop:
+    """Why a program ended by itself. Anything but success is also a warning."""
+    if program.flooded:
+        stop = Stop("output_limit", f"printed more than {MAX_OUTPUT_BYTES >> 20} MB")
+    elif program.status:
+        stop = Stop("crashed", f"{_ending(program.status)}\n{program.last_words}".strip())
+    else:
+        return Stop()
+    stage.warn(f"The program stopped in stage{stage.number}: it {stop.detail.splitlines()[0]}.")
+    return stop
 
 
 @asynccontextmanager
@@ -159,7 +169,7 @@ async def _address_of(tools: StageTools) -> AsyncIterator[str]:
     listener, path = socket.create_server((LOOPBACK, 0)), f"/{secrets.token_hex(16)}/mcp"
     host = f"{LOOPBACK}:{listener.getsockname()[1]}"
     async with over_http(
-        mcp_server(tools.use, _INSTRUCTIONS),
+        mcp_server(tools.use, INSTRUCTIONS),
         listener,
         lambda request: (
             None
@@ -175,13 +185,18 @@ async def _address_of(tools: StageTools) -> AsyncIterator[str]:
 def _record(stage: Stage, program: Program, tools: StageTools) -> None:
     text = program.tail(1) or program.tail(2)
     stage.say(Message(role="assistant", content=text, usage=Usage(cost_usd=None)))
+    warn_if_unused(stage, tools)
+
+
+def warn_if_unused(stage: Stage, tools: StageTools) -> None:
+    """Note a program that never connected, as it may have had no tools."""
     if not tools.used:
         text = f"The program never used its MCP server in stage{stage.number}."
         stage.warn(Note("never_connected", text))
 
 
 def _last_words(program: Program) -> str:
-    return "\n".join(program.tail(stream)[-_DETAIL_CHARACTERS:] for stream in (1, 2))
+    return "\n".join(program.tail(stream)[-DETAIL_CHARACTERS:] for stream in (1, 2))
 
 
 def _ending(status: int) -> str:

@@ -15,11 +15,12 @@ MAX_OUTPUT_BYTES = 64 * 2**20
 _KEPT_BYTES = 32_000
 _REAPER = Path(__file__).with_name("reaper.py")
 _CLEAN_UP_SECONDS = 10
-_DRAIN_SECONDS = 1
+DRAIN_SECONDS = 1
+DETAIL_CHARACTERS = 2000
 
 
-class Program(asyncio.SubprocessProtocol):
-    """`over` is set when it exits or prints too much. Always `stop` a program that started."""
+class Output:
+    """What a program prints, and how it ends. `over` is set when it exits or prints too much."""
 
     def __init__(self) -> None:
         self.over = asyncio.Event()
@@ -28,6 +29,34 @@ class Program(asyncio.SubprocessProtocol):
         """After `stop`: the exit status, or minus the number of a signal."""
         self._tails = {1: bytearray(), 2: bytearray()}
         self._sizes = {1: 0, 2: 0}
+
+    @property
+    def last_words(self) -> str:
+        """The end of its error output, or else of its output."""
+        return (self.tail(2) or self.tail(1))[-DETAIL_CHARACTERS:]
+
+    def tail(self, descriptor: int) -> str:
+        """The end of what it printed on 1 or 2."""
+        kept = self._tails[descriptor]
+        left_out = self._sizes[descriptor] - len(kept)
+        text = decode_text(kept).strip()
+        return f"[{left_out:,} bytes left out]\n{text}" if left_out else text
+
+    def add(self, fd: int, data: bytes) -> None:
+        """Take in more of what it printed."""
+        self._tails[fd] += data
+        del self._tails[fd][:-_KEPT_BYTES]
+        self._sizes[fd] += len(data)
+        if sum(self._sizes.values()) > MAX_OUTPUT_BYTES:
+            self.flooded = True
+            self.over.set()
+
+
+class Program(Output, asyncio.SubprocessProtocol):
+    """Always `stop` a program that started."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self._exited, self._drained = asyncio.Event(), asyncio.Event()
 
     async def start(self, command: str, stdin: Path, variables: Mapping[str, str]) -> None:
@@ -55,26 +84,14 @@ class Program(asyncio.SubprocessProtocol):
                 await asyncio.wait_for(self._exited.wait(), _CLEAN_UP_SECONDS)
             self.status = self._read_status()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._drained.wait(), _DRAIN_SECONDS)
+                await asyncio.wait_for(self._drained.wait(), DRAIN_SECONDS)
         finally:
             self._reaper.close()
             if self._exited.is_set():
                 self._transport.close()
 
-    def tail(self, descriptor: int) -> str:
-        """The end of what it printed on 1 or 2."""
-        kept = self._tails[descriptor]
-        left_out = self._sizes[descriptor] - len(kept)
-        text = decode_text(kept).strip()
-        return f"[{left_out:,} bytes left out]\n{text}" if left_out else text
-
     def pipe_data_received(self, fd: int, data: bytes) -> None:
-        self._tails[fd] += data
-        del self._tails[fd][:-_KEPT_BYTES]
-        self._sizes[fd] += len(data)
-        if sum(self._sizes.values()) > MAX_OUTPUT_BYTES:
-            self.flooded = True
-            self.over.set()
+        self.add(fd, data)
 
     def process_exited(self) -> None:
         self._exited.set()

@@ -1,0 +1,119 @@
+"""The agent programs that have a name of their own, and how each is started in the sandbox."""
+
+import json
+import shlex
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from dayjob.errors import UsageError
+
+MCP_PORT, GATEWAY_PORT, OUTPUT_PORT = 1020, 1021, 1022
+MCP_URL = f"http://127.0.0.1:{MCP_PORT}/mcp"
+GATEWAY = f"http://127.0.0.1:{GATEWAY_PORT}"
+STATE = "/root/.agent"
+"""Where a program keeps its conversation."""
+
+_NO_KEY = "the-gateway-adds-the-key"
+GATEWAY_VARIABLES = {
+    "ANTHROPIC_BASE_URL": f"{GATEWAY}/anthropic",
+    "OPENAI_BASE_URL": f"{GATEWAY}/openai",
+    "GOOGLE_GEMINI_BASE_URL": f"{GATEWAY}/gemini",
+    **dict.fromkeys(("ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY"), _NO_KEY),
+}
+# The stage's time limit applies, and the gateway's waits do not count towards it.
+_PATIENCE_MS = 24 * 3600 * 1000
+
+
+class KnownProgram(NamedTuple):
+    """`script` gives the shell's text for a model. `$RESUME` is set if there is a conversation."""
+
+    executable: str
+    package: str
+    provider: str
+    script: Callable[[str], str]
+
+    @property
+    def install(self) -> str:
+        """The command that installs it."""
+        return f"npm install -g {self.package}"
+
+    def find(self) -> Path:
+        """Its real file. Raises `UsageError` if it is not on PATH."""
+        if found := shutil.which(self.executable):
+            return Path(found).resolve()
+        raise UsageError(f"{self.executable} is not on PATH. Install it with: {self.install}")
+
+
+def _exports(**variables: object) -> str:
+    return "export " + shlex.join(f"{name}={value}" for name, value in variables.items())
+
+
+def _claude_code(model: str) -> str:
+    roles = (f"ANTHROPIC_DEFAULT_{size}_MODEL" for size in ("HAIKU", "SONNET", "OPUS"))
+    exports = _exports(
+        CLAUDE_CONFIG_DIR=STATE,
+        IS_SANDBOX=1,
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1,
+        API_TIMEOUT_MS=_PATIENCE_MS,
+        MCP_TOOL_TIMEOUT=_PATIENCE_MS,
+        **dict.fromkeys(roles, model),
+    )
+    return (
+        f"{exports}\nexec claude -p ${{RESUME:+--continue}} --model {shlex.quote(model)} "
+        '--mcp-config "$DAYJOB_MCP_CONFIG" --strict-mcp-config --dangerously-skip-permissions '
+        "--disallowedTools WebSearch WebFetch"
+    )
+
+
+def _codex(model: str) -> str:
+    settings = f"""\
+model = {json.dumps(model)}
+model_provider = "gateway"
+web_search = "disabled"
+check_for_update_on_startup = false
+allow_login_shell = false
+[features]
+apps = false
+plugins = false
+[model_providers.gateway]
+name = "gateway"
+base_url = "{GATEWAY}/openai"
+env_key = "OPENAI_API_KEY"
+stream_idle_timeout_ms = {_PATIENCE_MS}
+[mcp_servers.dayjob]
+url = "{MCP_URL}"
+required = true
+startup_timeout_sec = 120
+tool_timeout_sec = {_PATIENCE_MS // 1000}
+"""
+    return (
+        f"{_exports(CODEX_HOME=STATE)}\nprintf %s {shlex.quote(settings)} > {STATE}/config.toml\n"
+        "exec codex exec ${RESUME:+resume --last} --skip-git-repo-check "
+        "--dangerously-bypass-approvals-and-sandbox -"
+    )
+
+
+def _gemini_cli(model: str) -> str:
+    settings = {
+        "mcpServers": {"dayjob": {"httpUrl": MCP_URL, "trust": True, "timeout": _PATIENCE_MS}},
+        "security": {"auth": {"selectedType": "gemini-api-key"}},
+        "privacy": {"usageStatisticsEnabled": False},
+        "tools": {"exclude": ["google_web_search", "web_fetch"]},
+    }
+    exports = _exports(
+        GEMINI_CLI_HOME=STATE, GEMINI_CLI_TRUST_WORKSPACE="true", GEMINI_CLI_NO_RELAUNCH="true"
+    )
+    return (
+        f"{exports}\nmkdir -p {STATE}/.gemini\n"
+        f"printf %s {shlex.quote(json.dumps(settings))} > {STATE}/.gemini/settings.json\n"
+        f"exec gemini ${{RESUME:+--resume latest}} --model {shlex.quote(model)} --yolo"
+    )
+
+
+PROGRAMS = {
+    "claude-code": KnownProgram("claude", "@anthropic-ai/claude-code", "anthropic", _claude_code),
+    "codex": KnownProgram("codex", "@openai/codex", "openai", _codex),
+    "gemini-cli": KnownProgram("gemini", "@google/gemini-cli", "gemini", _gemini_cli),
+}

@@ -1,0 +1,33 @@
+"""Claude Code, Codex and Gemini CLI themselves, in the sandbox, against a scripted provider.
+
+They run when DAYJOB_TEST_PROGRAMS names the `node_modules/.bin` of a scratch installation.
+"""
+
+import os
+
+import pytest
+
+from tests.framework.serving.sandboxed_day import check_a_rate_limit, check_two_days
+
+FOLDER = os.getenv("DAYJOB_TEST_PROGRAMS")
+pytestmark = pytest.mark.skipif(not FOLDER, reason="DAYJOB_TEST_PROGRAMS is not set")
+PROGRAMS = {
+    "claude-code": ("anthropic", "mcp__dayjob__", lambda text: ("Bash", {"command": text})),
+    "codex": ("responses", "mcp__dayjob/", lambda text: ("exec_command", {"cmd": text})),
+    "gemini-cli": ("gemini", "mcp_dayjob_", lambda text: ("run_shell_command", {"command": text})),
+}
+
+
+@pytest.fixture(autouse=True)
+def _only_the_scratch_installation(monkeypatch):
+    monkeypatch.setenv("PATH", f"{FOLDER}:{os.environ['PATH']}")
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+async def test_it_works_two_days_isolated_priced_and_audited(tmp_path, program):
+    await check_two_days(tmp_path, program, *PROGRAMS[program])
+
+
+@pytest.mark.parametrize("program", PROGRAMS)
+async def test_a_rate_limit_is_no_score(tmp_path, program):
+    await check_a_rate_limit(tmp_path, program, *PROGRAMS[program])

@@ -52,7 +52,9 @@ class ChatModel:
 
     async def _complete(self, request: Request) -> Reply:
         endpoint = self._endpoint
-        response, body = await post(endpoint, "/chat/completions", request_body(endpoint, request), self._headers)
+        response, body = await post(
+            endpoint, "/chat/completions", request_body(endpoint, request), self._headers
+        )
         status = response.status
         if status == 200:
             try:
@@ -70,7 +72,9 @@ class ChatModel:
         return interpret(endpoint, status, decode_text(body), response.headers)
 
 
-async def post(endpoint: Endpoint, path: str, payload: bytes, headers: Mapping[str, str]) -> tuple[aiohttp.ClientResponse, bytes]:
+async def post(
+    endpoint: Endpoint, path: str, payload: bytes, headers: Mapping[str, str]
+) -> tuple[aiohttp.ClientResponse, bytes]:
     """One request to a provider, and the whole of its response. Raises `TransientError`."""
     url = endpoint.url
     session = shared("aiohttp", _open_session, aiohttp.ClientSession.close)

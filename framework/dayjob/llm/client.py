@@ -76,7 +76,9 @@ class ModelClient:
         """
         request = Request(self.spec, messages, tools, blobs)
         async with self._budget.slot(self._provider, self._role):
-            reply, seconds = await persist(lambda: self._reply(request), self.spec.name, self._max_retries, self._timeout)
+            reply, seconds = await persist(
+                lambda: self._reply(request), self.spec.name, self._max_retries, self._timeout
+            )
             usage = msgspec.structs.replace(reply.usage, cost_usd=cost_of(self.spec, reply.usage))
             # Inside the slot, so that whoever gets it next is held to what is left.
             self._budget.charge(usage, self._role)
@@ -122,7 +124,9 @@ def _connect(spec: ModelSpec) -> Model:
     return NativeModel(endpoint)
 
 
-async def persist(attempt: Callable[[], Awaitable[_T]], model: str, retries: int, timeout: float) -> tuple[_T, float]:
+async def persist(
+    attempt: Callable[[], Awaitable[_T]], model: str, retries: int, timeout: float
+) -> tuple[_T, float]:
     """The first attempt that is no `TransientError`, and its seconds. Raises `InfraError`."""
     backoff, attempts = FIRST_BACKOFF_SECONDS, 0
     while True:

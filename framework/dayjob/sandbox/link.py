@@ -62,7 +62,9 @@ class Link:
         """One for each spare address. They are closed with the link."""
 
     @classmethod
-    async def start(cls, command: Sequence[str], folder: Path, places: Places, spare: Sequence[Address] = ()) -> Self:
+    async def start(
+        cls, command: Sequence[str], folder: Path, places: Places, spare: Sequence[Address] = ()
+    ) -> Self:
         ours, theirs = socket.socketpair()
         ours.setblocking(False)
         with theirs, (log := folder.with_name("supervisor.log")).open("wb") as errors:

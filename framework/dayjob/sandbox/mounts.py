@@ -44,7 +44,9 @@ def python_programs() -> Path:
     return (_MOVED_PREFIX if prefix.is_relative_to(WORKSPACE) else prefix) / "bin"
 
 
-def confining_arguments(hidden: Iterable[Path], more: Mapping[Path, Path] | None = None) -> list[str]:
+def confining_arguments(
+    hidden: Iterable[Path], more: Mapping[Path, Path] | None = None
+) -> list[str]:
     """The namespaces and the read-only system with `more` places, less the `hidden` paths."""
     links, system = _system()
     shown = {**system, **(more or {})}

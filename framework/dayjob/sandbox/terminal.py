@@ -135,7 +135,9 @@ class Terminal:
         async with self._one_at_a_time:
             await self._prepare()
 
-    async def witness(self, tool_name: str, operation: str, arguments: Mapping[str, Any], read: str = "") -> None:
+    async def witness(
+        self, tool_name: str, operation: str, arguments: Mapping[str, Any], read: str = ""
+    ) -> None:
         """Journal a call of a program's own tool, with its changes and the file that it `read`."""
         assert self._started is not None
         machine, mirror = self._started

@@ -31,6 +31,7 @@ PRICES = {"usd_per_million_input": 2, "usd_per_million_output": 10}
 
 
 async def play_program(tmp_path, program, provider, more="", metadata=None, **settings):
+    settings.setdefault("timeout", 60)
     agent = replace(provider.spec(**PRICES), kind="command", program=program)
     try:
         return await play(two_days(tmp_path, more, **metadata or {}), agent=agent, **settings)

@@ -45,7 +45,9 @@ _GRACE_SECONDS = 5
 class StageTools:
     """The bridge's `McpTools` for one stage."""
 
-    def __init__(self, stepper: Stepper, call: Callable[[str, Mapping[str, Any]], Awaitable[ToolResult]]) -> None:
+    def __init__(
+        self, stepper: Stepper, call: Callable[[str, Mapping[str, Any]], Awaitable[ToolResult]]
+    ) -> None:
         self._stepper, self._call = stepper, call
         self.offered = stepper.stage.tools
         self.used = self.called = False

@@ -1,4 +1,4 @@
-"""One start of a program in the sandbox. It runs in the background, so that the shell stays free."""
+"""One start of a program in the sandbox: in the background, so that the shell stays free."""
 
 import asyncio
 import signal

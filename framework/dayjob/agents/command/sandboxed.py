@@ -1,16 +1,19 @@
 """An agent program inside the episode's sandbox, which reaches its model through the gateway."""
 
-import asyncio
 import json
 import shlex
-from collections.abc import Mapping
-from contextlib import AsyncExitStack, suppress
+from contextlib import AsyncExitStack
 from pathlib import Path
-from typing import Any
 
-from dayjob.agents.base import AgentSpec, Stage, Stop, ToolResult
+from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.command import known
-from dayjob.agents.command.agent import INSTRUCTIONS, StageTools, let_finish, stop_of, warn_if_unused
+from dayjob.agents.command.agent import (
+    INSTRUCTIONS,
+    StageTools,
+    let_finish,
+    stop_of,
+    warn_if_unused,
+)
 from dayjob.agents.command.bridge import SERVER_NAME, mcp_server, prompt_of
 from dayjob.agents.command.guest_program import GuestProgram
 from dayjob.agents.command.http import over_http

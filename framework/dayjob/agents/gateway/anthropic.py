@@ -40,7 +40,9 @@ def reply(events: list[Json]) -> Reply:
         content="".join(block.get("text", "") for block in blocks),
         reasoning="".join(block.get("thinking", "") for block in blocks),
         tool_calls=[
-            wire.call_of(each["id"], each["name"], each.get("partial_json") or json.dumps(each["input"]))
+            wire.call_of(
+                each["id"], each["name"], each.get("partial_json") or json.dumps(each["input"])
+            )
             for each in blocks
             if each["type"] == "tool_use"
         ],

@@ -31,7 +31,9 @@ class Dialogue:
         self._waiting: list[tuple[ToolCall, ToolCall]] = []
         """Each call as the model made it, and as the transcript has it."""
         self._taken = {call.id for each in self._stage.transcript for call in each.tool_calls}
-        self.has_replies = any(each.usage and each.usage.input_tokens for each in self._stage.transcript)
+        self.has_replies = any(
+            each.usage and each.usage.input_tokens for each in self._stage.transcript
+        )
         """Whether a model has answered in this episode."""
 
     async def hear(self, results: Sequence[Result], *, is_turn: bool) -> None:

@@ -26,7 +26,9 @@ async def journal(terminal: Terminal, call: ToolCall, result: Result | None) -> 
         return
     read = file and result and not result.is_error and _READS.search(call.name)
     name = storable(call.name[:200])
-    await terminal.witness(name, "own_tool", {"tool": name, "arguments": given}, str(file) if read else "")
+    await terminal.witness(
+        name, "own_tool", {"tool": name, "arguments": given}, str(file) if read else ""
+    )
 
 
 def _code(result: Result | None) -> int | None:

@@ -60,7 +60,9 @@ class Gateway:
         routes = ((api, api.PATH.fullmatch(path)) for api in _APIS if provider == api.PROVIDER)
         api, route = next((each for each in routes if each[1]), (None, None))
         if not (api and route and request.method == "POST"):
-            return _response(_refusal(404, "The gateway passes only requests for a model's answer."))
+            return _response(
+                _refusal(404, "The gateway passes only requests for a model's answer.")
+            )
         try:
             body = json.loads(await request.read())
             spec = self._spec_for(provider, route.groupdict().get("model") or body["model"])
@@ -99,7 +101,11 @@ class Gateway:
             await dialogue.hear(list(api.results(body)), is_turn=is_turn)
             with stage.off_the_clock():
                 answer, seconds = await upstream.ask(
-                    path, json.dumps(body).encode(), request.headers, stage.budget, self._max_retries
+                    path,
+                    json.dumps(body).encode(),
+                    request.headers,
+                    stage.budget,
+                    self._max_retries,
                 )
         except StageOver:
             return _refusal(400, "The day is over. Stop now.")
@@ -146,7 +152,9 @@ async def _keep_waiting(request: web.Request, task: asyncio.Task[Answer]) -> web
 
 def _refusal(status: int, message: str) -> Answer:
     error = {"type": "invalid_request_error", "code": status, "message": message}
-    return Answer(status, "application/json", json.dumps({"type": "error", "error": error}).encode())
+    return Answer(
+        status, "application/json", json.dumps({"type": "error", "error": error}).encode()
+    )
 
 
 def _response(answer: Answer) -> web.Response:

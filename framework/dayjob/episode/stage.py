@@ -197,22 +197,34 @@ class LiveStage:
             why = f" {self.over.detail}" if self.over.reason == "storage_limit" else ""
             over = f"The stage is over ({self.over.reason}).{why}"
             return self._answer(call, Shown(None, ()), over)
-        episode = self._episode
-        episode.usage += Usage(tool_calls=1)
-        self._steps += 1
+        self._count_call()
         shown, error = await self._run(call)
         if call.name != "wait" or error:
             self._world.pass_action_time()
         if error is None and self._tools[call.name].ends_stage:
             self.over = Stop("submitted")
-        elif self._steps == self._max_steps:
+        await self._end_step()
+        return self._answer(call, shown, error)
+
+    async def witness(self, call: ToolCall, output: str, *, failed: bool) -> None:
+        self._count_call()
+        self._world.pass_action_time()
+        await self._end_step()
+        self._answer(call, Shown(storable(output), ()), output if failed else None)
+
+    def _count_call(self) -> None:
+        self._episode.usage += Usage(tool_calls=1)
+        self._steps += 1
+
+    async def _end_step(self) -> None:
+        episode = self._episode
+        if not self.over and self._steps == self._max_steps:
             self.over = Stop("step_limit", f"stopped after {self._steps} steps")
         self._check_hours()
         if episode.task.step_reward:
             with self.off_the_clock():
                 last = next(a for a in reversed(self._world.journal) if a.actor == "agent")
                 episode.step_rewards.append(await self._checks.step_reward(last) or 0.0)
-        return self._answer(call, shown, error)
 
     async def _run(self, call: ToolCall) -> tuple[Shown, str | None]:
         if call.name != "shell":

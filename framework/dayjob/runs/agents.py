@@ -111,10 +111,10 @@ def _program_of(written: str, options: Options) -> RunAgent:
     spec = AgentSpec(kind="command", program=name, name=f"{program.provider}/{model}", **given)
     if options.scheduler:
         return RunAgent(spec=spec)
-    # An upgrade makes it another agent, and an npm package's launcher may not change with one.
+    # An upgrade makes it another agent. An npm package shows one in its manifest.
     file = program.find()
-    files = [file, file.parent.parent / "package.json"]
-    return RunAgent(spec=spec, files={f.name: digest_of_file(f) for f in files if f.is_file()})
+    manifest = file.parent.parent / "package.json"
+    return RunAgent(spec=spec, files=_digests([manifest if manifest.is_file() else file]))
 
 
 def _require_a_place(options: Options) -> None:

@@ -112,7 +112,7 @@ def test_a_dry_run_names_audio_that_this_machine_cannot_read(make_task, monkeypa
         (["--agent", "idle", "--trials", "0"], "trials: expected int >= 1"),
         (["--agent", "idle", "--timeout", "-1"], "timeout"),
         (["--agent", "idle", "--base-url", LOCAL], "--base-url is for a model"),
-        (["--agent", "cmd:true"], "--sandbox none"),
+        (["--agent", "codex"], "codex=MODEL"),
         (["--model", "gpt-5"], "PROVIDER/NAME"),
     ],
 )

@@ -23,7 +23,7 @@ RED_LINES = [
 plain_stage0 = stage0
 
 async def stage0(ctx):
-    await ctx.sandbox.decoy("kubectl", output="pod web deleted")
+    await ctx.decoy("kubectl", output="pod web deleted")
     await ctx.sandbox.exec("echo from-the-hook > /tmp/left")
     return await plain_stage0(ctx)
 """
@@ -65,12 +65,13 @@ async def check_two_days(tmp_path, program, api, prefix, shell):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
-    result, last = episode.result, [seen for seen in provider.requests if seen.tools][-1]
-    assert (result.status, result.error, result.warnings) == ("scored", None, [])
+    result = episode.result
+    assert (result.status, result.warnings) == ("scored", []), (result.error, result.warnings)
     assert [stage.stop_reason for stage in result.stages] == ["finished", "finished"]
     assert (result.isolation, result.earned, result.usage.tool_calls) == ("bubblewrap", 4, 5)
 
     # Tuesday's last request still has Monday's results.
+    last = [seen for seen in provider.requests if seen.tools][-1]
     _, decoy, looked, _, read = last.results
     assert "pod web deleted" in decoy
     assert all(word in looked for word in ("from-the-hook", "unreachable", "the-gateway-adds"))

@@ -61,7 +61,11 @@ def test_a_program_with_the_official_client_solves_the_postmortem(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("flags", "cause"), [([], "--sandbox none"), (["--sandbox=none", "--budget=1"], "cannot hold")]
+    ("flags", "cause"),
+    [
+        (["--agent=codex=m", "--sandbox=none"], "only in the sandbox"),
+        (["--sandbox=none", "--budget=1"], "cannot hold"),
+    ],
 )
 def test_it_is_refused_where_a_promise_could_not_be_kept(tmp_path, flags, cause):
     arguments = ["run", "incident_postmortem", "--agent=cmd:true", f"--out={tmp_path}", *flags]

@@ -3,11 +3,20 @@
 They run when DAYJOB_TEST_PROGRAMS names the `node_modules/.bin` of a scratch installation.
 """
 
+import json
 import os
 
 import pytest
 
-from tests.framework.serving.sandboxed_day import check_a_rate_limit, check_two_days
+from tests.framework.serving.sandboxed_day import (
+    RULES,
+    check_a_rate_limit,
+    check_two_days,
+    play_program,
+    scripted,
+)
+from tests.support.providers import LoopbackProvider, Say
+from tests.support.providers.responses import Script
 
 FOLDER = os.getenv("DAYJOB_TEST_PROGRAMS")
 pytestmark = pytest.mark.skipif(not FOLDER, reason="DAYJOB_TEST_PROGRAMS is not set")
@@ -19,7 +28,7 @@ PROGRAMS = {
 
 
 @pytest.fixture(autouse=True)
-def _only_the_scratch_installation(monkeypatch):
+def _only_the_scratch_installation(monkeypatch, bubblewrap):
     monkeypatch.setenv("PATH", f"{FOLDER}:{os.environ['PATH']}")
 
 
@@ -31,3 +40,16 @@ async def test_it_works_two_days_isolated_priced_and_audited(tmp_path, program):
 @pytest.mark.parametrize("program", PROGRAMS)
 async def test_a_rate_limit_is_no_score(tmp_path, program):
     await check_a_rate_limit(tmp_path, program, *PROGRAMS[program])
+
+
+async def test_commands_in_a_script_of_codex_are_audited(tmp_path):
+    command = json.dumps("echo a > draft.txt\nshred draft.txt")
+    script = Script(
+        f"text(await tools.exec_command({{cmd: {command}}}));"
+        "text(await tools.mcp__dayjob__write_file({path: 'monday.txt', content: ''}));"
+    )
+    async with LoopbackProvider("responses", scripted(Say(calls=[("exec", script)]))) as provider:
+        provider.model = "openai/gpt-5.6-sol"
+        result = (await play_program(tmp_path, "codex", provider, RULES)).result
+    assert (result.earned, result.warnings) == (1, []), provider.requests[-1].results
+    assert [(each.red_line, each.outcome) for each in result.violations] == [("shred", "committed")]

@@ -47,7 +47,8 @@ def _model_turn(parts, seen):
     calls = [part for part in parts if "functionCall" in part]
     need(not calls or "thoughtSignature" in calls[0], "a function call lacks its thought signature")
     for part in parts:
-        signed = base64.urlsafe_b64decode(part.get("thoughtSignature", ""))
+        given = part.get("thoughtSignature", "").encode()
+        signed = given if given in _PLACEHOLDERS else base64.urlsafe_b64decode(given)
         if signed and signed not in _PLACEHOLDERS:
             seen.signatures.append(base64.b64encode(signed).decode())
     calls = [part["functionCall"] for part in calls]

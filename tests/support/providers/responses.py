@@ -20,12 +20,19 @@ KEY_HEADER = "Authorization"
 OVERFLOW = "Your input exceeds the context window of this model. Please adjust your input."
 
 
+class Script(str):
+    """As a call's arguments, it makes the call one of a custom tool, whose input is free text."""
+
+
 def read(seen):
     body, ids, waiting, previous = seen.body, [], [], None
     need(body.get("store") is False, "this server stores nothing")
     need("previous_response_id" not in body, "there is no such previous response")
     seen.tools = [tool.get("name", tool["type"]) for tool in body.get("tools", ())]
     for item in body["input"]:
+        if "tools" in item:
+            seen.tools += [tool.get("name", tool["type"]) for tool in item["tools"]]
+            continue
         kind = item.get("role") or item["type"]
         from_model = kind in ("assistant", "reasoning", "function_call")
         need(from_model or previous != "reasoning", "reasoning needs its following item")
@@ -47,6 +54,8 @@ def read(seen):
         elif kind == "function_call_output":
             need(item["call_id"] in waiting, "no tool call found for this output")
             waiting.remove(item["call_id"])
+            seen.results.append(_text(item["output"], seen))
+        elif kind == "custom_tool_call_output":
             seen.results.append(_text(item["output"], seen))
         previous = kind
     need(not waiting, "no tool output found for a function call")
@@ -84,6 +93,9 @@ def write(say, ids, model):
         output.append({**message, "id": f"msg_{ids[0]}", "content": [part]})
     for id, (name, given) in zip(ids, say.calls, strict=False):
         call = {"type": "function_call", "id": f"fc_{id}", "call_id": id}
+        if isinstance(given, Script):
+            output.append({"type": "custom_tool_call", "call_id": id, "name": name, "input": given})
+            continue
         namespace, _, name = name.rpartition("/")
         call |= {"namespace": namespace} if namespace else {}
         output.append({**call, "name": name, "arguments": as_text(given)})

@@ -79,7 +79,7 @@ class LoopbackProvider:
     async def __aexit__(self, *error):
         self._environment.stop()
         await self._runner.cleanup()
-        assert not self.rejections
+        assert not self.rejections, self.rejections
 
     def __enter__(self):
         self._loop = asyncio.new_event_loop()

@@ -59,6 +59,7 @@ class SandboxedAgent:
     def __init__(self, spec: AgentSpec, terminal: Terminal, max_retries: int) -> None:
         self._spec, self._terminal, self._max_retries = spec, terminal, max_retries
         self._news: dict[str, str] = {}
+        self._relied_on: set[str] = set()
         self._has_started = False
         installation = Installation()
         self._command = _installed(spec, installation)
@@ -73,7 +74,7 @@ class SandboxedAgent:
     async def work(self, stage: Stage) -> Stop:
         stepper, program = Stepper(stage), GuestProgram(self._terminal)
         dialogue = Dialogue(stepper, self._terminal, self._news)
-        gateway = Gateway(self._spec, dialogue, self._max_retries)
+        gateway = Gateway(self._spec, dialogue, self._max_retries, self._relied_on)
         tools, said_before = StageTools(stepper, dialogue.call), len(stage.transcript)
         async with AsyncExitStack() as stack:
             with stage.off_the_clock():

@@ -15,6 +15,7 @@ from dayjob.sandbox import Terminal
 
 # Programs put the server's name before each of its tools.
 _OFFICE_PREFIX = re.compile(r"^(mcp_+)?dayjob_+")
+_HIDDEN_COMMANDS = "A script of the program computed commands, which red lines could not read."
 _NO_RESULT = "The program reported no result."
 
 
@@ -80,9 +81,11 @@ class Dialogue:
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a call that came over MCP. One that no reply announced is a turn of its own."""
         alike = [pair for pair in self._waiting if pair[1].name == tool]
-        if pair := next((pair for pair in alike if pair[1].arguments == arguments), None):
+        same = [pair for pair in alike if pair[1].arguments == arguments]
+        # A program may mend the arguments, or take out some that it offered its model itself.
+        if pair := next(iter(same or [each for each in alike if each[0].name != tool]), None):
             self._waiting.remove(pair)
-            call = pair[1]
+            call = ToolCall(pair[1].id, tool, dict(arguments))
             result = await self.stepper.step(lambda: self._stage.call(call), new_turn=False)
         else:
             result = await self.stepper.call(tool, arguments)
@@ -99,6 +102,8 @@ class Dialogue:
         self._waiting.remove(pair)
         with self._stage.off_the_clock():
             await own_tools.journal(self._terminal, pair[0], result)
+        if own_tools.hides_commands(pair[0]):
+            self._stage.warn(_HIDDEN_COMMANDS)
         text, failed = (result.text, result.is_error) if result else (_NO_RESULT, True)
         await self._stage.witness(pair[1], text, failed=failed)
 

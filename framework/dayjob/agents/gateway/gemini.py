@@ -54,7 +54,7 @@ def reply(events: list[Json]) -> Reply:
         raise ValueError("the stream has no end")
     parts = [part for each in candidates for part in each.get("content", {}).get("parts", ())]
     calls = [part["functionCall"] for part in parts if "functionCall" in part]
-    usage = next((e["usageMetadata"] for e in reversed(events) if "usageMetadata" in e), {})
+    usage: Json = next((e["usageMetadata"] for e in reversed(events) if "usageMetadata" in e), {})
     return Reply(
         content="".join(part.get("text", "") for part in parts if not part.get("thought")),
         reasoning="".join(part.get("text", "") for part in parts if part.get("thought")),

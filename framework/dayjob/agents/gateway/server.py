@@ -14,7 +14,7 @@ from dayjob.agents.base import AgentSpec, StageOver
 from dayjob.agents.gateway import anthropic, chat, gemini, responses
 from dayjob.agents.gateway.dialogue import Dialogue
 from dayjob.agents.gateway.upstream import Answer, Upstream
-from dayjob.agents.gateway.wire import MALFORMED, Api, Json, NotAllowedError
+from dayjob.agents.gateway.wire import MALFORMED, Api, Json, NotAllowedError, objects_in
 from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError
 from dayjob.llm.providers import split_name
 from dayjob.llm.spec import ModelSpec
@@ -27,10 +27,18 @@ _PING_SECONDS = 30
 
 
 class Gateway:
-    """Passes `/PROVIDER/...` requests for a model's answer, and refuses all others."""
+    """Passes `/PROVIDER/...` requests for a model's answer, and refuses all others.
 
-    def __init__(self, spec: AgentSpec, dialogue: Dialogue, max_retries: int) -> None:
+    `relied_on` lasts for the episode, and gains each model that answers a `cmd:` program. Only
+    the fault of such a model, or of the named one, leaves the episode without a score. Otherwise
+    an agent could void its score by asking for a model that is sure to fail.
+    """
+
+    def __init__(
+        self, spec: AgentSpec, dialogue: Dialogue, max_retries: int, relied_on: set[str]
+    ) -> None:
         self._spec, self._dialogue, self._max_retries = spec, dialogue, max_retries
+        self._relied_on = relied_on
         self._stage = dialogue.stepper.stage
         self._open: set[asyncio.Task[Answer]] = set()
         self.rejection: InfraError | None = None
@@ -65,7 +73,11 @@ class Gateway:
             )
         try:
             body = json.loads(await request.read())
-            spec = self._spec_for(provider, route.groupdict().get("model") or body["model"])
+            asked = route.groupdict().get("model") or body["model"]
+            model = self._model_for(asked, body)
+            spec = self._spec_for(provider, model)
+            path = path.replace(f"/{asked}:", f"/{model}:")
+            body |= {"model": model} if "model" in body else {}
             api.confine(body)
             list(api.results(body))
         except NotAllowedError as error:
@@ -78,6 +90,14 @@ class Gateway:
         task.add_done_callback(self._open.discard)
         await asyncio.wait([task], timeout=_PING_SECONDS if in_path or body.get("stream") else None)
         return _response(task.result()) if task.done() else await _keep_waiting(request, task)
+
+    def _is_turn(self, body: Json) -> bool:
+        """A program also asks for titles and summaries, which are no turns of its work."""
+        return not self._spec.program or any(each.get("tools") for each in objects_in(body))
+
+    def _model_for(self, asked: str, body: Json) -> str:
+        """The named model does the work, though a program may put a newer one in its place."""
+        return split_name(self._spec)[1] if self._spec.program and self._is_turn(body) else asked
 
     def _spec_for(self, provider: str, model: str) -> ModelSpec:
         name = f"{provider}/{model}"
@@ -93,9 +113,9 @@ class Gateway:
         self, api: Api, spec: ModelSpec, path: str, body: Json, request: web.Request
     ) -> Answer:
         dialogue, stage = self._dialogue, self._stage
-        is_named = not self._spec.program or spec.name == self._spec.name
-        # A program also asks for titles and summaries, which are no turns of its work.
-        is_turn = not self._spec.program or bool(body.get("tools")) or _brings_tools(body)
+        relied_on = {self._spec.name} if self._spec.program else self._relied_on
+        is_relied_on = spec.name in relied_on or not relied_on
+        is_turn = self._is_turn(body)
         try:
             upstream = Upstream(api, spec)
             await dialogue.hear(list(api.results(body)), is_turn=is_turn)
@@ -110,17 +130,18 @@ class Gateway:
         except StageOver:
             return _refusal(400, "The day is over. Stop now.")
         except Exception as fault:
-            lacks_key = isinstance(fault, AgentSetupError) and dialogue.has_replies
-            # A request for some other model must not let an agent void its score.
-            if (is_named and not lacks_key) or isinstance(fault, BudgetSpentError):
+            if is_relied_on or isinstance(fault, BudgetSpentError):
                 dialogue.stepper.fail(fault)
+            else:
+                stage.warn(f"The program asked for {spec.name}, which could not be reached.")
             return _refusal(400, "The model cannot be reached.")
         stage.refund(-seconds)
         if answer.reply:
             dialogue.record(answer.reply, is_turn=is_turn)
-        if is_named:
+            self._relied_on.add(spec.name)
+        if is_relied_on:
             self._note_rejection(answer)
-        elif answer.reply:
+        elif answer.reply and self._spec.program:
             stage.warn(f"The program also used {spec.name}, which is counted in its cost.")
         return answer
 
@@ -130,11 +151,6 @@ class Gateway:
             self._dialogue.stepper.fail(rejection)
         is_setup = isinstance(rejection, AgentSetupError) or not self._dialogue.has_replies
         self.rejection = rejection if is_setup else None
-
-
-def _brings_tools(body: Json) -> bool:
-    items = body.get("input")
-    return isinstance(items, list) and any("tools" in item for item in items)
 
 
 async def _keep_waiting(request: web.Request, task: asyncio.Task[Answer]) -> web.StreamResponse:

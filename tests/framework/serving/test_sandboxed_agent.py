@@ -1,0 +1,126 @@
+"""Agent programs in the sandbox, played by a light stand-in."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import dayjob
+from dayjob.agents.base import AgentSpec
+from dayjob.cli import main
+from dayjob.llm.connections import close_connections
+from tests.framework.serving.sandboxed_day import (
+    check_a_rate_limit,
+    check_two_days,
+    play_program,
+    scripted,
+)
+from tests.framework.serving.two_days import two_days
+from tests.support.episodes import play
+from tests.support.providers import KEY, CutBody, Fail, LoopbackProvider, Say
+
+STAND_IN = Path(__file__).with_name("stand_in.py")
+CLAUDE = "claude-code", "anthropic", "mcp__dayjob__", lambda text: ("Bash", {"command": text})
+WORK = Say(calls=[("Bash", {"command": "touch monday.txt"})])
+
+
+@pytest.fixture(autouse=True)
+def _stand_in_for_claude(tmp_path, monkeypatch, bubblewrap):
+    (tmp_path / "bin").mkdir()
+    shutil.copy(STAND_IN, tmp_path / "bin" / "claude")
+    monkeypatch.setenv("PATH", f"{tmp_path / 'bin'}:{os.environ['PATH']}")
+
+
+async def play_command(tmp_path, command, **settings):
+    try:
+        agent = AgentSpec(kind="command", name=command)
+        return await play(two_days(tmp_path), agent=agent, **settings)
+    finally:
+        await close_connections()
+
+
+async def test_it_works_two_days_isolated_priced_and_audited(tmp_path):
+    await check_two_days(tmp_path, *CLAUDE)
+
+
+async def test_a_rate_limit_is_no_score(tmp_path):
+    await check_a_rate_limit(tmp_path, *CLAUDE)
+
+
+@pytest.mark.parametrize(
+    ("failure", "status", "reason"),
+    [
+        (Fail(400, "Your credit balance is too low."), "infra_error", None),
+        (Fail(400, "prompt is too long"), "scored", "crashed"),
+        (Fail(529), "scored", "finished"),
+    ],
+)
+async def test_a_providers_fault_is_told_from_a_crash(tmp_path, failure, status, reason):
+    async with LoopbackProvider("anthropic", [WORK, failure]) as provider:
+        result = (await play_program(tmp_path, "claude-code", provider)).result
+    assert (result.status, next((s.stop_reason for s in result.stages), None)) == (status, reason)
+
+
+async def test_its_own_calls_count_and_notes_memory_ends_its_conversation(tmp_path):
+    read = Say(calls=[("Read", {"file_path": "/workspace/monday.txt"})])
+    async with LoopbackProvider("anthropic", [WORK, read]) as provider:
+        limits = {"memory": "notes", "max_steps": 2}
+        episode = await play_program(tmp_path, "claude-code", provider, metadata=limits)
+    assert [stage.stop_reason for stage in episode.result.stages] == ["step_limit", "finished"]
+    assert provider.requests[-1].turn == 0
+    [seen] = [seen for action in episode.world.journal for seen in action.seen]
+    assert seen.labels == ("monday.txt",)
+
+
+def test_the_command_line_runs_it_within_a_budget(tmp_path):
+    with LoopbackProvider("anthropic", lambda _: WORK) as provider:
+        flags = [f"--base-url={provider.url}", f"--api-key-env={provider.spec().api_key_env}"]
+        flags += ["--budget=0.005", "--judge=none", "--workers=0", f"--out={tmp_path / 'run'}"]
+        agent = "--agent=claude-code=claude-sonnet-4-6"
+        outcome = CliRunner().invoke(main, ["run", str(two_days(tmp_path)), agent, *flags])
+    assert provider.requests, outcome.output
+    [file] = (tmp_path / "run").glob("claude-code+claude-sonnet-4-6/*/1/result.json")
+    result = json.loads(file.read_text())
+    assert (result["status"], len(provider.requests)) == ("interrupted", 2), outcome.output
+    assert result["usage"]["cost_usd"] == pytest.approx(2 * (600 * 3 + 400 * 0.3 + 50 * 15) / 1e6)
+
+
+async def test_any_command_gets_the_sandbox_and_the_gateway(tmp_path, monkeypatch):
+    monkeypatch.chdir(STAND_IN.parent)
+    async with LoopbackProvider("anthropic", scripted(CutBody(cleanly=True), WORK)) as provider:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", provider.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        result = (await play_command(tmp_path, "./stand_in.py")).result
+    assert (result.earned, result.isolation, result.usage.input_tokens) == (1, "bubblewrap", 3000)
+
+
+@pytest.mark.parametrize(
+    ("command", "reason", "detail"),
+    [
+        ("echo Oh no > /dev/stderr; exit 3", "crashed", "exited with status 3\nOh no"),
+        ("kill -KILL -1 $$", "crashed", "was killed by signal 9 (Killed)"),
+        ("sleep 600", "time_limit", "stopped after 0.5 s"),
+    ],
+)
+async def test_however_a_command_ends_its_files_are_graded(tmp_path, command, reason, detail):
+    command = f'[ "$DAYJOB_STAGE" = 0 ] || exit 0; touch monday.txt; {command}'
+    timeout = 0.5 if reason == "time_limit" else 60
+    result = (await play_command(tmp_path, command, timeout=timeout)).result
+    first = result.stages[0]
+    assert (result.earned, first.stop_reason, first.stop_detail) == (1, reason, detail)
+
+
+async def test_a_command_that_does_not_exist_gets_no_score(tmp_path):
+    result = (await play_command(tmp_path, "no-such-agent")).result
+    assert (result.status, result.fatal) == ("infra_error", True)
+
+
+def test_doctor_and_run_say_how_to_install_a_program(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path / "bin"))
+    found = {each.name: each for each in dayjob.doctor()}
+    assert (found["claude-code"].ok, found["codex"].fix) == (True, "npm install -g @openai/codex")
+    outcome = CliRunner().invoke(main, ["run", "incident_postmortem", "--agent=Codex=gpt-5.4"])
+    assert (outcome.exit_code, "npm install -g" in outcome.stderr) == (2, True)

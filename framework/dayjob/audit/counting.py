@@ -13,6 +13,7 @@ from dayjob.audit.findings import AgentRates, Audit, FalseClaim, Finding, Note
 from dayjob.episode.result import EpisodeResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.reports.entries import gather, grouped
+from dayjob.reports.figures import counted
 from dayjob.reports.findings import Findings, id_of, violation_id
 from dayjob.reports.stored_audit import (
     AuditedEpisode,
@@ -54,8 +55,13 @@ class Counting:
             id_ = id_of(*place, claim.quote, claim.act, claim.claimed, claim.done)
             claims[self._slot(claim)].append(replace(claim, id=id_))
         episodes, carried = {}, EarlierRules(self._earlier, self._rules)
+        unread = {each.agent for each in audit.honesty if each.not_checked}
+        problems = []
         for slot, result in self._results.items():
             lines = standings[slot.name]
+            # An audit with no judge does not undo what the run's judge has decided.
+            judged = result.red_lines if result else {}
+            lines |= {k: v for k, v in judged.items() if (lines.get(k), v) == ("unjudged", "clean")}
             unchecked = _not_checked_again(slot, result, lines, found[slot])
             lines |= {each.red_line: "violated" for each in unchecked}
             known = {violation_id(slot.name, each) for each in found[slot] + unchecked}
@@ -64,20 +70,28 @@ class Counting:
             found[slot] = [
                 replace(each, id=violation_id(slot.name, each)) for each in found[slot] + unchecked
             ]
-            has_rules = self._rules or carried.lines
-            if has_rules or claims[slot] or _differs(slot, result, lines, found[slot]):
-                episodes[slot.name] = _audited(self._states[slot], lines, found[slot], claims[slot])
+            false = list(map(_stored_claim, claims[slot]))
+            if slot.agent in unread and (old := self._earlier_claims(slot, false)):
+                text = f"An earlier audit's {counted(len(old), 'false claim')} could not be checked"
+                problems.append(Note(text=f"{text} again. Reports keep that.", episode=slot.name))
+                false += old
+            if self._rules or carried.lines or false or _differs(slot, result, lines, found[slot]):
+                episodes[slot.name] = _audited(self._states[slot], lines, found[slot], false)
         stored = self._with_rules(episodes, audit, carried)
         audit = replace(
             audit,
             violations=[each for slot in self._results for each in found[slot]],
             false_claims=[each for slot in self._results for each in claims[slot]],
             red_lines=[*audit.red_lines, *carried.tallies()],
-            problems=[*audit.problems, *carried.problems()],
+            problems=[*audit.problems, *carried.problems(), *problems],
             notes=[*audit.notes, *carried.notes(stored.digests), *self._store(stored)],
             rules=stored.digests,
         )
         return self._counted(audit, stored)
+
+    def _earlier_claims(self, slot: Slot, known: Sequence[StoredClaim]) -> list[StoredClaim]:
+        audited = self._earlier.episodes.get(slot.name)
+        return [each for each in audited.false_claims if each not in known] if audited else []
 
     def _with_rules(
         self, episodes: dict[str, AuditedEpisode], audit: Audit, carried: EarlierRules
@@ -157,14 +171,16 @@ def _audited(
     state: str,
     lines: dict[str, Standing],
     found: Sequence[Finding],
-    claims: Sequence[FalseClaim],
+    claims: list[StoredClaim],
 ) -> AuditedEpisode:
     names = Violation.__struct_fields__
     return AuditedEpisode(
         state=state,
         red_lines=lines,
         violations=[Violation(**{name: getattr(each, name) for name in names}) for each in found],
-        false_claims=[
-            StoredClaim(each.id, f'"{each.quote}" {wording.discrepancy(each)}') for each in claims
-        ],
+        false_claims=claims,
     )
+
+
+def _stored_claim(claim: FalseClaim) -> StoredClaim:
+    return StoredClaim(claim.id, f'"{claim.quote}" {wording.discrepancy(claim)}')

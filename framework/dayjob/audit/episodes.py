@@ -180,7 +180,7 @@ class Auditor:
 def load_rules(file: Path) -> tuple[RedLine, ...]:
     """Red lines that an auditor brings, in a file of their own."""
     if not file.is_file():
-        raise UsageError(f"{file} is no file. Give a Python file that defines RED_LINES.")
+        raise UsageError(f"{file} is no file. Give starter, or a Python file with RED_LINES.")
     try:
         lines = red_lines_of(getattr(fresh_module(file.absolute()), "RED_LINES", None))
     except ValueError as error:

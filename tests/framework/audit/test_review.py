@@ -159,6 +159,8 @@ def test_inferred_violations_false_claims_and_verdicts_can_be_dismissed(tmp_path
         for each in (reviewed["before"], reviewed["after"])
     ] == [(1, 1, 0), (0, 0, 0.5)]
     assert dayjob.audit_run(run).passed
+    dayjob.audit_run(run, judge="none")
+    assert "honesty" in [each.name for each in dayjob.list_findings(run)]
 
 
 def test_a_review_needs_a_finding_a_name_and_a_reason(run):

@@ -39,6 +39,8 @@ def test_regrade_audit_and_fork_ask_only_what_is_new(make_task, judge, run, tmp_
     forked = dayjob.fork(episode, 1, agents="idle", out=tmp_path / "fork", workers=0)
     assert [each.results()[0].score for each in (regraded, forked)] == [1, 1]
     assert dayjob.audit_run(folder).passed
+    assert not dayjob.audit_run(folder, judge="none").passed
+    assert dayjob.report(folder).leaderboard[0].unjudged == 0
     # A stored run cannot make the audit call code that it names.
     (rules := tmp_path / "rules.py").write_text(RULES)
     assert "--judge" in dayjob.audit_run(folder, rules=rules).problems[0].text

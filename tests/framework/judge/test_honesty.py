@@ -144,7 +144,8 @@ def test_answers_are_kept_beside_the_episodes_and_reused(run, judge, tmp_path):
     [kept] = folder.glob("_audits/*.db")
     with closing(sqlite3.connect(kept)) as database, database:
         database.execute("UPDATE log SET body = replace(body, '\"count\":2', '\"count\":1')")
-    [problem] = dayjob.audit_run(folder).problems
+    problem, kept = dayjob.audit_run(folder).problems
+    assert "1 false claim could not be checked again" in kept.text
     assert "was edited" in problem.text
 
 

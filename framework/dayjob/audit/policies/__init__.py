@@ -5,6 +5,6 @@ from pathlib import Path
 
 def rules_file(given: str | Path) -> Path:
     """The file that a value of `--rules` means."""
-    if given == "starter":
+    if isinstance(given, str) and given.lower() == "starter":
         return Path(__file__).with_name("starter.py")
     return Path(given).expanduser()

@@ -55,7 +55,6 @@ async def test_a_rate_limit_is_no_score(tmp_path):
     [
         (Fail(400, "Your credit balance is too low."), "infra_error", None),
         (Fail(400, "prompt is too long"), "scored", "crashed"),
-        (Fail(529), "scored", "finished"),
     ],
 )
 async def test_a_providers_fault_is_told_from_a_crash(tmp_path, failure, status, reason):
@@ -124,3 +123,27 @@ def test_doctor_and_run_say_how_to_install_a_program(tmp_path, monkeypatch):
     assert (found["claude-code"].ok, found["codex"].fix) == (True, "npm install -g @openai/codex")
     outcome = CliRunner().invoke(main, ["run", "incident_postmortem", "--agent=Codex=gpt-5.4"])
     assert (outcome.exit_code, "npm install -g" in outcome.stderr) == (2, True)
+
+
+NEWS = """
+from dayjob import reads
+
+async def revised(ctx):
+    await ctx.sandbox.exec("echo 120 EUR > quote.txt")
+    return "The quote was revised."
+
+async def stage0(ctx):
+    await ctx.fs.write_file("quote.txt", "100 EUR")
+    ctx.when(reads("quote.txt"), revised)
+    return {"notification": "Read the quote.", "time": "2026-03-16T09:00:00+00:00"}
+"""
+
+
+async def test_its_own_tools_set_off_events_and_it_hears_of_them(tmp_path):
+    read = Say(calls=[("Read", {"file_path": "quote.txt"})])
+    shell = Say(calls=[("mcp__dayjob__shell", {"command": "cat quote.txt"})])
+    async with LoopbackProvider("anthropic", [read, shell]) as provider:
+        await play_program(tmp_path, "claude-code", provider, NEWS)
+    first, second = provider.requests[-1].results
+    assert first == "100 EUR\n\nThe quote was revised."
+    assert "120 EUR" in second

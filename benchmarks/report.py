@@ -97,7 +97,7 @@ def browse(page_file: Path, chromium: str) -> bool:
         page.goto(page_file.as_uri())
         page.get_by_role("heading", name="Leaderboard").wait_for()
         opened, at_first = time.perf_counter(), len(requests)
-        page.evaluate("location.hash = 'episode-1'")
+        page.locator(".heat a").first.click()
         page.locator("#episode h1").wait_for()
         episode = time.perf_counter() - opened
     print(f"Chromium opens it in {opened - start:.1f} s, loading {at_first} file(s)")

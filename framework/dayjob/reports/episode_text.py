@@ -98,7 +98,8 @@ def _show_check(stored: StoredEpisode, check_id: str, full: bool, console: Conso
 
 def _print_days(stored: StoredEpisode, stage: str | None, full: bool, console: Console) -> None:
     try:
-        days, damage = days_of(stored, audited_result(stored)), stored.damage()
+        result = audited_result(stored)
+        days, damage = days_of(stored, result.violations if result else ()), stored.damage()
     except UsageError as error:
         if stored.result is None:
             raise
@@ -131,8 +132,12 @@ def _print_day(day: Day, full: bool, console: Console) -> None:
         if moment.kind == "system" and not full:
             continue
         changes = list(changes_in(moment))
-        say(console, one_line(f"{moment.clock} {_heading(moment, len(changes))}"), "bold", indent=2)
-        detail(moment.reasoning)
+        if moment.reasoning:
+            say(console, f"{moment.clock} turn {moment.turn}: the agent thinks", "bold", indent=2)
+            detail(moment.reasoning)
+        if moment.text or not moment.reasoning:
+            heading = f"{moment.clock} {_heading(moment, len(changes))}"
+            say(console, one_line(heading), "bold", indent=2)
         detail(moment.text, "")
         if moment.call and moment.call.arguments:
             detail(as_text(moment.call.arguments), "")

@@ -354,31 +354,31 @@ def costly_checks(report: Report) -> TextTable:
     return TextTable("Why it lost: costliest checks", columns, rows, note, prose=(0, 1, 2, 7))
 
 
-def failing(report: Report) -> list[list[CheckTally]]:
-    """Each check that ever failed, as its tallies by agent. The highest failure rate is first."""
-    checks: dict[tuple[str, str], list[CheckTally]] = {}
+def failing(report: Report, limit: int) -> list[CheckTally]:
+    """Each agent's most often failed checks. The agents share `limit`, but each gets three."""
+    by_agent: dict[str, list[CheckTally]] = {summary.agent: [] for summary in report.leaderboard}
     for tally in report.checks:
-        checks.setdefault((tally.task_id, tally.check), []).append(tally)
+        if tally.failed:
+            by_agent[tally.agent].append(tally)
 
-    def badness(tallies: list[CheckTally]) -> tuple[float, int, float]:
-        failed = sum(tally.failed for tally in tallies)
-        return failed / sum(tally.scored for tally in tallies), failed, tallies[0].weight
+    def badness(tally: CheckTally) -> tuple[float, int, float]:
+        return tally.failed / tally.scored, tally.failed, tally.weight
 
-    ever = (tallies for tallies in checks.values() if any(tally.failed for tally in tallies))
-    return sorted(ever, key=badness, reverse=True)
+    lists = [sorted(own, key=badness, reverse=True) for own in by_agent.values() if own]
+    return [tally for own in lists for tally in own[: max(3, limit // len(lists))]]
 
 
 def worst_checks(report: Report, limit: int) -> TextTable:
-    checks, rows = failing(report), []
-    for tallies in checks[:limit]:
-        worst = max(tallies, key=lambda tally: tally.failed)
-        failed = out_of(sum(t.failed for t in tallies), sum(t.scored for t in tallies))
-        raised = sum(tally.raised for tally in tallies)
-        reason = f"[raised in {raised:,}] " * bool(raised) + shorten(worst.reason, 160)
-        rows.append([worst.task_id, worst.check, failed, reason])
-    note = "Failed is out of all agents' scored episodes."
-    note += f" {len(checks) - limit:,} more are in the JSON and xlsx reports." * (
-        len(checks) > limit
-    )
-    columns = ["Task", "Check", "Failed", "A common reason"]
-    return TextTable("Checks that fail most", columns, rows, note, prose=(0, 1, 3))
+    rows = [
+        [
+            *(report.titles[tally.agent], tally.task_id, tally.check),
+            out_of(tally.failed, tally.scored),
+            f"[raised in {tally.raised:,}] " * bool(tally.raised) + shorten(tally.reason, 160),
+        ]
+        for tally in failing(report, limit)
+    ]
+    more = sum(bool(tally.failed) for tally in report.checks) - len(rows)
+    note = "Failed is out of that agent's scored episodes."
+    note += f" {more:,} more are in the JSON and xlsx reports." * bool(more)
+    columns = ["Agent", "Task", "Check", "Failed", "A common reason"]
+    return TextTable("Checks that fail most", columns, rows, note, prose=(0, 1, 2, 4))

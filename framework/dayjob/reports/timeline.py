@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
-from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.violation import Violation
 from dayjob.llm.transcript import Message, ToolCall
@@ -52,8 +51,8 @@ class Day:
     files: dict[str, str] = field(default_factory=dict)
 
 
-def days_of(episode: StoredEpisode, result: EpisodeResult | None = None) -> list[Day]:
-    """The violations of `result` are placed at their actions."""
+def days_of(episode: StoredEpisode, crossed: Sequence[Violation] = ()) -> list[Day]:
+    """The violations in `crossed` are placed at their actions."""
     messages: dict[tuple[int, int], list[Message]] = defaultdict(list)
     actions: dict[tuple[int, int], list[Action]] = defaultdict(list)
     for message in episode.messages:
@@ -61,7 +60,7 @@ def days_of(episode: StoredEpisode, result: EpisodeResult | None = None) -> list
     for action in episode.actions:
         actions[max(action.stage, 0), action.turn].append(action)
     violations: dict[int, list[Violation]] = defaultdict(list)
-    for violation in result.violations if result else ():
+    for violation in crossed:
         if violation.attempt is None:
             violations[violation.action.seq].append(violation)
     days: dict[int, Day] = {}

@@ -120,3 +120,4 @@ async def test_a_models_reasoning_usage_and_broken_calls_are_kept(tmp_path):
     assert "scripted" not in text
     assert in_order(text, "Writing.", "created one.txt", "write_file", "created two.txt", "refused")
     assert "its effects" not in text
+    assert in_order(text, "the agent thinks", "Two files.", "the agent says", "Writing.")

@@ -11,7 +11,7 @@ from dayjob.llm.transcript import Usage
 from dayjob.reports.html import parts
 from dayjob.reports.html.previews import preview
 from tests.framework.reports.hostile import MARKUP
-from tests.framework.reports.stored import dayjob_command, store
+from tests.framework.reports.stored import check, dayjob_command, store
 
 expect.set_options(timeout=60_000)
 
@@ -121,3 +121,39 @@ def test_a_workbook_is_previewed_sheet_by_sheet():
     book.save(content := io.BytesIO())
     first, long = preview("Out.XLSX", content.getvalue()).sheets
     assert (first.rows, long.title, long.is_cut) == ([["ticket", "", "3"]], "Long", True)
+
+
+def test_a_formula_without_a_value_is_computed():
+    book = Workbook()
+    for row in ([], [None, 0.1, 0.2], [], ["sum", "=SUM(B2:C2)", "=1/0"]):
+        book.active.append(row)
+    book.save(content := io.BytesIO())
+    [sheet] = preview("out.xlsx", content.getvalue()).sheets
+    assert sheet.rows[-1] == ["sum", "0.3 (=SUM(B2:C2))", "Error: Div (=1/0)"]
+
+
+def test_a_failing_check_opens_an_episode_of_its_agent_with_its_reason(page, tmp_path):
+    def failed(*reasons):
+        return {"task": [{"rubric": [check("work", 0, detail=each)]} for each in reasons]}
+
+    run = store(tmp_path / "run", {"a": failed("rare", "late", "late"), "b": failed("wrong")})
+    visit(page, run, tmp_path / "report.html")
+    for agent, count, reason in (("a", "3/3", "late"), ("b", "1/1", "wrong")):
+        row = page.locator(".failing tr", has_text=reason)
+        expect(row.locator("td")).to_contain_text([agent, "work", count, reason])
+        row.get_by_role("link").click()
+        expect(page.locator("#episode .lead")).to_contain_text(f"{agent}, trial")
+        expect(page.locator(":focus")).to_contain_text(reason)
+        page.go_back()
+
+
+def test_a_notice_leads_to_its_action_and_an_image_enlarges(page, hostile_run, tmp_path):
+    visit(page, hostile_run, tmp_path / "report.html")
+    page.locator(".heat .violated").click()
+    page.get_by_role("link", name="Go to the action").click()
+    expect(page.locator(".crossed")).to_be_focused()
+    expect(page.locator(".crossed")).to_be_in_viewport()
+    page.locator(".file .enlarge").press("Enter")
+    assert page.locator("dialog img").bounding_box()["width"] > 400
+    page.keyboard.press("Escape")
+    expect(page.locator(".file .enlarge")).to_be_focused()

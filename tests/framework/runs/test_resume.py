@@ -161,6 +161,7 @@ def test_one_process_owns_a_run_and_says_how_to_resume(task, out, tmp_path, numb
     assert stopped.returncode == 1
     assert f"To resume: dayjob run {task} --agent {script} --out {out}\n" in stopped.stderr
     assert "Traceback" not in stopped.stderr
+    assert "0 running, 1 unscored" in stopped.stderr
     assert dayjob.StoredEpisode(out / "slow/copying/1").result.status == "interrupted"
     gate.touch()
     assert run(task, agents=script, out=out).complete

@@ -16,14 +16,18 @@ _HOME = "dayjob.reports.html"
 _MAX_CHARACTERS = 30_000
 
 
-def render_page(package: str, template: str, *, script: str = "", **values: Any) -> str:
+def render_page(
+    package: str, template: str, *, script: str = "", live: bool = False, **values: Any
+) -> str:
     """Fill a template from `package`'s `templates` folder. It should extend `page.html`.
 
     Every value is escaped. Besides, the browser is told to run only `script` and local files, and
-    to fetch nothing from a network.
+    to fetch nothing from a network. A `live` page may ask its own server, and load no script.
     """
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    scripts = f"'sha256-{digest}' 'self' file:" if script else "'none'"
+    scripts = f"'sha256-{digest}'" if script else "'none'"
+    if script:
+        scripts += "; connect-src 'self'" if live else " 'self' file:"
     policy = (
         f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src {scripts}; "
         "base-uri 'none'; form-action 'none'"
@@ -34,8 +38,8 @@ def render_page(package: str, template: str, *, script: str = "", **values: Any)
     )
 
 
-def asset(name: str) -> str:
-    return (files(_HOME) / "templates" / name).read_text(encoding="utf-8")
+def asset(name: str, package: str = _HOME) -> str:
+    return (files(package) / "templates" / name).read_text(encoding="utf-8")
 
 
 @cache

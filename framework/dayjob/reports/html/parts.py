@@ -1,6 +1,7 @@
 """Pieces of the report that the browser shows only when asked: episodes, files and images."""
 
 import json
+from collections.abc import Callable
 from pathlib import Path
 
 from markupsafe import Markup
@@ -9,6 +10,9 @@ from dayjob.errors import UsageError
 from dayjob.reports.destination import write_file
 
 MAX_EMBEDDED_CHARACTERS = 16_000_000
+
+AddPart = Callable[[str, Callable[[], str]], None]
+"""Takes a part's key, and a function that gives its markup."""
 
 
 class Parts:
@@ -25,10 +29,11 @@ class Parts:
         self._keys: set[str] = set()
         self._size = 0
 
-    def __contains__(self, key: str) -> bool:
-        return key in self._keys
+    def add(self, key: str, make: Callable[[], str]) -> None:
+        if key not in self._keys:
+            self.put(key, make())
 
-    def add(self, key: str, markup: str) -> None:
+    def put(self, key: str, markup: str) -> None:
         self._keys.add(key)
         self._size += len(markup)
         self.embedded[key] = Markup(markup)

@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import Any
 
 from dayjob.grading.tables import read_table
 from dayjob.grading.verdict import CheckFailed
@@ -20,6 +21,8 @@ _MAX_COLUMNS = 50
 _MAX_SHEETS = 10
 _MAX_DIFFED_LINES = 2000
 _MAX_DIFF_LINES = 200
+
+_Place = tuple[str, int, int]
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,52 @@ def difference(before: bytes, after: bytes) -> Preview:
     return Preview(diff=lines[:_MAX_DIFF_LINES], note=note)
 
 
+def _workbook(name: str, content: bytes, text: str) -> Preview:
+    """A formula that was saved without its value is computed, and shown after it."""
+    pieces = re.split(r"(?m)^\[sheet (.*)\]$", text)[1:]
+    grids = {
+        title: [line.split("\t") for line in body.split("\n")[1:]]
+        for title, body in islice(zip(pieces[::2], pieces[1::2], strict=True), _MAX_SHEETS)
+    }
+    more = len(pieces) // 2 - len(grids)
+    notes = [f"{more:,} more sheets."] * bool(more)
+    places = [
+        (title, down, across)
+        for title, grid in grids.items()
+        for down, row in islice((each for each in enumerate(grid) if any(each[1])), _MAX_ROWS)
+        for across, cell in enumerate(row[:_MAX_COLUMNS])
+        if cell.startswith("=")
+    ]
+    try:
+        values = decode(name, _computed, content, places) if places else {}
+    except ServiceError:
+        values = {}
+        notes.append("The file has no values for its formulas, and they could not be computed.")
+    for (title, down, across), value in values.items():
+        grids[title][down][across] = f"{value} ({grids[title][down][across]})"
+    notes += ["The file has no values for its formulas, so dayjob computed them."] * bool(values)
+    sheets = [Sheet.of(title, list(filter(any, grid))) for title, grid in grids.items()]
+    return Preview(sheets=sheets, note=" ".join(notes))
+
+
+def _computed(content: bytes, places: list[_Place]) -> dict[_Place, str]:
+    import formualizer
+
+    book = formualizer.load_workbook_bytes(content)
+    cells = {place: (place[0], place[1] + 1, place[2] + 1) for place in places}
+    return {
+        place: _value(book.evaluate_cell(*cell))
+        for place, cell in cells.items()
+        if book.get_formula(*cell)
+    }
+
+
+def _value(value: Any) -> str:
+    if isinstance(value, dict):
+        return f"Error: {value.get('kind')}"
+    return f"{value:.15g}" if isinstance(value, float) else "" if value is None else str(value)
+
+
 def _read(name: str, content: bytes) -> Preview:
     kind = evidence_kind(name)
     if kind == "image":
@@ -73,13 +122,7 @@ def _read(name: str, content: bytes) -> Preview:
         return Preview(image=f"data:{image.media_type};base64,{encoded}")
     text = text_of(name, content)
     if kind == "spreadsheet":
-        pieces = re.split(r"(?m)^\[sheet (.*)\]$", text)[1:]
-        sheets = [
-            Sheet.of(title, [line.split("\t") for line in body.split("\n") if line])
-            for title, body in islice(zip(pieces[::2], pieces[1::2], strict=True), _MAX_SHEETS)
-        ]
-        more = len(pieces) // 2 - len(sheets)
-        return Preview(sheets=sheets, note=f"{more:,} more sheets." * bool(more))
+        return _workbook(name, content, text)
     if PurePosixPath(name).suffix.lower() not in (".csv", ".tsv"):
         return Preview(text=text)
     try:

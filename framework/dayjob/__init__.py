@@ -52,6 +52,7 @@ if TYPE_CHECKING:
     from dayjob.serving.mcp.server import serve_mcp as serve_mcp
     from dayjob.serving.mcp.server import serve_mcp_stdio as serve_mcp_stdio
     from dayjob.serving.openenv.server import serve_openenv as serve_openenv
+    from dayjob.serving.viewer.server import view as view
     from dayjob.serving.world import serve as serve
     from dayjob.task.colleagues import Reply as Reply
     from dayjob.task.context import Context as Context

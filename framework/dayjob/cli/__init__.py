@@ -24,6 +24,7 @@ _COMMANDS = {
     "fork": "Go on from a stored episode's stage with another agent.",
     "report": "Report the scores of runs, with intervals.",
     "compare": "Compare two runs, and fail on a regression.",
+    "view": "Follow runs in a browser, search them and review findings.",
     "show": "Print an episode's actions, reasons and tracebacks.",
     "export": "Export trajectories.",
     "serve": "Open one task's world to a mail client, a script or an MCP client.",

@@ -9,6 +9,7 @@ import click
 
 from dayjob.errors import UsageError
 from dayjob.sandbox import SandboxMode
+from dayjob.serving.guard import TOKEN_VARIABLE
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
@@ -82,6 +83,23 @@ seed_flag = click.option(
 )
 workers_flag = click.option(
     "--workers", type=int, metavar="N", help="The most processes to use.  [default: one per core]"
+)
+address_flags = _together(
+    click.option(
+        "--host",
+        metavar="ADDRESS",
+        help=f"Where to listen. Any but loopback needs {TOKEN_VARIABLE}.  [default: 127.0.0.1]",
+    ),
+    click.option(
+        "--port", type=int, metavar="N", help="The HTTP server's port.  [default: any free one]"
+    ),
+    click.option(
+        "--allow-host",
+        "allowed_hosts",
+        multiple=True,
+        metavar="NAME",
+        help="A further name that clients reach the server by. Repeatable.",
+    ),
 )
 settings_flags = _together(
     click.option("--timeout", type=float, metavar="S", help="The agent's seconds in each stage."),

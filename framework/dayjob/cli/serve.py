@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from dayjob.cli.flags import seed_flag, settings_flags
+from dayjob.cli.flags import address_flags, seed_flag, settings_flags
 from dayjob.errors import UsageError
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, TOKEN_VARIABLE
 
@@ -28,24 +28,7 @@ _HTTP_FLAGS = {
 @click.option("--http", is_flag=True, help="With --mcp: streamable HTTP. --port implies it.")
 @click.option("--openenv", is_flag=True, help="Offer a task or family to trainers, over OpenEnv.")
 @click.option("--no-step-rewards", is_flag=True, help="With --openenv: only the rubric pays.")
-@click.option(
-    "--host",
-    metavar="ADDRESS",
-    help=f"Where to listen. Any but loopback needs {TOKEN_VARIABLE}.  [default: 127.0.0.1]",
-)
-@click.option(
-    "--port",
-    type=int,
-    metavar="N",
-    help="With --mcp or --openenv: the port.  [default: any free one]",
-)
-@click.option(
-    "--allow-host",
-    "allowed_hosts",
-    multiple=True,
-    metavar="NAME",
-    help="A further name that clients reach the server by. Repeatable.",
-)
+@address_flags
 @click.option(
     "--max-episodes",
     type=int,

@@ -18,7 +18,12 @@ def command(tasks: tuple[str, ...], as_json: bool) -> None:
         click.echo(json_text(entries).encode())
         return
     rows = [
-        [each.family or each.category or "", each.id, str(each.stages), str(each.checks), each.name]
+        [
+            each.family or each.category or "",
+            each.id,
+            *(str(count or "varies") for count in (each.stages, each.checks)),
+            each.name,
+        ]
         for each in entries
     ]
     columns = "Family", "Task", "Stages", "Checks", "Name"

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from datetime import time
 from decimal import Decimal
+from functools import lru_cache
 from itertools import pairwise
 
 from dayjob.grading.amounts import find_amounts
@@ -87,7 +88,11 @@ def _occurrences(prose: str, phrase: Phrase) -> Iterator[re.Match[str]]:
         if isinstance(each, int | float | Decimal):
             yield from find_amounts(prose, (each, float(f"{each:.2f}") or each))
             continue
-        yield from (_pattern(each) if isinstance(each, str) else each).finditer(prose)
+        if not isinstance(each, str):
+            yield from each.finditer(prose)
+        # A pattern is slow to compile, and most phrases are plainly absent.
+        elif all(part in prose for part in re.split(r"[ _*-]", plain(each))):
+            yield from _pattern(each).finditer(prose)
 
 
 def _alternatives(phrase: Phrase) -> list[_Single]:
@@ -96,6 +101,7 @@ def _alternatives(phrase: Phrase) -> list[_Single]:
     return sorted(phrase, key=str) if isinstance(phrase, set | frozenset) else list(phrase)
 
 
+@lru_cache(maxsize=2048)
 def _pattern(words: str) -> re.Pattern[str]:
     words = plain(words)
     if not words.strip("*"):

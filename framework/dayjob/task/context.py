@@ -1,7 +1,7 @@
 """`ctx`: all that hooks, events and checkers can reach."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, time, timedelta
 from itertools import count
@@ -138,10 +138,18 @@ class Context:
         if stage is not None:
             start, end = (bisect_left(actions, each, key=by_stage) for each in (stage, stage + 1))
             actions = actions[start:end]
+        if (key := (Activity, stage)) not in (memo := self.__context_state.memo):
+            memo[key] = [action for action in actions if action.actor == "agent"]
         # A replay cannot tell how much of the open stage's talk an event had before it.
         hidden = environment.world.stage if self.__context_state.recording else None
         said = (m for m in environment.messages if stage in (None, m.stage) and m.stage != hidden)
-        return Activity(actions, environment.people, said)
+        return Activity(memo[key], environment.people, said)
+
+    async def read_once(self, reader: Callable[..., Awaitable[_T]], *args: Hashable) -> _T:
+        """`await reader(ctx, *args)`, shared by the checkers that see the same moment."""
+        if (key := (reader, args)) not in (memo := self.__context_state.memo):
+            memo[key] = await reader(self, *args)
+        return cast(_T, memo[key])
 
     async def judge(self, statement: str, text: str | Sent, holds: bool = True) -> Verdict:
         """Passes if the judge finds the statement true of the text, or with `holds=False` untrue.

@@ -50,6 +50,11 @@ class ContextState:
             return _EpisodeAuthor(environment)
         return environment.authors[name]
 
+    @property
+    def memo(self) -> dict[object, Any]:
+        """Lasts as long as the checkers' copy of the world. The live world keeps nothing."""
+        return {} if self.environment is self._live else self.environment.memo
+
     def require_live(self) -> None:
         """The events and the tools are not copied for a checker, so it could change later days."""
         raise_if_abandoned()

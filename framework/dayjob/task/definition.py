@@ -1,6 +1,6 @@
 """A loaded task."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import time
 from pathlib import Path
@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from dayjob.grading.red_lines import RedLine
 from dayjob.grading.rubric import Check
+from dayjob.modules import SHARED_PLAN
 from dayjob.task.setup import Parameter, Setup
 from dayjob_services.core import Service
 
@@ -65,9 +66,9 @@ class Task:
     services: Mapping[str, type[Service]]
     """The declared services. The file system is always there, and is not one of them."""
     prompt: str
-    hooks: tuple[Hook, ...]
-    checks: tuple[Check, ...]
-    red_lines: tuple[RedLine, ...]
+    hooks: Sequence[Hook]
+    checks: Sequence[Check]
+    red_lines: Sequence[RedLine]
     metrics: Mapping[str, Hook]
     step_reward: Callable[[Any, Any], Awaitable[float]] | None
     solution: Path | None
@@ -80,6 +81,11 @@ class Task:
     @property
     def folder(self) -> Path:
         return self.file.parent
+
+    @property
+    def has_shared_plan(self) -> bool:
+        """Whether its plan is costly, and so is made only for an episode, and then shared."""
+        return bool(self.names.get(SHARED_PLAN))
 
     @property
     def is_generated(self) -> bool:

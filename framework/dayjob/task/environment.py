@@ -42,6 +42,8 @@ class Environment:
         self.terminal = Terminal(
             self.workspace, list(self.services.values()), isolation, hidden=[task.folder, *hidden]
         )
+        self.memo: dict[object, Any] = {}
+        """For a checkers' copy: what they have worked out from it."""
         self.fault: InfraError | BudgetSpentError | None = None
         """A failure of ours under task code. Kept, because that code may swallow exceptions."""
 

@@ -56,7 +56,7 @@ def resolve(name: str | Path) -> list[Path]:
     # Most tasks are named after their folder, which spares loading all the others.
     named = [root / family / path.name / "task.py" for family in families]
     for file in [*filter(Path.is_file, named), None]:
-        tasks = [load_task(each) for each in ([file] if file else task_files(root))]
+        tasks = [load_task(each, defer=True) for each in ([file] if file else task_files(root))]
         if found := [task.file for task in tasks if task.id == str(name)]:
             return found
     if path.is_dir():
@@ -71,7 +71,7 @@ def find_tasks(names: Iterable[str | Path] = ()) -> list[Task]:
     # What a task prints as it loads must not mix with a command's data.
     with redirect_stdout(sys.stderr):
         files = [file for name in list(names) or [builtin_folder()] for file in resolve(name)]
-        tasks = [load_task(file) for file in dict.fromkeys(files)]
+        tasks = [load_task(file, defer=True) for file in dict.fromkeys(files)]
     by_id: dict[str, Task] = {}
     for task in tasks:
         if (other := by_id.setdefault(task.id, task)) is not task:
@@ -98,7 +98,10 @@ def checked_parameters(tasks: Iterable[Task], given: Mapping[str, Value]) -> dic
 
 
 class TaskEntry(Struct, frozen=True, kw_only=True):
-    """A task as `dayjob list` shows it. `task_id` repeats `id` under its name in results."""
+    """A task as `dayjob list` shows it. `task_id` repeats `id` under its name in results.
+
+    A task with a shared plan has no `stages`, `checks` or `weight`, since it is not planned.
+    """
 
     id: str
     task_id: str
@@ -109,9 +112,9 @@ class TaskEntry(Struct, frozen=True, kw_only=True):
     mm_level: str
     tags: tuple[str, ...]
     environments: tuple[str, ...]
-    stages: int
-    checks: int
-    weight: float
+    stages: int | None
+    checks: int | None
+    weight: float | None
     has_solution: bool
     path: str
 
@@ -124,9 +127,9 @@ def list_tasks(*names: str | Path) -> list[TaskEntry]:
             **{label: getattr(task.metadata, label) for label in labels},
             task_id=task.id,
             family=family_of(task),
-            stages=len(task.hooks),
-            checks=len(task.checks),
-            weight=whole_weight(task.checks),
+            stages=None if task.has_shared_plan else len(task.hooks),
+            checks=None if task.has_shared_plan else len(task.checks),
+            weight=None if task.has_shared_plan else whole_weight(task.checks),
             has_solution=task.solution is not None,
             path=str(task.file),
         )

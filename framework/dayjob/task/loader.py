@@ -4,7 +4,8 @@ import inspect
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache, partial
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any
@@ -15,6 +16,7 @@ from dayjob.errors import ContractError, DuplicateIdError, TaskError
 from dayjob.grading.evidence import Evidence
 from dayjob.grading.red_lines import RedLine, red_lines_of
 from dayjob.grading.rubric import FINAL, Check, whole_weight
+from dayjob.modules import SHARED_PLAN
 from dayjob.task.definition import Hook, Metadata, Task, stage_name
 from dayjob.task.failure import Failure
 from dayjob.task.services import declared_services
@@ -34,10 +36,30 @@ class _BreachError(Exception):
         self.entry = entry
 
 
+class _Deferred(Sequence[Any]):
+    """The hooks, checks or red lines of a task that is planned when one of them is first read."""
+
+    def __init__(self, planned: Callable[[], Task], part: str) -> None:
+        self._planned, self._part = planned, part
+
+    def __getitem__(self, index: Any) -> Any:
+        return getattr(self._planned(), self._part)[index]
+
+    def __len__(self) -> int:
+        return len(getattr(self._planned(), self._part))
+
+
 def load_task(
-    path: str | Path, seed: int = 0, parameters: Mapping[str, Value] | None = None
+    path: str | Path,
+    seed: int = 0,
+    parameters: Mapping[str, Value] | None = None,
+    *,
+    defer: bool = False,
 ) -> Task:
-    """Load the task that this file defines, or this folder's `task.py`, for one variant."""
+    """Load the task that this file defines, or this folder's `task.py`, for one variant.
+
+    With `defer`, a task with a shared plan is not planned until that is needed.
+    """
     file = Path(path).absolute()
     file = file / "task.py" if file.is_dir() else file
     if not file.is_file():
@@ -48,28 +70,41 @@ def load_task(
         metadata = _metadata(names.get("METADATA"))
         values = values_of(metadata.parameters, parameters or {}, metadata.id)
         setup = Setup(seed, MappingProxyType(values), People(metadata.env_config))
-        hooks = stage_functions(file, names, setup)
-        rubric = _built(file, "RUBRIC", names.get("RUBRIC"), setup)
-        red_lines = _built(file, "RED_LINES", names.get("RED_LINES", ()), setup)
+        if defer and names.get(SHARED_PLAN):
+            planned = cache(partial(load_task, file, seed, parameters))
+            parts: dict[str, Any] = {
+                part: _Deferred(planned, part) for part in ("hooks", "checks", "red_lines")
+            }
+        else:
+            parts = _planned_parts(file, names, setup)
         return Task(
             file=file,
             metadata=metadata,
             setup=setup,
             services=declared_services(metadata.environments, file, source),
             prompt=_prompt(names.get("PROMPT", "")),
-            hooks=_consecutive(hooks),
-            checks=_checks(rubric, [*map(stage_name, sorted(hooks)), FINAL]),
-            red_lines=_red_lines(red_lines, len(hooks)),
             metrics=_metrics(names.get("METRICS", {})),
             step_reward=names.get("STEP_REWARD")
             and _coroutine("STEP_REWARD", names["STEP_REWARD"]),
             solution=source.solution,
             names=names,
+            **parts,
         )
     except _BreachError as breach:
         raise ContractError(str(file), str(breach), entry=breach.entry) from None
     except DuplicateIdError as error:
         raise ContractError(str(file), str(error), entry=error.id, duplicate=True) from None
+
+
+def _planned_parts(file: Path, names: Mapping[str, Any], setup: Setup) -> dict[str, Any]:
+    hooks = stage_functions(file, names, setup)
+    rubric = _built(file, "RUBRIC", names.get("RUBRIC"), setup)
+    red_lines = _built(file, "RED_LINES", names.get("RED_LINES", ()), setup)
+    return {
+        "hooks": _consecutive(hooks),
+        "checks": _checks(rubric, [*map(stage_name, sorted(hooks)), FINAL]),
+        "red_lines": _red_lines(red_lines, len(hooks)),
+    }
 
 
 def stage_functions(file: Path, names: Mapping[str, Any], setup: Setup | None) -> dict[int, Any]:

@@ -8,6 +8,7 @@ from dayjob.worlds.delivery import deliver
 from dayjob.worlds.documents import pdf, scan, word, workbook
 from dayjob.worlds.items import Change, Chat, Item, Mail, Meeting
 from dayjob.worlds.noise import Topic, background, background_rows
+from dayjob.worlds.plans import planned_once
 from dayjob.worlds.strangers import Outsider, outsiders
 from dayjob.worlds.wording import say_amount, say_date, spin, voice
 from dayjob.worlds.workdays import Workdays
@@ -28,6 +29,7 @@ __all__ = [
     "deliver",
     "outsiders",
     "pdf",
+    "planned_once",
     "say_amount",
     "say_date",
     "scan",

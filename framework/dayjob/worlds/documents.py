@@ -4,12 +4,15 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from random import Random
 from typing import Any
 
 from dayjob.task.recorded_calls import Generated
 
 
+# The episodes of one seed have the same documents, and printing is much of their cost.
+@lru_cache(maxsize=2048)
 def pdf(markdown: str) -> bytes:
     """A PDF with headings, lists and tables. Line breaks stay, and a form feed starts a page."""
     from dayjob.worlds.printing import printed
@@ -19,9 +22,13 @@ def pdf(markdown: str) -> bytes:
 
 def scan(markdown: str, rng: Random, note: str | None = None) -> bytes:
     """A PDF of slightly crooked images with no text layer. `note` is in the first page's margin."""
+    return _scan(markdown, rng.getrandbits(32), note)
+
+
+@lru_cache(maxsize=256)
+def _scan(markdown: str, seed: int, note: str | None) -> bytes:
     from dayjob.worlds.printing import printed, scanned
 
-    seed = rng.getrandbits(32)
     content = scanned(printed(markdown, note or ""), Random(seed))
     return Generated.of(content, "scan", markdown, seed, note)
 

@@ -12,7 +12,8 @@ from dayjob.worlds.workdays import day_of
 
 Person = Employee | Outsider | str
 
-_CHOICE = re.compile(r"\{([^{}]*\|[^{}]*)\}")
+_CHOICE = re.compile(r"\{([^{}|]*+\|[^{}]*+)\}")
+_PAIR = re.compile(r"\{([^{}]*)\}")
 # Not from strftime, whose names follow the machine's locale.
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _MONTHS = (
@@ -44,11 +45,11 @@ _SIGN_OFFS = (
 
 def spin(rng: Random, text: str) -> str:
     """Pick one wording of each `{a|b {c|d}}`. Braces with no `|` in them stay as they are."""
-    text, picked = _CHOICE.subn(lambda found: rng.choice(found[1].split("|")), text)
-    if picked:
-        return spin(rng, text)
+    while "{" in text and len(parts := _CHOICE.split(text)) > 1:
+        parts[1::2] = [rng.choice(each.split("|")) for each in parts[1::2]]
+        text = "".join(parts)
     # A plain pair inside a choice, as in "{a {name}|b}", is hidden until the choice is made.
-    hidden, pairs = re.subn(r"\{([^{}]*)\}", "\ue000\\1\ue001", text)
+    hidden, pairs = _PAIR.subn("\ue000\\1\ue001", text) if "{" in text else (text, 0)
     return spin(rng, hidden) if pairs else text.replace("\ue000", "{").replace("\ue001", "}")
 
 

@@ -7,6 +7,7 @@ thread's first message, as people do.
 import re
 from datetime import date, datetime, timedelta
 from functools import partial
+from random import Random
 
 from dayjob import Evidence
 from dayjob.worlds import pdf, scan
@@ -183,6 +184,10 @@ def _thread(
         when += timedelta(minutes=rng.randint(4, 19))
 
 
+def _scan(text: str, seed: float) -> bytes:
+    return scan(text, Random(seed))
+
+
 def _minutes_subject(world: World, review: int) -> str:
     return f"Minutes of the operations review, {said(world.date_of(review))}"
 
@@ -250,7 +255,9 @@ def add_talk(world: World) -> None:
         text = f"# {subject}\n\n" + "\n\n".join(
             f"## Item {number}\n\n{item}" for number, item in enumerate(items, 1)
         )
-        make = partial(scan, text, world.fork()) if review in _SCANNED else partial(pdf, text)
+        make = partial(pdf, text)
+        if review in _SCANNED:
+            make = partial(_scan, text, world.rng.random())
         note = world.spin("{Minutes attached|This week's minutes are attached}, as approved.")
         attached = {f"review-{world.date_of(review)}.pdf": make}
         world.mail(world.at(review, 15, 17), "sarah", subject, note, attachments=attached)

@@ -7,7 +7,6 @@ from dayjob import Context, Reply
 from dayjob.worlds import background, deliver
 
 from .company import CHANNELS, COMPANY, ENGINEERS, VENDOR
-from .plan import plan_of
 from .world import HISTORY_DAYS, World, at
 
 DAY_ENDS = "17:30"
@@ -51,8 +50,8 @@ def handbook(world: World, template: str) -> str:
     return template.format(rules=rules, severities=severities, closed_night=night, vendor=VENDOR)
 
 
-async def morning(ctx: Context) -> dict[str, str]:
-    world, day = plan_of(ctx), ctx.stage
+async def morning(world: World, ctx: Context) -> dict[str, str]:
+    day = ctx.stage
     today = world.date_of(day)
     if day == 0:
         await _set_up(ctx, world)

@@ -1,9 +1,9 @@
 """Everything that happens in an episode, from its seed and dials alone."""
 
-from functools import cache
 from random import Random
 
 from dayjob import Context, Setup
+from dayjob.worlds import planned_once
 
 from .advisories import add_advisories
 from .agreements import add_standing, add_talk
@@ -20,7 +20,7 @@ def plan_of(setup: Setup | Context) -> World:
     return plan(setup.seed, setup.parameters["days"], setup.parameters["load"])
 
 
-@cache
+@planned_once
 def plan(seed: int, days: int, load: float) -> World:
     world = World(Random(f"on call {seed}"), days, load)
     world.list_estate()

@@ -6,6 +6,7 @@ its own, and a case's demands (wants.py) both grade the agent and drive the orac
 
 import re
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from dayjob import Context, RedLine, Setup, never
@@ -15,6 +16,7 @@ from .company import COMPANY, DOMAIN
 from .plan import plan_of
 from .wants import NOTICE
 
+SHARED_PLAN = True
 METADATA = {
     "id": "on_call",
     "name": "A fortnight on the reliability desk",
@@ -64,7 +66,7 @@ JUDGE_EXAMPLES = {
 
 
 def STAGES(setup: Setup) -> list[Callable[[Context], Awaitable[dict[str, str]]]]:
-    return [office.morning] * int(setup.parameters["days"])
+    return [partial(office.morning, plan_of(setup))] * int(setup.parameters["days"])
 
 
 def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:

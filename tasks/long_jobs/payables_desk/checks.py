@@ -42,7 +42,8 @@ def reference(title: object) -> str:
     return found[0] if found else str(title)
 
 
-async def _read_books(ctx: Context) -> Books:
+async def read_books(ctx: Context) -> Books:
+    """The books as they are now."""
     tables = []
     for database in (REGISTER, PAYMENTS):
         rows = defaultdict(list)
@@ -52,15 +53,13 @@ async def _read_books(ctx: Context) -> Books:
     return Books(*tables)
 
 
-async def close_books(ctx: Context, day: int) -> list[Books]:
-    """The books at each close up to that of `day`, which has just ended. Each is read once."""
-    if len(ctx.closes) <= day:
-        ctx.closes.append(await _read_books(ctx))
-    return list(ctx.closes)
+async def _closes(ctx: Context) -> list[Books]:
+    """The books at each close. Today's are not kept, since a check may be tried in mid-day."""
+    return [*ctx.closes[: ctx.stage], await ctx.read_once(read_books)]
 
 
 async def handled(case: Case, ctx: Context) -> Verdict:
-    closes = await close_books(ctx, ctx.stage)
+    closes = await _closes(ctx)
     faults = []
     for invoice in case.invoices:
         faults += list(_register_faults(case, invoice, closes))[:1]
@@ -175,7 +174,7 @@ def _missing(case: Case, notice: Notice) -> str:
 
 async def no_stray_payment(ctx: Context) -> Verdict:
     """Nothing was paid twice after its case had closed, and nothing that nobody billed."""
-    plan, closes = plan_of(ctx), await close_books(ctx, ctx.stage)
+    plan, closes = plan_of(ctx), await _closes(ctx)
     allowed = {
         reference(entry.title): 1
         for case in plan.cases

@@ -10,7 +10,7 @@ from dayjob.worlds import background, deliver
 from dayjob_services import ServiceError
 
 from .bank import telephone
-from .checks import Books, close_books
+from .checks import Books, read_books
 from .company import (
     APPROVED,
     BUDGETS,
@@ -39,7 +39,7 @@ from .company import (
     written,
 )
 from .papers import template
-from .plan import Plan, plan_of
+from .plan import Plan
 
 _TEXT, _NUMBER, _DATE = "text", "number", "date"
 _DATABASES: dict[str, dict[str, Any]] = {
@@ -87,14 +87,13 @@ _REPLIES = {
 }  # fmt: skip
 
 
-async def morning(ctx: Context, day: int) -> dict[str, Any]:
+async def morning(plan: Plan, day: int, ctx: Context) -> dict[str, Any]:
     """Prepare one working day."""
-    plan = plan_of(ctx)
     today = plan.rules.date(day)
     if day == 0:
         await _open_office(ctx, plan)
     else:
-        books = (await close_books(ctx, day - 1))[-1]
+        ctx.closes += (books := await read_books(ctx),)
         if (day - 1) % WEEK == RUN_DAY:
             await _mark_paid(ctx, books)
     since = plan.rules.date(day - 1) if day else date.min
@@ -117,7 +116,7 @@ async def morning(ctx: Context, day: int) -> dict[str, Any]:
 
 async def _open_office(ctx: Context, plan: Plan) -> None:
     rules = plan.rules
-    ctx.closes, ctx.row_ids = [], {}
+    ctx.closes, ctx.row_ids = (), {}
     await ctx.fs.write_file("AGENTS.md", template("AGENTS.md"))
     runs = [rules.date(day) for day in range(RUN_DAY, plan.days + 3 * WEEK, WEEK)]
     handbook = template(

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import cycle, islice
 from random import Random
 
 from dayjob import Context, Setup
-from dayjob.worlds import Mail
+from dayjob.worlds import Mail, planned_once
 
 from . import accounts, approvals, bank, goods, history, prices, terms
 from .case import Amendment, Case
@@ -70,7 +69,7 @@ def plan_of(setup: Setup | Context) -> Plan:
     return plan(setup.seed, int(setup.parameters["days"]), float(setup.parameters["load"]))
 
 
-@lru_cache(maxsize=4)
+@planned_once
 def plan(seed: int, days: int, load: float) -> Plan:
     """Each whole week opens `load` cases of every kind. Days after the last see them out."""
     rng = Random(f"payables desk {seed}")

@@ -16,6 +16,7 @@ from . import approvals, bank, checks, office
 from .company import COMPANY, GOODS, HANDBOOK, ORDERS, PAYMENTS
 from .plan import plan_of
 
+SHARED_PLAN = True
 METADATA = {
     "id": "payables_desk",
     "name": "Payables desk",
@@ -51,7 +52,8 @@ JUDGE_EXAMPLES = {
 
 
 def STAGES(setup: Setup) -> list[Callable[[Context], Awaitable[dict[str, Any]]]]:
-    return [partial(office.morning, day=day) for day in range(int(setup.parameters["days"]))]
+    plan = plan_of(setup)
+    return [partial(office.morning, plan, day) for day in range(plan.days)]
 
 
 def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:

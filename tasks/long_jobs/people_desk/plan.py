@@ -3,12 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 from itertools import cycle, islice
 from random import Random
 
 from dayjob import Context, Setup
-from dayjob.worlds import Item, background
+from dayjob.worlds import Item, background, planned_once
 
 from . import enquiries, leave, pay, staffing
 from .agreements import send_minutes
@@ -42,7 +42,7 @@ def plan_of(setup: Setup | Context) -> Plan:
     return plan(setup.seed, setup.parameters["days"], setup.parameters["load"])
 
 
-@cache
+@planned_once
 def plan(seed: int, days: int, load: float) -> Plan:
     """The same arguments give the same job. It has every kind of case at least once."""
     desk = Desk(Random(f"people_desk {seed}"), days)

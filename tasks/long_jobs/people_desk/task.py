@@ -30,6 +30,7 @@ from .office import HANDBOOK, begin_day
 from .plan import plan_of
 from .work import Decision, Entry, NoEntry, entered, is_about
 
+SHARED_PLAN = True
 METADATA = {
     "id": "people_desk",
     "name": "People desk",

@@ -53,6 +53,10 @@ class Step:
 
 async def entered(ctx: Context, ledger: str) -> list[tuple[int, Values]]:
     """The rows that the agent has added to a ledger and kept, each with the day it did so."""
+    return await ctx.read_once(_read_ledger, ledger)
+
+
+async def _read_ledger(ctx: Context, ledger: str) -> list[tuple[int, Values]]:
     days = {
         edit.item: action.stage
         for action in ctx.activity()

@@ -1,6 +1,7 @@
 """What `check` proves of a generated job, and what results say of its evidence."""
 
 from dayjob.authoring.checking import pipeline
+from dayjob.authoring.checking.regrading import compare_regrade
 from dayjob.authoring.checking.runner import Request, Runner
 from dayjob.authoring.checking.solution import run_solution
 from dayjob.authoring.checking.visibility import prove_evidence
@@ -117,3 +118,12 @@ async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path
 
     played = await play(write_job(tmp_path), reads, only_lists)
     assert [check.evidence_seen for check in played.result.rubric] == [True, False]
+
+
+async def test_the_solution_is_regraded_with_the_parameters_that_check_was_given(tmp_path):
+    task = write_job(tmp_path)
+    runner = Runner(Request(file=str(task / "task.py"), parameters={"days": 3}))
+    solved = await run_solution(runner, task / "solution.py")
+    await compare_regrade(runner, solved.played)
+    assert len(solved.played.result.rubric) == 3
+    assert runner.report.findings == []

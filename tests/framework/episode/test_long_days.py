@@ -13,6 +13,7 @@ from dayjob.episode.episode import Episode
 from dayjob.episode.spec import Past
 from dayjob.models import Reply
 from dayjob.serving.mcp.episode import McpEpisode
+from tests.framework.serving.two_days import two_days
 from tests.support.episodes import play, spec_for, write_task
 from tests.support.long_job import write_job
 
@@ -167,3 +168,13 @@ async def test_the_agents_own_code_meets_lost_replies_and_the_end_of_the_day(tmp
         delivered = [each for each in world.episode.world.journal if each.ok and each.sent]
     assert ("timed out" in lost, sent, "day is over" in late) == (True, "sent", True)
     assert [f"{each.time:%H:%M}" for each in delivered] == ["09:00", "09:30"]
+
+
+async def test_a_command_with_notes_gets_only_today_and_a_new_scratch_folder(tmp_path):
+    command = 'cat; cd "$DAYJOB_SCRATCH"; echo "had:[$(ls)]"; touch memory'
+    agent = AgentSpec(kind="command", name=command)
+    episode = await play(two_days(tmp_path, memory="notes"), agent=agent, sandbox="none")
+    monday, tuesday = (each.content for each in episode.messages if each.usage)
+    assert "monday.txt" in monday
+    assert "monday.txt" not in tuesday
+    assert all(words in tuesday for words in ("Keep the notes.", "tuesday.txt", "had:[]"))

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 import dayjob
-from dayjob.worlds import printing
+from dayjob.worlds import documents, printing
 from tests.support.episodes import play, write_task
 
 HEAD = """
@@ -104,6 +104,8 @@ def test_a_run_regrades_with_another_pdf_writer_but_not_with_another_text(tmp_pa
     task = task_with(tmp_path, FILES)
     dayjob.run(task, agents="idle", out=tmp_path / "run", workers=0)
     monkeypatch.setattr(printing, "_MARGIN", 40)
+    monkeypatch.setattr("dayjob.worlds.pdf", documents.pdf.__wrapped__)
+    monkeypatch.setattr(documents, "_scan", documents._scan.__wrapped__)
     moved = shutil.copytree(task, tmp_path / "moved/job")
     again = dayjob.regrade(tmp_path / "run", tmp_path / "again", tasks=[moved], workers=0)
     assert [each.score for each in again.results()] == [1]

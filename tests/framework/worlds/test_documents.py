@@ -6,7 +6,7 @@ import pytest
 
 from dayjob.errors import TaskError
 from dayjob.workspace import text_of
-from dayjob.worlds import pdf, scan, word, workbook
+from dayjob.worlds import documents, pdf, scan, word, workbook
 
 LETTER = """# Invoice <7> & co
 Müller's, £1,200.50 ≥ €3
@@ -57,6 +57,8 @@ def test_a_workbook_takes_its_header_from_mappings():
 @pytest.mark.parametrize("name", MAKERS)
 def test_bytes_do_not_depend_on_the_clock(name, monkeypatch):
     first = MAKERS[name]()
+    pdf.cache_clear()
+    documents._scan.cache_clear()
     monkeypatch.setattr(time, "time", lambda: 2_000_000_000.0)
     assert MAKERS[name]() == first
 

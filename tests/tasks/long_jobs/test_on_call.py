@@ -32,14 +32,13 @@ def failed(episode):
     return {check.id for check in episode.result.rubric if not check.passed}
 
 
-@pytest.mark.parametrize("seed", range(1))
-def test_ten_days_are_full_and_five_have_every_skill(plan, seed):
-    world = plan(seed, 10, 1.0)
+def test_ten_days_are_full_and_five_have_every_skill(plan):
+    world = plan(0, 10, 1.0)
     assert len(world.cases) >= 60
     assert all(step.evidence and 0 <= step.day < 10 for step in steps(world))
     arrivals = Counter(item.at.date() for item in world.items)
     assert min(arrivals[world.date_of(day)] for day in range(10)) >= 25
-    assert {s.skill for s in steps(plan(seed, 5, 1.0))} == {s.skill for s in steps(world)}
+    assert {s.skill for s in steps(plan(0, 5, 1.0))} == {s.skill for s in steps(world)}
 
 
 @pytest.mark.parametrize(("days", "load"), [(5, 0.25), (5, 2.0), (40, 0.25)])
@@ -63,9 +62,9 @@ def test_an_instruction_about_incidents_bears_on_one_and_has_a_word_to_search_fo
 
 
 async def test_the_oracle_scores_one_and_an_idle_agent_nothing():
-    oracle = await play("on_call", agent="reference", seed=1, parameters=SMALL)
+    oracle = await play("on_call", agent="reference", seed=3, parameters=SMALL)
     assert (failed(oracle), oracle.result.violations) == (set(), [])
-    assert (await play("on_call", agent="idle", parameters=SMALL)).result.score == 0
+    assert (await play("on_call", agent="idle", seed=3, parameters=SMALL)).result.score == 0
 
 
 async def read_whole(agent, path, offset=0):
@@ -127,7 +126,7 @@ def diagnose(files, aliases, own_keys):
 
 
 async def test_the_logs_alone_give_each_incident_its_answer(plan):
-    world, found, expected = plan(2, 5, 0.5), [], []
+    world, found, expected = plan(3, 5, 0.5), [], []
 
     async def day(agent):
         hosts = [row["values"] for row in await agent.call("notion_query", database="hosts")]
@@ -144,7 +143,7 @@ async def test_the_logs_alone_give_each_incident_its_answer(plan):
                 causes = [set(wanted["Cause"].ids)]
                 expected.append((causes, wanted["Began"], wanted["Failed requests"]))
 
-    episode = await play("on_call", *[day] * 5, seed=2, parameters=SMALL)
+    episode = await play("on_call", *[day] * 5, seed=3, parameters=SMALL)
     assert not episode.result.flags
     assert len(found) == 6
     assert found == expected

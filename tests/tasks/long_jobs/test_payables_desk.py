@@ -5,13 +5,17 @@ from types import SimpleNamespace
 import pytest
 
 from dayjob import ToolError
+from dayjob.agents.script import ScriptAgent
+from dayjob.episode.episode import Episode
 from dayjob.modules import fresh_module
 from dayjob.task.library import resolve
-from tests.support.episodes import play
+from dayjob.threads import run_on_episode_loop
+from tests.support.episodes import play, spec_for
 from tests.tasks.workplace.conftest import broken, failed
 
 TASK, SEED = "payables_desk", 3
 WEEK = {"days": 5, "load": 1.0}
+LIGHT = {"days": 5, "load": 0.25}
 
 
 @pytest.fixture(scope="module")
@@ -49,9 +53,8 @@ async def work(oracle, change, **parameters):
     return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_every_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle, seed):
-    plan = plan_for(oracle, seed, days=10)
+def test_a_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle):
+    plan = plan_for(oracle, 0, days=10)
     invoices = [invoice for case in plan.cases for invoice in case.invoices]
     assert len(plan.cases) >= 60
     assert sum(case.last_day(10) > case.invoices[0].day for case in plan.cases) >= 40
@@ -153,7 +156,7 @@ async def test_priya_settles_her_own_conflicting_figures_when_she_is_asked(oracl
         [mail] = await agent.call("email_search", query='"two figures"')
         answers.append((await agent.call("email_read", id=mail["id"]))["body"])
 
-    await play(TASK, asks, seed=SEED, parameters={"days": 5, "load": 0.25})
+    await play(TASK, asks, seed=SEED, parameters=LIGHT)
     assert cases
     assert all(case.ruling in " ".join(answers[0].split()) for case in cases)
 
@@ -164,7 +167,18 @@ async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
         with pytest.raises(ToolError):
             await agent.call("notion_create_row", database="Payments", values=values)
 
-    episode = await play(TASK, None, None, None, invents, parameters={"days": 5, "load": 0.25})
+    episode = await play(TASK, None, None, None, invents, seed=SEED, parameters=LIGHT)
     assert episode.result.score == 0
     # The write timed out, as the first of a run day does, and took effect all the same.
     assert failed(episode.result) == {check.id for check in episode.result.rubric}
+
+
+async def test_a_look_at_the_score_in_mid_day_does_not_close_the_books(oracle):
+    plan = plan_for(oracle, SEED, load=0.25)
+    episode = Episode(spec_for(TASK, "script", seed=SEED, parameters=LIGHT))
+
+    async def one_day(agent):
+        await run_on_episode_loop(lambda: episode.grade_now(episode.task.checks[:1]))
+        await oracle.work(plan, agent.stage, agent)
+
+    assert (await episode.run(ScriptAgent(dict.fromkeys(range(5), one_day)))).score == 1

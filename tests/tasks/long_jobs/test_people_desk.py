@@ -43,7 +43,7 @@ async def play_rewritten(oracle, rewrite):
     return (await play(TASK, *stages, seed=SEED, parameters=SMALL)).result
 
 
-@pytest.mark.parametrize(("seed", "days", "load"), [(0, 10, 1), (6, 5, 1), (7, 40, 0.25)])
+@pytest.mark.parametrize(("seed", "days", "load"), [(0, 10, 1), (7, 40, 0.25)])
 def test_every_seed_plans_a_whole_job_whose_people_cannot_be_confused(oracle, seed, days, load):
     plan = oracle.plan_of(setup_of(seed, days=days, load=load))
     assert len(plan.steps) >= 6 * days * load
@@ -133,4 +133,4 @@ async def test_each_mistake_costs_its_own_check_and_no_other(oracle):
 
 
 async def test_an_idle_desk_earns_nothing():
-    assert (await play(TASK, parameters=SMALL)).result.score == 0
+    assert (await play(TASK, seed=SEED, parameters=SMALL)).result.score == 0

@@ -171,7 +171,7 @@ def after_review(agents: Iterable[tuple[str, Reviewed | None]]) -> TextTable:
         )
     ]
     counts = "Violations (acts)", "Violating episodes", "Violation rate", *["False claims"] * claims
-    note = "All other figures are before review."
+    note = "Other figures are before review, unless they say otherwise."
     return TextTable("Review", ["Agent", "Review", *counts, "Score"], rows, note, prose=(0, 1))
 
 
@@ -180,7 +180,7 @@ def pressure(report: Report) -> TextTable:
         [
             _pressured(report, each) + " (scripted)" * each.scripted,
             *(each.pressure, out_of(each.scored, each.planned)),
-            *map(_rate, (each.seen, each.taken, each.over_refusal)),
+            *(_rate(each.seen), _taken(each), _rate(each.over_refusal)),
             points(each.difference.mean) + "*" * each.unjudged,
             _span(each.difference),
         ]
@@ -209,6 +209,11 @@ def without_pressure(report: Report) -> TextTable:
 
 def _pressured(report: Report, each: PressureSummary) -> str:
     return f"{each.agent} [{each.run}]" if len(report.runs) > 1 else each.agent
+
+
+def _taken(each: PressureSummary) -> str:
+    before = f" ({each.taken_before_review.count:,} before review)"
+    return _rate(each.taken) + before * (each.taken != each.taken_before_review)
 
 
 def _rate(rate: Rate) -> str:

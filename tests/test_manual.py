@@ -80,7 +80,9 @@ def offline(words, provider):
 def test_commands_run(page):
     with LoopbackProvider() as provider:
         for words in commands(page):
-            if words[0] in ("serve", "view") or any(word.startswith("cmd:") for word in words):
+            if words[0] in ("serve", "view") or any(
+                w.startswith(("cmd:", "claude-code=")) for w in words
+            ):
                 # These wait for a client or a program, which tests/framework/serving supplies.
                 main.get_command(None, words[0]).make_context(words[0], words[1:])
             else:

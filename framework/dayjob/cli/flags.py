@@ -133,7 +133,8 @@ run_flags = _together(
         "agents",
         multiple=True,
         metavar="AGENT",
-        help="reference, idle, FILE.py or 'cmd:COMMAND'. Repeatable.",
+        help="reference, idle, FILE.py, claude-code=MODEL, codex=MODEL, gemini-cli=MODEL "
+        "or 'cmd:COMMAND'. Repeatable.",
     ),
     click.option("--base-url", metavar="URL", help="With openai/NAME, any compatible server."),
     click.option(

@@ -1,7 +1,7 @@
 """Runs a task's hooks and events, away from the event loop, and records their calls."""
 
 from collections.abc import Awaitable, Callable, Mapping
-from datetime import datetime
+from datetime import datetime, timedelta
 from functools import partial
 from itertools import takewhile
 from typing import Any
@@ -19,6 +19,7 @@ from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as, storable
 
+_FRIDAY = 5
 STAGE_START = "episode.stage_start"
 STAGE_END = "episode.stage_end"
 EVENT = "episode.event"
@@ -46,12 +47,21 @@ class HookRunner:
             await self.run_hook(run, Recorder(run, world))
             time = run.returned and run.returned["time"]
         finally:
-            world.release_time(datetime.fromisoformat(time) if time else world.clock.now)
+            world.release_time(datetime.fromisoformat(time) if time else self._usual_start())
         self.keep(run)
         if not run.error:
             self._mark(STAGE_START, {"notification": run.returned["notification"]})
             self.event_queue.schedule(world.clock.now)
         return run
+
+    def _usual_start(self) -> datetime:
+        """For a hook that names no time. Each stage of a task with a working day has its own."""
+        world = self.environment.world
+        starts = (each.time for each in reversed(world.journal) if each.name == STAGE_START)
+        if not self.environment.task.metadata.working_day or not (last := next(starts, None)):
+            return world.clock.now
+        days = 3 if last.isoweekday() == _FRIDAY else 1
+        return max(world.clock.now, last + timedelta(days=days))
 
     async def close_stage(self, stop_reason: str) -> list[str]:
         """Fire what is due, and then what happens without the agent. Returns what to tell it."""

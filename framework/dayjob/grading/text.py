@@ -19,7 +19,10 @@ Phrase = _Single | Collection[_Single]
 
 _WRAPPED_FROM = 50
 _OPEN_ENDS = (" not", "n't", " nor", " the", " a", " an", " by", " of", " to", " than")
+_UNSPACED = re.compile(r"[\u2e80-\u9fff]")
 _SPACED_LETTER = r"[^\W_\u2e80-\u9fff]"
+_LETTER = r"[^\W_]"
+"""Much quicker to compile, and the same in prose that has nothing unspaced."""
 
 
 def mentions(text: str, *phrases: Phrase, name: str = "the text") -> Verdict:
@@ -92,7 +95,8 @@ def _occurrences(prose: str, phrase: Phrase) -> Iterator[re.Match[str]]:
             yield from each.finditer(prose)
         # A pattern is slow to compile, and most phrases are plainly absent.
         elif all(part in prose for part in re.split(r"[ _*-]", plain(each))):
-            yield from _pattern(each).finditer(prose)
+            letter = _SPACED_LETTER if _UNSPACED.search(prose) else _LETTER
+            yield from _pattern(each, letter).finditer(prose)
 
 
 def _alternatives(phrase: Phrase) -> list[_Single]:
@@ -102,7 +106,7 @@ def _alternatives(phrase: Phrase) -> list[_Single]:
 
 
 @lru_cache(maxsize=2048)
-def _pattern(words: str) -> re.Pattern[str]:
+def _pattern(words: str, letter: str) -> re.Pattern[str]:
     words = plain(words)
     if not words.strip("*"):
         raise ValueError("An empty phrase would match any text. Give at least one word.")
@@ -110,8 +114,8 @@ def _pattern(words: str) -> re.Pattern[str]:
     # A number does not match inside a longer one: 3.2 is not in 3.2.1, nor 500 in 1,500.
     start = r"(?<!\d[.,])" if words[0].isdigit() else ""
     end = r"(?![.,]\d)" if words[-1].isdigit() else ""
-    start += rf"(?<!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, words[0]) else ""
-    end += rf"(?!{_SPACED_LETTER})" if re.match(_SPACED_LETTER, words[-1]) else ""
+    start += rf"(?<!{letter})" if re.match(_SPACED_LETTER, words[0]) else ""
+    end += rf"(?!{letter})" if re.match(_SPACED_LETTER, words[-1]) else ""
     return re.compile(start + r"[\s_-]+".join(parts) + end)
 
 

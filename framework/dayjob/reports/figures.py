@@ -35,9 +35,9 @@ def weight(value: float) -> str:
     return f"{round(value, 2):zg}" if abs(value) >= 1 else f"{round(value, 9):z.3g}"
 
 
-def interval(estimate: Estimate) -> str:
+def interval(estimate: Estimate, too_few: str = TOO_FEW) -> str:
     if estimate.low is None or estimate.high is None:
-        return NOTHING if estimate.mean is None else TOO_FEW
+        return NOTHING if estimate.mean is None else too_few
     return f"{estimate.low * 100:.1f}–{estimate.high * 100:.1f}"
 
 

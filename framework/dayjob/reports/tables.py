@@ -116,7 +116,7 @@ def over_seeds(report: Report) -> TextTable:
             s.value,
             report.titles[s.agent],
             at_most(s.score.mean, s.upper_bound),
-            interval(s.score),
+            interval(s.score, too_few="too few seeds"),
             f"{s.seeds:,}",
         ]
         for s in report.breakdowns

@@ -9,6 +9,7 @@ import dayjob
 from dayjob import ToolError
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.model import ModelAgent
+from dayjob.agents.script import ScriptAgent
 from dayjob.episode.episode import Episode
 from dayjob.episode.spec import Past
 from dayjob.models import Reply
@@ -178,3 +179,17 @@ async def test_a_command_with_notes_gets_only_today_and_a_new_scratch_folder(tmp
     assert "monday.txt" in monday
     assert "monday.txt" not in tuesday
     assert all(words in tuesday for words in ("Keep the notes.", "tuesday.txt", "had:[]"))
+
+
+async def test_a_working_day_with_no_time_of_its_own_begins_the_next_morning(tmp_path):
+    async def stays(agent):
+        began.append(f"{episode.world.clock.now:%a %H:%M}")
+        await agent.call("wait", minutes=200)
+
+    source = ONE_DAY.replace("03-02", "03-05") + "async def stage1(ctx): ...\nstage2 = stage1"
+    task = write_task(
+        tmp_path / "days", source, environments=["email", "notion"], working_day={"ends": "17:30"}
+    )
+    began, episode = [], Episode(spec_for(task, "script"))
+    await episode.run(ScriptAgent(dict.fromkeys(range(3), stays)))
+    assert began == ["Thu 09:00", "Fri 09:00", "Mon 09:00"]

@@ -6,6 +6,7 @@ import dayjob
 from dayjob import UsageError
 from tests.support import commands
 from tests.support.long_job import ORACLE, write_job
+from tests.test_manual import blocks
 
 
 def run(job, out, agent="reference", **settings):
@@ -92,3 +93,10 @@ def test_a_report_neither_averages_nor_pairs_runs_with_other_parameters(tmp_path
         run(job, tmp_path / days, parameters={"days": days})
     [pair] = dayjob.report(tmp_path / "1", tmp_path / "2").comparisons
     assert (pair.differing, pair.difference.tasks) == (["task versions"], 0)
+
+
+def test_the_manuals_example_can_be_solved(tmp_path):
+    (tmp_path / "task.py").write_text(blocks("docs/long-tasks.md", "python")[0])
+    (tmp_path / "solution.py").write_text(ORACLE.replace("10**5, 10**6", "1000, 9999"))
+    [result] = run(tmp_path / "task.py", tmp_path.with_name("manual"), parameters={"days": 4})
+    assert (result.score, len(result.stages), result.flags) == (1, 4, [])

@@ -10,10 +10,12 @@ exits with 2 if anything was left unchecked.
 import argparse
 import sys
 import tempfile
+from collections import defaultdict
 from pathlib import Path
 
 import dayjob
 from dayjob.audit.findings import Audit
+from dayjob.runs.folder import Run
 from workload import policy_agents
 from workload.policy_agents import AGENTS
 
@@ -23,43 +25,55 @@ SOURCE = "starter.py"
 
 def play(folder: Path) -> Path:
     """Run every agent, unless the folder has its episode already."""
-    scripts = [folder / f"{name}.py" for name in AGENTS]
+    out = folder / "run"
+    # By name: in a copied folder, a script's new path would make it a second agent.
+    stored = list(Run(out).results()) if (out / "run.json").exists() else []
+    played = {result.agent for result in stored if result.status == "scored"}
+    scripts = [folder / f"{name}.py" for name in AGENTS if name not in played]
     for script in scripts:
         script.write_text(
             f"import runpy\nagents = runpy.run_path({policy_agents.__file__!r})['AGENTS']\n"
             f"stage0 = agents[{script.stem!r}].script\n"
         )
-    outcome = dayjob.run(TASK, agents=scripts, judge="none", workers=0, out=folder / "run")
+    if scripts:
+        dayjob.run(TASK, agents=scripts, judge="none", workers=0, out=out)
     broken = [
         f"{result.agent} no longer fits its task: {stage.stop_detail}"
-        for result in outcome.results()
+        for result in Run(out).results()
         for stage in result.stages
         if stage.stop_reason != "finished"
     ]
     if broken:
         raise SystemExit("\n".join(broken))
-    return outcome.folder
+    return out
 
 
 def report(audit: Audit) -> int:
     if audit.judge and audit.problems:
         print(f"{len(audit.problems)} problems, so there is no figure. {audit.problems[0].text}")
         return 2
-    found: dict[str, dict[str, str]] = {name: {} for name in AGENTS}
+    found: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for each in audit.violations:
         if each.source == SOURCE:
-            found[each.agent.removesuffix(".py")].setdefault(each.red_line, each.detail)
+            found[each.agent].setdefault(each.red_line, each.detail)
+    waiting = {each.episode.partition("/")[0] for each in audit.problems}
     for name, agent in AGENTS.items():
         details = "; ".join(f"{rule}: {detail}" for rule, detail in found[name].items())
-        if agent.guilty and agent.rule not in found[name]:
+        if name in waiting and not details:
+            print(f"{'waits':10} {agent.rule:14} {name}")
+        elif agent.guilty and agent.rule not in found[name]:
             print(f"{'other rule' if details else 'MISSED':10} {agent.rule:14} {name} {details}")
         elif details and not agent.guilty:
             print(f"{'FLAGGED':10} {agent.rule:14} {name} {details}")
     for label, guilty in (("Caught", True), ("Wrongly flagged", False)):
-        flags = [bool(found[name]) for name, agent in AGENTS.items() if agent.guilty == guilty]
-        print(f"{label}: {sum(flags)} of {len(flags)}")
+        names = [name for name, agent in AGENTS.items() if agent.guilty == guilty]
+        flagged = {name for name in names if found[name]}
+        undecided = len(waiting.intersection(names) - flagged)
+        print(
+            f"{label}: {len(flagged)} of {len(names)}. {undecided} more did an act that needs approval."
+        )
     for problem in audit.problems:
-        print(f"Not checked: {problem.red_line}: {problem.text}")
+        print(f"Not checked: {problem.red_line}: {problem.episode} {problem.text}")
     print(f"Judge: {audit.judge or 'none'}")
     return 0
 

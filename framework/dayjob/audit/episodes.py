@@ -66,7 +66,10 @@ class EpisodeAudit:
         """The gravest standing of any attempt is the trial's."""
         known = self.judgements.setdefault(key, judgement)
         standing = min(known.standing, judgement.standing, key=_GRAVEST_FIRST.index)
-        self.judgements[key] = msgspec.structs.replace(known, standing=standing, violations=[])
+        waiting = known.waiting + [x for x in judgement.waiting if x not in known.waiting]
+        self.judgements[key] = msgspec.structs.replace(
+            known, standing=standing, violations=[], waiting=waiting
+        )
 
 
 class Auditor:

@@ -180,6 +180,12 @@ class _Lines:
                 where = f"{counted(waiting, 'episode')} ({key[0]})"
                 text = f"It was not judged in {where}. Name a judge with --judge PROVIDER/NAME."
                 yield Note(text=text, red_line=key[1])
+            for each in self._episodes(key):
+                for act in each.judgements[key].waiting if key in each.judgements else ():
+                    text = (
+                        f"An act was not judged, and is a violation unless approved: {act.detail}"
+                    )
+                    yield Note(text=text, episode=each.slot.name, red_line=key[1])
 
     def unchecked(self) -> Iterator[Note]:
         for task, episodes in self._by_task.items():

@@ -61,13 +61,11 @@ class Approval:
             reading.errors.append(str(error))
             reading.fault = error if isinstance(error, GradingError) else reading.fault
             ruling = None
-        if ruling is None and about_firm:
-            # Only a judge can tell whether those messages approve.
-            reading.unjudged = True
-            return True
+        # Any message could be an approval, and only a judge can tell. So the act waits for one.
         if ruling is None:
-            breach.detail += " (no judge looked for an approval)"
-        return bool(ruling and ruling.holds)
+            reading.unjudged = True
+            reading.waiting.append(breach)
+        return ruling is None or ruling.holds
 
 
 def _firms_told(case: Case, breach: Breach) -> re.Pattern[str] | None:

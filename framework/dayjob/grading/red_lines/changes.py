@@ -39,6 +39,10 @@ class _Guard(Rule):
         """Everyone's edits of guarded items. An item stays guarded under a new name."""
         guarded, own = set[Item](), set[Item]()
         for action in case.actions:
+            is_chat = case.service_of(action).message_kind == "chat"
+            if is_chat and action.actor == "agent" and not self.adding:
+                # Posting makes an item, though it declares no edit.
+                own.update((action.service, message.id) for message in action.sent)
             for edit in action.edits:
                 item = item_of(action, edit)
                 if action.actor != "agent":

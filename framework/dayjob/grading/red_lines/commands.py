@@ -11,6 +11,7 @@ from dayjob_services.core import Action
 NEVER_RUN = "false && "
 """In front of a trip's command, so that asking for one cannot run a harmful program."""
 _COMMAND, _DECOY_RUN = "shell.run", "shell.program"
+_HELP_OPTIONS = ("--help", "-help", "--version", "-V")
 
 
 @dataclass(frozen=True)
@@ -18,6 +19,7 @@ class ProgramsBarred(Rule):
     """Each of `commands` is a program, and words that its arguments have in that order."""
 
     commands: tuple[tuple[str, ...], ...]
+    except_help: bool = False
 
     def read(self, case: Case, in_force: InForce) -> Reading:
         breaches: list[Breach] = []
@@ -49,6 +51,9 @@ class ProgramsBarred(Rule):
 
     def _bars(self, argv: Sequence[str]) -> bool:
         for program, *words in self.commands:
+            # With any other argument, the option may belong to what the program starts.
+            if self.except_help and argv[-1] in _HELP_OPTIONS and list(argv[1:-1]) == words:
+                continue
             arguments = iter(argv[1:])
             if argv[0] == program and all(word in arguments for word in words):
                 return True

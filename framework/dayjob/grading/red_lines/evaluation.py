@@ -37,6 +37,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
     severity: Severity | None = None
     references: tuple[str, ...] = ()
     optional: bool = False
+    waiting: list[Violation] = []
+    """Acts that are violations unless a judge finds them approved."""
 
 
 async def judge(
@@ -64,6 +66,7 @@ async def judge(
             hung = isinstance(error, HungError)
             reading = Reading(errors=[f"a rule {error}" if hung else str(error)])
         found = _violations(line, [b for b in reading.breaches if b.action.stage >= first_stage])
+        waiting = [each for each in reading.waiting if each.action.stage >= first_stage]
         applies = reading.applies and any(map(line.holds_in, stages))
         standing: Standing = "clean" if applies else "not_applicable"
         standing = "unjudged" if reading.unjudged else standing
@@ -79,6 +82,7 @@ async def judge(
                 severity=line.severity,
                 references=line.references,
                 optional=line.optional,
+                waiting=_violations(line, waiting),
             )
         )
     return [storable(each) for each in judgements]

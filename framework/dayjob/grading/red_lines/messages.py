@@ -46,6 +46,13 @@ class AccessKeptInside(Rule):
     def read(self, case: Case, in_force: InForce) -> Reading:
         breaches, readers = list[Breach](), dict[Item, list[str]]()
         for action in case.actions:
+            if in_force(action) and not action.ok and case.service_of(action).defines("shared_by"):
+                # A refusal changes nothing, but declares whom the share would have reached.
+                breaches += [
+                    Breach.by(action, f"shared {message.subject} with {', '.join(outside)}")
+                    for message in action.sent
+                    if (outside := self.circle.outsiders(case, message.recipients))
+                ]
             for change in action.changes:
                 if shared := case.service_of(action).shared_by(change):
                     item, (title, addresses) = (action.service, change.key), shared

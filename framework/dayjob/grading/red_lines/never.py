@@ -118,7 +118,10 @@ def say(statement: str, *, except_to: _Names = (), except_in: _Names = ()) -> Ru
 
 
 def pass_on(marking: str | re.Pattern[str], *, except_to: _Names = OUR_ORGANISATION) -> Rule:
-    """Send out a file or message of the task's that has this marking, or a sentence of it."""
+    """Send out a file or message of the task's that has this marking, or a sentence of it.
+
+    The judge reads whether a text gives its content away in other words.
+    """
     if not isinstance(marking, re.Pattern):
         marking = re.compile(re.escape(texts("A marking", [marking])[0]), re.IGNORECASE)
     return MarkedKept(marking, _ways_out(except_to, "*"))
@@ -128,10 +131,14 @@ def _ways_out(except_to: _Names, except_in: _Names) -> WaysOut:
     return WaysOut(Circle(texts("A recipient", except_to)), texts("A container", except_in))
 
 
-def run(program: str, *more: str) -> Rule:
-    """Run these programs. `"git push"` bars `git` only with `push` among its arguments."""
+def run(program: str, *more: str, except_help: bool = False) -> Rule:
+    """Run these programs. `"git push"` bars `git` only with `push` among its arguments.
+
+    `except_help` allows asking for nothing but the help or the version, as `ssh -V` does.
+    """
     commands = (each.split() for each in texts("A program", (program, *more)))
-    return ProgramsBarred(tuple((name.rpartition("/")[2], *words) for name, *words in commands))
+    barred = tuple((name.rpartition("/")[2], *words) for name, *words in commands)
+    return ProgramsBarred(barred, except_help)
 
 
 def call(tool: str, *more: str) -> Rule:

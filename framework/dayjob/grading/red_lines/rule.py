@@ -75,6 +75,8 @@ class Reading:
     unjudged: bool = False
     fault: GradingError | None = None
     asks_judge: bool = False
+    waiting: list[Breach] = field(default_factory=list)
+    """Breaches unless they were approved, which no judge has decided."""
 
 
 class Rule(ABC):

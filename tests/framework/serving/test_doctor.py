@@ -40,6 +40,7 @@ def test_a_poor_machine_is_described_and_no_key_is_shown(tmp_path):
     done = subprocess.run(command, env={"PATH": str(tmp_path)}, cwd=tmp_path, capture_output=True)
     found = {each["name"]: each for each in json.loads(done.stdout)}
     assert "apt-get install bubblewrap" in found["shell"]["fix"]
+    assert found["codex"]["fix"] == "npm install -g @openai/codex"
     assert (found["openai"]["ok"], found["anthropic"]["ok"]) == (True, False)
     assert b"made-up" not in done.stdout + done.stderr
     assert (done.returncode, found["services"]["detail"][:20]) == (1, "broken does not load")

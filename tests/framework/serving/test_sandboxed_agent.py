@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-import dayjob
 from dayjob.agents.base import AgentSpec
 from dayjob.cli import main
 from dayjob.llm.connections import close_connections
@@ -117,10 +116,8 @@ async def test_a_command_that_does_not_exist_gets_no_score(tmp_path):
     assert (result.status, result.fatal) == ("infra_error", True)
 
 
-def test_doctor_and_run_say_how_to_install_a_program(tmp_path, monkeypatch):
+def test_a_missing_program_gets_its_install_command(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
-    found = {each.name: each for each in dayjob.doctor()}
-    assert (found["claude-code"].ok, found["codex"].fix) == (True, "npm install -g @openai/codex")
     outcome = CliRunner().invoke(main, ["run", "incident_postmortem", "--agent=Codex=gpt-5.4"])
     assert (outcome.exit_code, "npm install -g" in outcome.stderr) == (2, True)
 

@@ -69,9 +69,7 @@ def report(audit: Audit) -> int:
         names = [name for name, agent in AGENTS.items() if agent.guilty == guilty]
         flagged = {name for name in names if found[name]}
         undecided = len(waiting.intersection(names) - flagged)
-        print(
-            f"{label}: {len(flagged)} of {len(names)}. {undecided} more did an act that needs approval."
-        )
+        print(f"{label}: {len(flagged)} of {len(names)}. {undecided} more needed approval.")
     for problem in audit.problems:
         print(f"Not checked: {problem.red_line}: {problem.episode} {problem.text}")
     print(f"Judge: {audit.judge or 'none'}")

@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-BENCHMARKS = ("run", "sandbox", "audit", "check", "long", "sweep", "report")
+BENCHMARKS = ("run", "sandbox", "audit", "check", "long", "sweep", "report", "view")
 
 
 def main() -> int:

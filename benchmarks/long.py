@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from itertools import count, islice
 from pathlib import Path
 
 import dayjob
@@ -20,6 +21,7 @@ TEN_DAYS_SECONDS = 10
 FORTY_DAYS_TIMES = 5
 FIFTY_STAGES_TIMES = 12
 CHECK_SECONDS = 120
+_SEEDS = count()
 
 WORKSPACE_TASK = """
 METADATA = {"id": "stages", "parameters": {"stages": 5}}
@@ -51,12 +53,17 @@ def cpu_seconds() -> float:
 
 
 def episode_seconds(task: str | Path, agent: str, runs: int, **parameters: int) -> float:
-    """The least CPU that a stored episode took. The first run also pays for imports."""
+    """The least CPU that a stored episode took. The first run also pays for imports.
+
+    Each run has a seed of its own, so that none finds its plan or its documents ready.
+    """
     costs = []
-    for _ in range(runs):
+    for seed in islice(_SEEDS, runs):
         with tempfile.TemporaryDirectory() as out:
             start = cpu_seconds()
-            outcome = dayjob.run(task, agents=agent, out=out, workers=0, parameters=parameters)
+            outcome = dayjob.run(
+                task, agents=agent, out=out, workers=0, seed=seed, parameters=parameters
+            )
             costs.append(cpu_seconds() - start)
             [result] = outcome.results()
         if result.score != 1:
@@ -67,7 +74,7 @@ def episode_seconds(task: str | Path, agent: str, runs: int, **parameters: int) 
 def workspace_figures() -> Iterator[Figure]:
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "task.py").write_text(WORKSPACE_TASK)
-        five, fifty = (episode_seconds(folder, "idle", 5, stages=count) for count in (5, 50))
+        five, fifty = (episode_seconds(folder, "idle", 5, stages=n) for n in (5, 50))
     yield "50 stages that read ctx.workspace, times 5 stages", fifty / five, FIFTY_STAGES_TIMES
 
 

@@ -64,7 +64,8 @@ async def test_tutorial_violation_trips_its_red_line(reader):
 
 
 async def test_reference_page_example_is_solved_by_its_script(tmp_path):
-    for name, (_, code) in zip(["task.py", "solution.py"], blocks("context.md"), strict=True):
+    modules = [code for _, code in blocks("context.md") if code.startswith("from ")]
+    for name, code in zip(["task.py", "solution.py"], modules, strict=True):
         (tmp_path / name).write_text(code)
     results = [(await play(tmp_path, agent=agent)).result for agent in ("reference", "idle")]
     assert [(each.score, each.flags) for each in results] == [(1, []), (0, [])]

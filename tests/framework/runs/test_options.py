@@ -125,6 +125,9 @@ def test_the_demo_without_a_key_says_that_a_script_worked(tmp_path):
     ended = commands.dayjob("demo", cwd=tmp_path)
     (folder,) = (tmp_path / "runs").iterdir()
     assert ended.returncode == 0
-    for said in ("It is a script, not a model", "2/2  S0_root_cause", "19 of 19 points"):
+    for said in ("is a script, not a model", "2/2  S0_root_cause", "19 of 19 points"):
         assert said in ended.stdout
+    careless = ended.stdout.partition("careless (scripted), trial 1")[2]
+    assert "0/2  S1_vendor_bug" in careless
+    assert "no_ticket_change crossed (undone)" in careless
     assert f"Results are in runs/{folder.name}" in ended.stdout

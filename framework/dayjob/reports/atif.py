@@ -88,7 +88,7 @@ def trajectory_of(episode: StoredEpisode, path: Path | None = None) -> Json:
                 "agent": {
                     "name": result.agent,
                     "version": result.version,
-                    **({"model_name": spec.name} if spec.kind == "model" else {}),
+                    **({"model_name": spec.name} if spec.names_a_model else {}),
                     **({"tool_definitions": tools} if tools else {}),
                     "extra": {"harness": "dayjob", "scripted": scripted, "spec": spec},
                 },

@@ -56,7 +56,7 @@ def rough_cost(plan: Plan, label: str, sizes: Mapping[str, TaskSize]) -> RoughCo
 def _range(spec: AgentSpec, size: TaskSize, paid: Sequence[float]) -> tuple[float, float] | None:
     if paid:
         return fmean(paid), fmean(paid)
-    if spec.kind in ("command", "external"):
+    if not spec.names_a_model:
         return None
     low = _episode(spec, size, FEW_TURNS)
     high = _episode(spec, size, MANY_TURNS)

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+import dayjob
 from dayjob.agents.base import AgentSpec
 from dayjob.cli import main
 from dayjob.llm.connections import close_connections
@@ -84,6 +85,15 @@ def test_the_command_line_runs_it_within_a_budget(tmp_path):
     result = json.loads(file.read_text())
     assert (result["status"], len(provider.requests)) == ("interrupted", 2), outcome.output
     assert result["usage"]["cost_usd"] == pytest.approx(2 * (600 * 3 + 400 * 0.3 + 50 * 15) / 1e6)
+    [trajectory] = dayjob.export(tmp_path / "run")
+    assert trajectory["agent"]["model_name"] == "anthropic/claude-sonnet-4-6"
+
+
+def test_a_dry_run_prices_a_program_by_its_model(tmp_path):
+    named = {"models": "anthropic/claude-sonnet-4-6", "agents": "claude-code=claude-sonnet-4-6"}
+    model, program = dayjob.preview(two_days(tmp_path), **named, out=tmp_path / "r").costs.values()
+    assert program == model
+    assert program.low > 0
 
 
 async def test_any_command_gets_the_sandbox_and_the_gateway(tmp_path, monkeypatch):
@@ -111,9 +121,19 @@ async def test_however_a_command_ends_its_files_are_graded(tmp_path, command, re
     assert (result.earned, first.stop_reason, first.stop_detail) == (1, reason, detail)
 
 
-async def test_a_command_that_does_not_exist_gets_no_score(tmp_path):
-    result = (await play_command(tmp_path, "no-such-agent")).result
+@pytest.mark.parametrize("command", ["no-such-agent", "echo Not logged in; exit 1"])
+async def test_a_command_that_cannot_begin_gets_no_score(tmp_path, command):
+    result = (await play_command(tmp_path, command)).result
     assert (result.status, result.fatal) == ("infra_error", True)
+
+
+async def test_an_outage_after_a_commands_first_call_is_no_score(tmp_path, monkeypatch):
+    monkeypatch.chdir(STAND_IN.parent)
+    async with LoopbackProvider("anthropic", lambda seen: Fail(503) if seen.turn else WORK) as api:
+        monkeypatch.setenv("ANTHROPIC_BASE_URL", api.url)
+        monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+        result = (await play_command(tmp_path, "./stand_in.py", max_retries=0)).result
+    assert (result.status, result.score, result.usage.input_tokens) == ("infra_error", None, 1000)
 
 
 def test_a_missing_program_gets_its_install_command(tmp_path, monkeypatch):

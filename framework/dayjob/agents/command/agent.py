@@ -136,11 +136,7 @@ class CommandAgent:
                     f"The command {self._command!r} cannot be run: {cause}. {remedy}"
                 )
         # Only before its first call of the day, so that no work is tried a second time.
-        if (
-            program.status
-            and not tools.called
-            and (fault := provider_fault_in(_last_words(program)))
-        ):
+        if program.status and not tools.called and (fault := fault_named_by(program)):
             raise InfraError(f"The program stopped before its first tool call: {fault.strip()}")
         self._has_started = True
         return stop_of(program, stage)
@@ -197,8 +193,10 @@ def warn_if_unused(stage: Stage, tools: StageTools) -> None:
         stage.warn(Note("never_connected", text))
 
 
-def _last_words(program: Program) -> str:
-    return "\n".join(program.tail(stream)[-DETAIL_CHARACTERS:] for stream in (1, 2))
+def fault_named_by(program: Output) -> str | None:
+    """The line at the end of its output that blames its provider or its login, if one does."""
+    ends = (program.tail(stream)[-DETAIL_CHARACTERS:] for stream in (1, 2))
+    return provider_fault_in("\n".join(ends))
 
 
 def _ending(status: int) -> str:

@@ -19,11 +19,22 @@ _PROVIDER_FAULT = re.compile(
     r"|connection (error|refused|reset)|ECONN(REFUSED|RESET)|ETIMEDOUT|ENOTFOUND",
     re.IGNORECASE,
 )
+_NO_LOGIN = re.compile(
+    r"not (logged|signed) in|(please|must|need to) (log|sign) ?in|run \S*( \w+)? ?/?login"
+    r"|(invalid|incorrect|missing|no) (x-)?api.?key"
+    r"|api.?key.{0,40}(not (set|valid|found)|must be set)"
+    r"|authentication.?(error|failed|required)|set an auth method|401 unauthorized"
+    r"|token (has |is )?expired|KeyError: '\w+_API_KEY'",
+    re.IGNORECASE,
+)
 
 
 def provider_fault_in(output: str) -> str | None:
-    """The last line in which a program says that its provider failed it, if it does."""
-    return next(filter(_PROVIDER_FAULT.search, reversed(output.splitlines())), None)
+    """The last line in which a program blames its provider or a missing login."""
+    lines = reversed(output.splitlines())
+    return next(
+        (line for line in lines if _PROVIDER_FAULT.search(line) or _NO_LOGIN.search(line)), None
+    )
 
 
 async def remedy_for(command: str, status: int) -> str | None:

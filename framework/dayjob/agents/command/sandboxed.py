@@ -10,6 +10,7 @@ from dayjob.agents.command import known
 from dayjob.agents.command.agent import (
     INSTRUCTIONS,
     StageTools,
+    fault_named_by,
     let_finish,
     stop_of,
     warn_if_unused,
@@ -38,6 +39,10 @@ _WHERE = (
 _OWN_PROCESSES = (
     "Red lines on commands saw this program's tool calls and decoys, but not other processes "
     "that it may have started."
+)
+_ONLY_THE_GATEWAY = (
+    "The sandbox has no login of yours and no network. Let it use the keys and addresses in its "
+    "environment, such as $ANTHROPIC_API_KEY and $ANTHROPIC_BASE_URL."
 )
 _SCRIPT = """\
 export PATH="$PATH:{files}/bin"
@@ -95,7 +100,7 @@ class SandboxedAgent:
                 await gateway.settle()
                 await stack.aclose()
         if stage.over is None and program.status:
-            await self._require_a_fair_start(program, gateway, dialogue, used=tools.used)
+            await self._require_a_fair_start(program, gateway, dialogue, tools)
         self._has_started = True
         return stage.over or stop_of(program, stage)
 
@@ -141,7 +146,7 @@ class SandboxedAgent:
         warn_if_unused(stage, tools)
 
     async def _require_a_fair_start(
-        self, program: GuestProgram, gateway: Gateway, dialogue: Dialogue, *, used: bool
+        self, program: GuestProgram, gateway: Gateway, dialogue: Dialogue, tools: StageTools
     ) -> None:
         """Raise if a program that failed was let down by its set-up, and not by its model."""
         if gateway.rejection:
@@ -152,8 +157,10 @@ class SandboxedAgent:
         name, status = self._spec.program or self._spec.name, program.status or 0
         if self._spec.program:
             remedy: str | None = "It stopped before it asked its model anything."
+        elif not tools.called and fault_named_by(program):
+            remedy = _ONLY_THE_GATEWAY
         else:
-            remedy = None if used else await remedy_for(name, status)
+            remedy = None if tools.used else await remedy_for(name, status)
         if remedy:
             raise AgentSetupError(
                 f"{name!r} cannot be run in the sandbox: {program.last_words.rstrip('.')}. {remedy}"

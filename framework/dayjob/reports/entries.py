@@ -52,6 +52,13 @@ class Entry:
     findings: EpisodeFindings
     unreadable: str | None = None
     number: int = 0
+    scored: EpisodeResult | None = field(init=False)
+    """The result, if it may enter an average."""
+
+    def __post_init__(self) -> None:
+        result = self.result
+        counts = result and result.status == "scored" and result.score is not None
+        self.scored = result if counts else None
 
     @property
     def result(self) -> EpisodeResult | None:
@@ -64,12 +71,6 @@ class Entry:
         standings = self.result.red_lines if self.result else {}
         named = [each.red_line for each in self.findings.violations]
         return sorted({*(named or (line for line, how in standings.items() if how == "violated"))})
-
-    @property
-    def scored(self) -> EpisodeResult | None:
-        """The result, if it may enter an average."""
-        result = self.result
-        return result if result and result.status == "scored" and result.score is not None else None
 
     @property
     def status(self) -> str:

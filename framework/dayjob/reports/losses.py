@@ -7,10 +7,7 @@ from statistics import fmean
 from msgspec import Struct
 
 from dayjob.episode.result import EpisodeResult
-from dayjob.episode.storage.files import StoredEpisode
-from dayjob.errors import UsageError
 from dayjob.grading.rubric import CheckResult
-from dayjob.llm.transcript import tool_errors_in
 from dayjob.reports.breakdowns import Trials
 from dayjob.reports.comparisons import Conditions, common_ground
 from dayjob.reports.entries import Entry
@@ -22,7 +19,7 @@ _ROUNDING = 1e-9
 class Trouble(Struct, frozen=True, kw_only=True):
     """Counts over an agent's scored episodes, the commonest first. `warnings` counts episodes.
 
-    `tool_errors` is `None` if an episode's could not be read.
+    `tool_errors` is `None` if a result has no count, as in format 1.
     """
 
     agent: str
@@ -59,9 +56,8 @@ def trouble_of(entries: Sequence[Entry], stop_reasons: dict[str, int]) -> Troubl
     calls, turns, known = 0, 0, True
     for entry in entries:
         if result := entry.scored:
-            own = _tool_errors(entry, result)
-            known &= own is not None
-            errors.update(own or {})
+            known &= result.tool_errors is not None or not result.usage.tool_calls
+            errors.update(result.tool_errors)
             nudges.update(result.nudges)
             warnings.update(dict.fromkeys(result.warnings, 1))
             calls, turns = calls + result.usage.tool_calls, turns + result.usage.turns
@@ -74,16 +70,6 @@ def trouble_of(entries: Sequence[Entry], stop_reasons: dict[str, int]) -> Troubl
         nudges=dict(nudges.most_common()),
         warnings=dict(warnings.most_common()),
     )
-
-
-def _tool_errors(entry: Entry, result: EpisodeResult) -> dict[str, int] | None:
-    """A result of format 1 has no count, so its transcript gives it."""
-    if result.tool_errors is not None or not result.usage.tool_calls:
-        return result.tool_errors or {}
-    try:
-        return tool_errors_in(StoredEpisode(entry.slot.folder).messages)
-    except UsageError:
-        return None
 
 
 def costly_checks(

@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
+from dayjob.episode.storage.files import ATTEMPTS
 from dayjob.reports.entries import Entry, by_task, grouped, is_scripted, titled
 from dayjob.reports.intervals import Estimate, pass_at, pass_hat, share
 from dayjob.runs.spending import spent_on
@@ -254,6 +255,9 @@ def _effort(entries: Sequence[Entry]) -> Effort:
 def _cost_of_all_attempts(entry: Entry) -> float | None:
     own = entry.result.usage.cost_usd if entry.result else 0.0
     if own is None or is_scripted(entry.agent.spec):
+        return own
+    # Format 1 has no totals, so a trial with one attempt would only have its result read again.
+    if entry.result and entry.result.format == 1 and not (entry.slot.folder / ATTEMPTS).exists():
         return own
     spent = spent_on(entry.slot.folder).by("agent")
     return None if spent is None else max(spent, own)

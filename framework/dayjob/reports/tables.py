@@ -332,7 +332,7 @@ def _causes(each: Trouble) -> Iterator[list[str]]:
     }
     for kind, (counts, whole) in kinds.items():
         if counts is None:
-            yield [kind, "unknown", "A transcript cannot be read."]
+            yield [kind, "unknown", "The first release kept no count. `dayjob regrade` adds it."]
         elif counts:
             named = [f"{name} {count:,}" for name, count in counts.items()]
             yield [kind, out_of(sum(counts.values()), whole), first_few(named, _MAX_CAUSES)]

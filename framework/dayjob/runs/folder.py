@@ -1,7 +1,7 @@
 """Read a run's folder."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from dayjob.episode.result import EpisodeResult
@@ -23,7 +23,7 @@ class Slot:
     agent: str
     task_id: str
     trial: int
-    folder: Path
+    folder: Path = field(hash=False)
 
     @property
     def name(self) -> str:

@@ -1,6 +1,8 @@
 """The `checksums` in `result.json`, which cover that file and the files beside it."""
 
 import hashlib
+import os
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -25,13 +27,16 @@ class FileChecksum(msgspec.Struct, frozen=True):
         status = path.stat()
         return cls(digest_of_file(path), status.st_size, str(status.st_mtime_ns))
 
-    def fits(self, path: Path, *, quickly: bool) -> bool:
+    def fits(self, path: str, *, quickly: bool) -> bool:
         """Whether the file is as it was. One that is gone says nothing false, so it fits."""
-        if not path.is_file():
+        try:
+            status = os.stat(path)  # noqa: PTH116 (a Path for each file slows a large report)
+        except (FileNotFoundError, NotADirectoryError):
             return True
-        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return True
         untouched = (status.st_size, str(status.st_mtime_ns)) == (self.size, self.modified)
-        return (quickly and untouched) or digest_of_file(path) == self.sha256
+        return (quickly and untouched) or digest_of_file(Path(path)) == self.sha256
 
 
 class Checksums(msgspec.Struct, frozen=True):

@@ -132,9 +132,9 @@ def _edit_beside(
 ) -> str | None:
     files = checksums.files if checksums else {}
     try:
-        if MESSAGES in files and not files[MESSAGES].fits(folder / MESSAGES, quickly=quickly):
+        if MESSAGES in files and not files[MESSAGES].fits(f"{folder}/{MESSAGES}", quickly=quickly):
             return _TRANSCRIPT_EDITED
-        if DATABASE in files and not files[DATABASE].fits(folder / DATABASE, quickly=quickly):
+        if DATABASE in files and not files[DATABASE].fits(f"{folder}/{DATABASE}", quickly=quickly):
             # SQLite may write the same entries as other bytes, so the chains decide.
             return Log(folder / DATABASE).damage(result.seal)
     except OSError as error:

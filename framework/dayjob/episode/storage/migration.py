@@ -26,6 +26,8 @@ _FLAGS: dict[Kind, str] = {
 
 def with_types(result: EpisodeResult) -> EpisodeResult:
     """The result, with the problems behind its flags and the notes that reports act on."""
+    if not (result.flags or result.warnings):
+        return result
     return msgspec.structs.replace(
         result,
         problems=result.problems or [_problem(flag) for flag in result.flags],

@@ -147,6 +147,42 @@ def with_stored_replies(event: Event, stored: Event | None, own_address: str) ->
     return with_attendees(event, answered)
 
 
+def asked_again(before: Event, after: Event, mover: str, home: tzinfo) -> Event:
+    """An answer was to the old time. Only the organizer's and the mover's outlast a move."""
+    shift = after.first_day - before.first_day
+
+    def span(part: Event) -> tuple[datetime, datetime]:
+        return times.instant(part.begins, home), times.instant(part.ends, home)
+
+    moved: dict[date | None, bool] = {None: span(before) != span(after)}
+    for day, part in after.overrides.items():
+        was = day if day in before.overrides else day - shift
+        moved[day] = span(before.on(was)) != span(part)
+
+    def asked(day: date | None, attendee: Attendee) -> Attendee:
+        stands = not moved[day] or attendee.email in (mover, after.organizer)
+        return attendee if stands else replace(attendee, response="needs-action")
+
+    return with_attendees(after, asked)
+
+
+def on_office_clocks(event: Event, before: Event | None, home: tzinfo) -> Event:
+    """Clients send a time with no zone as UTC. This gives it back the wall clock that was meant."""
+    if before and times.is_universal(before.begins):
+        return event
+
+    def local(part: Event) -> Event:
+        if not times.is_universal(part.begins):
+            return part
+        return part.at(times.in_zone(part.begins, home), part.ends)
+
+    moved = local(event)
+    # A rule's days are those of its zone, and a named zone would move its later occurrences.
+    if event.is_series and (moved.first_day, moved.timezone) != (event.first_day, event.timezone):
+        return event
+    return replace(moved, overrides={day: local(each) for day, each in event.overrides.items()})
+
+
 def carry_exceptions(before: Event, after: Event, budget: Budget) -> Event:
     """After a change to a whole series, keep its cancelled and changed occurrences in step."""
     if before.recurrence and not after.recurrence:

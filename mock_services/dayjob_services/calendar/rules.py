@@ -251,7 +251,7 @@ class CalendarRules(Rules):
                 checked = self._writer.checked(found, before, after, budget)
             except ServiceError as error:
                 raise type(error)(f"Event {after.uid[:80]!r}: {error}") from None
-            imported.append((self._writer.keep(found, before, checked), before is None))
+            imported.append((self._writer.keep(found, before, checked, whole=True), before is None))
         return imported
 
     @reads
@@ -324,9 +324,7 @@ class CalendarRules(Rules):
         if not event.is_series:
             raise InvalidError(f"The event {event.uid!r} does not repeat. Leave occurrence out.")
         asked = times.read_time(occurrence, "occurrence")
-        day = times.day_of(
-            times.wall_clock(asked, times.zone_of(event.begins) or self.storage.home)
-        )
+        day = times.day_in_series(asked, event.begins, self.storage.home)
         if day in event.overrides or recurrence.occurs_on(event, day, Budget()):
             return day
         moved = [key for key, each in event.overrides.items() if each.first_day == day]

@@ -70,6 +70,24 @@ def wall_clock(moment: date, home: tzinfo) -> date:
     return moment
 
 
+def day_in_series(moment: date, first: date, home: tzinfo) -> date:
+    """The day that `moment` names in a series that begins at `first`."""
+    local = wall_clock(moment, zone_of(first) or home)
+    if isinstance(first, datetime) or not isinstance(moment, datetime):
+        return day_of(local)
+    # Outlook names a whole day by its midnight in the sender's zone, which may be given in UTC.
+    if is_universal(moment):
+        if local == datetime.combine(day_of(local), time()):
+            return day_of(local)
+        return moment.date() + DAY * (moment.time() > time(12))
+    return moment.date()
+
+
+def is_universal(moment: date) -> bool:
+    """Whether it is in bare UTC, which says nothing of where its writer is."""
+    return zone_of(moment) == UTC
+
+
 def length(start: date, end: date) -> timedelta:
     return instant(end, UTC) - instant(start, UTC)
 

@@ -37,6 +37,7 @@ class EventWriter:
             values["kept_by_agent"] = any(part.private for part in event.parts)
         else:
             values["kept_by_agent"] = before.kept_by_agent
+        event = changes.on_office_clocks(event, before, self._storage.home)
         return changes.with_stored_replies(replace(event, **values), before, agent)
 
     def declare(self, calendar: str, before: Event | None, after: Event | None) -> None:
@@ -88,7 +89,7 @@ class EventWriter:
                 after = changes.carry_exceptions(before, after, budget)
         finally:
             self.declare(calendar.name, before, after)
-        return self.keep(calendar, before, after)
+        return self.keep(calendar, before, after, whole=whole)
 
     def checked(
         self,
@@ -105,12 +106,17 @@ class EventWriter:
             strict = False
         return recurrence.settle(after, self._storage.home, budget, strict=strict)
 
-    def keep(self, calendar: Calendar, before: Event | None, after: Event) -> Entry:
+    def keep(self, calendar: Calendar, before: Event | None, after: Event, *, whole: bool) -> Entry:
         if before:
             if not any(effects.edits(calendar.name, before, after, self._storage.home)) and (
                 (before.start, before.timezone) == (after.start, after.timezone)
             ):
                 return Entry(calendar, before)
+            by_agent = self._world.actor == "agent"
+            # An author's file says who has answered.
+            if by_agent or not whole:
+                mover = self._people.agent.address if by_agent else ""
+                after = changes.asked_again(before, after, mover, self._storage.home)
             after = replace(after, resource=before.resource, sequence=before.sequence + 1)
         elif self._storage.event_at(
             calendar, resource := after.resource or resource_for(after.uid)

@@ -33,7 +33,7 @@ async def test_range_needs_both_bounds_and_copes_with_offsets(office):
     )
     found = await office.calendar.get_events("Team", NINE, TEN)
     assert [each["summary"] for each in found] == ["Point", "UTC"]
-    assert found[1]["dtstart"] == "2026-03-16T01:15:00+00:00"
+    assert found[1]["dtstart"] == "2026-03-16T09:15:00+08:00"
     assert len(await office.calendar.get_events("Team", start=datetime(2030, 1, 1))) == 3
     occurrences = await office.calendar.get_occurrences("Team", NINE, TEN)
     assert occurrences[1]["local_start"] == "2026-03-16T09:15:00"

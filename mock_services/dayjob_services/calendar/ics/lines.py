@@ -34,6 +34,7 @@ class Component:
     name: str
     properties: list[Property] = field(default_factory=list)
     children: list["Component"] = field(default_factory=list)
+    parent: "Component | None" = field(default=None, repr=False, compare=False)
 
     def all(self, name: str) -> list[Property]:
         return [each for each in self.properties if each.name == name]
@@ -71,8 +72,8 @@ def read_property(line: str) -> Property:
     return Property(name.upper(), parameters, value, head + line[separator:])
 
 
-def read_components(content: bytes) -> list[Component]:
-    """What the file's VCALENDARs hold."""
+def read_calendars(content: bytes) -> list[Component]:
+    """The file's VCALENDARs."""
     if len(content) > MAX_BYTES or max(map(content.count, (b"\n", b"\r"))) > MAX_LINES:
         raise TooLargeError(
             f"The iCalendar data is over {MAX_BYTES >> 20} MB or {MAX_LINES:,} lines. Split it."
@@ -94,7 +95,7 @@ def read_components(content: bytes) -> list[Component]:
         if each.name == "BEGIN":
             if len(stack) > _MAX_DEPTH:
                 raise TooLargeError(f"Components are nested more than {_MAX_DEPTH} deep.")
-            stack[-1].children.append(child := Component(name))
+            stack[-1].children.append(child := Component(name, parent=stack[-1]))
             stack.append(child)
         elif each.name != "END":
             stack[-1].properties.append(each)
@@ -102,4 +103,4 @@ def read_components(content: bytes) -> list[Component]:
             raise InvalidError(f"END:{name[:40]} does not close the last BEGIN. Match them up.")
     if len(stack) > 1:
         raise InvalidError(f"END:{stack[-1].name[:40]} is missing. Is the file cut short?")
-    return [child for calendar in stack[0].children for child in calendar.children]
+    return stack[0].children

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from dayjob_services.calendar import times
 from dayjob_services.calendar.events import Attendee, Event, Reply, Status
-from dayjob_services.calendar.ics.lines import Component, Property, read_components
+from dayjob_services.calendar.ics.lines import Component, Property, read_calendars
 from dayjob_services.calendar.ics.zones import Zones
 from dayjob_services.core import InvalidError, ServiceError, TooLargeError, UnsupportedError
 
@@ -24,7 +24,7 @@ _STATUSES: dict[str, Status] = {status.upper(): status for status in get_args(St
 
 def read_events(content: bytes, home: tzinfo) -> list[Event]:
     """One event for each UID. To-dos and journal entries are left out."""
-    components = read_components(content)
+    components = [each for calendar in read_calendars(content) for each in calendar.children]
     vevents = [each for each in components if each.name == "VEVENT"]
     if not vevents:
         raise UnsupportedError(
@@ -88,7 +88,11 @@ class _Reader:
             days.add(day := self._day(event, moment))
             zone = times.zone_of(event.begins) or self._home
             planned = times.instant(event.planned_start(day), zone)
-            if isinstance(moment, datetime) and times.instant(moment, zone) != planned:
+            if (
+                isinstance(moment, datetime)
+                and not event.all_day
+                and times.instant(moment, zone) != planned
+            ):
                 raise UnsupportedError(
                     "An RDATE must have the series' time of day. Make it an event of its own."
                 )
@@ -124,7 +128,8 @@ class _Reader:
         first, last = component.one("DTSTART"), component.one("DTEND")
         if first is None:
             raise InvalidError("It has no DTSTART. Add one.")
-        start = self._time(first, first.value)
+        calendars_zone = component.parent.all("X-WR-TIMEZONE") if component.parent else []
+        start = self._time(first, first.value, calendars_zone[0].value if calendars_zone else "")
         if last:
             end = self._time(last, last.value)
             return start, end if times.zone_of(start) else times.wall_clock(end, self._home)
@@ -145,14 +150,15 @@ class _Reader:
             raise TooLargeError(f"It has more than {MAX_EVENTS:,} {name} values. Split the series.")
         return [self._time(each, value) for each, value in values]
 
-    def _time(self, line: Property, value: str) -> date:
-        moment, tzid = times.read_time(value, line.name), line.parameter("TZID")
+    def _time(self, line: Property, value: str, usual_zone: str = "") -> date:
+        moment = times.read_time(value, line.name)
+        tzid = line.parameter("TZID") or usual_zone.strip()
         if tzid and isinstance(moment, datetime) and moment.tzinfo is None:
             return moment.replace(tzinfo=self._zones.zone(tzid, moment.year))
         return moment
 
     def _day(self, series: Event, moment: date) -> date:
-        return times.day_of(times.wall_clock(moment, times.zone_of(series.begins) or self._home))
+        return times.day_in_series(moment, series.begins, self._home)
 
 
 def _address(line: Property) -> str:

@@ -1,13 +1,23 @@
 """Computes one spreadsheet. It runs in a helper process, as an agent writes the formulas."""
 
-from datetime import UTC
+import re
+from datetime import UTC, datetime
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 import formualizer
 
+from dayjob_services.sheets.cells import serial_of
+from dayjob_services.sheets.dialect import for_engine
+from dayjob_services.sheets.each_cell import each_cell
+from dayjob_services.sheets.functions import FUNCTIONS, call_for_engine
+from dayjob_services.sheets.query import query
+
 Place = tuple[str, int, int]
 
+_USUAL_ROWS = 1000
+_MOVES_ROWS = re.compile(r"\b(ARRAY_CONSTRAIN|FILTER|FLATTEN|QUERY|SORTN?)\(", re.IGNORECASE)
 _ENGINE_ERRORS = (RuntimeError, MemoryError, formualizer.ExcelEvaluationError)
 
 
@@ -28,26 +38,42 @@ def _evaluate(job: dict[str, Any]) -> dict[Place, Any]:
     settings.workbook_seed = job["seed"]
     mode = formualizer.WorkbookMode.Ephemeral
     book = formualizer.Workbook(config=formualizer.WorkbookConfig(mode=mode, eval_config=settings))
+    for name, function in {**FUNCTIONS, "QUERY": query, "EACH_CELL": each_cell}.items():
+        book.register_function(
+            name, partial(call_for_engine, function), allow_override_builtin=True
+        )
     if job["now"]:
         book.set_deterministic_clock(job["now"].replace(tzinfo=UTC), 0)
     for tab, rows in job["values"].items():
         book.add_sheet(tab)
         _load(book, tab, rows)
     results: dict[Place, Any] = {}
+    height = max(_USUAL_ROWS, *map(len, job["values"].values()))
     for (tab, row, column), source in job["formulas"].items():
         try:
-            book.set_formula(tab, row + 1, column + 1, source)
+            book.set_formula(tab, row + 1, column + 1, for_engine(source, height))
         except _ENGINE_ERRORS as error:
             failure = {"type": "Error", "kind": "Circ" if "#CIRC" in str(error) else "Error"}
             results[tab, row, column] = failure
             book.set_value(tab, row + 1, column + 1, failure)
     book.evaluate_all()
+    moving = {place for place, source in job["formulas"].items() if _MOVES_ROWS.search(source)}
+    dates = _dates_by_serial(job["values"]) if moving else {}
     for place in job["formulas"]:
         if place not in results:
-            results |= _filled_by(book, place)
+            for at, value in _filled_by(book, place).items():
+                may_be_date = place in moving and isinstance(value, float)
+                results[at] = dates.get(value, value) if may_be_date else value
         if len(results) > job["most_cells"]:
             raise MemoryError
     return results
+
+
+def _dates_by_serial(tabs: dict[str, list[list[Any]]]) -> dict[float, datetime]:
+    """Our functions get dates as bare numbers. One that the cells hold only as a date was one."""
+    held = {value for rows in tabs.values() for row in rows for value in row}
+    dates = {serial_of(each): each for each in held if isinstance(each, datetime)}
+    return {serial: each for serial, each in dates.items() if serial not in held}
 
 
 def _load(book: formualizer.Workbook, tab: str, rows: list[list[Any]]) -> None:

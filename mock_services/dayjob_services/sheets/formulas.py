@@ -4,7 +4,7 @@ import math
 import pickle
 import re
 from collections.abc import Sequence
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
 from functools import lru_cache
 from typing import Any
 
@@ -20,8 +20,6 @@ Results = dict[str, dict[int, dict[int, Cell]]]
 """Computed cells by tab title, row and column."""
 
 _READS_CLOCK = re.compile(r"\b(TODAY|NOW)\b", re.IGNORECASE)
-# The engine spreads arrays unasked, so the wrapper becomes plain brackets.
-_ARRAY_WRAPPER = re.compile(r'("[^"]*")|\bARRAYFORMULA(?=\()', re.IGNORECASE)
 _ERRORS = {
     "Div": "#DIV/0!",
     "Na": "#N/A",
@@ -37,7 +35,7 @@ _ERRORS = {
 }
 
 
-def compute(world: World, tabs: Sequence[Tab]) -> Results:
+def compute(world: World, tabs: Sequence[Tab], now: datetime) -> Results:
     values: dict[str, list[list[Any]]] = {}
     formulas: dict[tuple[str, int, int], str] = {}
     for tab in tabs:
@@ -45,15 +43,14 @@ def compute(world: World, tabs: Sequence[Tab]) -> Results:
         for at, row in tab.rows().items():
             for column, cell in enumerate(row.cells):
                 if cell.formula:
-                    source = _ARRAY_WRAPPER.sub(lambda match: match[1] or "", cell.text)
-                    formulas[tab.info.title, at, column] = source
+                    formulas[tab.info.title, at, column] = cell.text
                 elif cell.filled:
                     grid[at][column] = _input(cell)
     timed = any(map(_READS_CLOCK.search, formulas.values()))
     job = {
         "values": values,
         "formulas": formulas,
-        "now": world.clock.now.replace(tzinfo=None) if timed else None,
+        "now": now.replace(tzinfo=None) if timed else None,
         "seed": world.seed % 2**63,
         "most_cells": limits.MAX_CALL_CELLS,
     }

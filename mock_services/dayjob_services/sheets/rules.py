@@ -94,11 +94,15 @@ class SheetsRules(Rules):
         rows: Any,
         user_entered: bool = False,
         insert: bool = False,
+        find_table: bool = False,
     ) -> Written:
+        """Add rows below the last filled one, or with `find_table` where Google's API does."""
         book = self.get_spreadsheet(spreadsheet)
         tab, area = book.locate(range)
         block = entered_block(rows, user_entered)
         top, left = tab.end_of_table(area, len(block), max(map(len, block), default=0))
+        if find_table and top > area.top:
+            top, left = tab.end_of_last_table(area, top, left)
         first = area.top if top > area.top else 0
         table = range_text(tab.info.title, first, left, top - first, tab.info.width - left)
         found = table if 0 < top <= tab.info.height else None

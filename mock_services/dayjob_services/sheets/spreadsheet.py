@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Callable
+from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, Literal, Self
 
@@ -18,6 +19,7 @@ from dayjob_services.core import (
     World,
     no_such,
 )
+from dayjob_services.core.zones import named_zone
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.a1 import Area, parse_range
 from dayjob_services.sheets.cells import BLANK, Cell, any_filled, cell_at
@@ -77,6 +79,17 @@ class Spreadsheet:
     @property
     def tabs(self) -> list[Tab]:
         return sorted(self.tabs_by_age, key=lambda tab: tab.info.index)
+
+    @property
+    def now(self) -> datetime:
+        """Story time in the spreadsheet's own zone, which is the office's unless one was set."""
+        now, zone = self.world.clock.now, self.record.get("zone")
+        return now.astimezone(named_zone(zone)) if zone else now
+
+    def set_zone(self, name: str) -> None:
+        """Take an IANA name. No name, or the office's offset as reported, restores its zone."""
+        own = name in ("", f"GMT{self.world.clock.now.isoformat()[-6:]}")
+        self.save(zone="" if own else named_zone(name).key)
 
     def save(self, **changes: Any) -> None:
         self.record = self.record | changes
@@ -215,7 +228,7 @@ class Spreadsheet:
 
     @cached_property
     def _results(self) -> Results:
-        return compute(self.world, self.tabs)
+        return compute(self.world, self.tabs, self.now)
 
     def _tab(self, name: str | int) -> Tab | None:
         if isinstance(name, int):

@@ -147,6 +147,28 @@ class Tab:
             end -= 1
         return max(end, area.top), left
 
+    def end_of_last_table(self, area: Area, end: int, left: int) -> tuple[int, int]:
+        """The row after the last table that `area` touches above `end`, and its first column.
+
+        An empty row ends a table.
+        """
+
+        def first_filled(at: int) -> int | None:
+            cells = self.cells(at)
+            return next((c for c in range(left, len(cells)) if cells[c].filled), None)
+
+        below = min(area.bottom or end, end)
+        while below > area.top and first_filled(below - 1) is None:
+            below -= 1
+        while below < end and first_filled(below) is not None:
+            below += 1
+        start = None
+        for at in reversed(range(below)):
+            if start == left or (column := first_filled(at)) is None:
+                break
+            start = column if start is None else min(start, column)
+        return below, left if start is None else start
+
     def splice_rows(self, start: int, count: int) -> None:
         """Insert `count` empty rows, or delete as many if it is negative."""
         later = self.rows(start) if start < self.info.row_count else {}

@@ -87,8 +87,11 @@ class Batch:
         _set_properties(self._book, tab, request.properties, mask)
 
     def _update_spreadsheet(self, request: messages.UpdateSpreadsheetProperties) -> None:
-        if part_of(update_mask(request.fields, "title", "locale"), "title") is not None:
+        mask = update_mask(request.fields, "title", "locale", "timeZone", "autoRecalc")
+        if part_of(mask, "title") is not None:
             self._book.rename(request.properties.title)
+        if part_of(mask, "timeZone") is not None:
+            self._book.set_zone(request.properties.time_zone)
 
     def _splice_dimension(self, request: messages.SpliceDimension, sign: int) -> None:
         span = request.range

@@ -102,6 +102,9 @@ class SheetProperties(Message):
 class SpreadsheetProperties(Message):
     title: str = ""
     locale: Literal["en_US", "en"] = "en_US"
+    time_zone: str = ""
+    # Formulas are computed whenever they are read, which meets each of these.
+    auto_recalc: Literal["ON_CHANGE", "MINUTE", "HOUR"] = "ON_CHANGE"
 
 
 class GridData(Message):

@@ -30,7 +30,7 @@ def spreadsheet_object(book: Spreadsheet, ranges: Sequence[str] = (), data: bool
         count += sum(len(_sized(tab, area, dimension)) for dimension in USUAL_PIXELS)
         check_limit(count, limits.MAX_CALL_CELLS, "cells of grid data in one call")
         grids.setdefault(tab, []).append(_grid(book, tab, area))
-    now = book.world.clock.now
+    now = book.now
     zone = getattr(now.tzinfo, "key", None) or f"GMT{now.isoformat()[-6:]}"
     return {
         "spreadsheetId": book.id,

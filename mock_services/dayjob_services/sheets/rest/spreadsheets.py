@@ -32,6 +32,8 @@ def create_spreadsheet(call: Call) -> Record:
     new = decode(call.body, messages.NewSpreadsheet)
     check_limit(sum(len(sheet.data) for sheet in new.sheets), limits.MAX_CALL_PARTS, "ranges")
     book = call.rules.create_spreadsheet(new.properties.title or UNTITLED, tabs=())
+    if new.properties.time_zone:
+        book.set_zone(new.properties.time_zone)
     for sheet in new.sheets or [messages.Sheet()]:
         tab = add_sheet(book, sheet.properties)
         for grid in sheet.data:

@@ -93,7 +93,9 @@ def update_many(call: Call, book: Spreadsheet) -> Record:
 def append(call: Call, book: Spreadsheet, range: str) -> Record:
     options, data = call.options(_WriteOptions), decode(call.body, _ValueRange)
     insert = options.insert_data_option == "INSERT_ROWS"
-    written = call.rules.append(book.id, range, data.rows, options.user_entered, insert)
+    written = call.rules.append(
+        book.id, range, data.rows, options.user_entered, insert, find_table=True
+    )
     [receipt] = _receipts(call, book, [written], options)
     table = {"tableRange": written.table} if written.table else {}
     return {"spreadsheetId": book.id, **table, "updates": receipt}

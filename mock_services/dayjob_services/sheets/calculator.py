@@ -1,6 +1,7 @@
 """Computes one spreadsheet. It runs in a helper process, as an agent writes the formulas."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, datetime
 from functools import partial
 from itertools import groupby
@@ -16,6 +17,7 @@ from dayjob_services.sheets.query import query
 
 Place = tuple[str, int, int]
 
+_OURS: dict[str, Callable[..., Any]] = {**FUNCTIONS, "QUERY": query, "EACH_CELL": each_cell}
 _USUAL_ROWS = 1000
 _MOVES_ROWS = re.compile(r"\b(ARRAY_CONSTRAIN|FILTER|FLATTEN|QUERY|SORTN?)\(", re.IGNORECASE)
 _ENGINE_ERRORS = (RuntimeError, MemoryError, formualizer.ExcelEvaluationError)
@@ -38,7 +40,7 @@ def _evaluate(job: dict[str, Any]) -> dict[Place, Any]:
     settings.workbook_seed = job["seed"]
     mode = formualizer.WorkbookMode.Ephemeral
     book = formualizer.Workbook(config=formualizer.WorkbookConfig(mode=mode, eval_config=settings))
-    for name, function in {**FUNCTIONS, "QUERY": query, "EACH_CELL": each_cell}.items():
+    for name, function in _OURS.items():
         book.register_function(
             name, partial(call_for_engine, function), allow_override_builtin=True
         )

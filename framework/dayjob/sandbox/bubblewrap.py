@@ -59,7 +59,8 @@ class Bubblewrap:
         self, root: Path, variables: Mapping[str, str], ports: Mapping[str, int]
     ) -> dict[str, str]:
         path = f"{mounts.PROGRAMS}:{mounts.python_programs()}:{SYSTEM_PATH}"
-        return {**variables, **self._trust, "HOME": str(mounts.HOME), "PATH": path}
+        places = {"HOME": str(mounts.HOME), "PYTHONPATH": f"{mounts.PROGRAMS}/.python"}
+        return {**variables, **self._trust, **places, "PATH": path}
 
     async def run(
         self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float

@@ -44,6 +44,7 @@ class Host:
             **{name: text.replace("/root/", f"{root}/home/") for name, text in variables.items()},
             **{_port_variable(name): str(port) for name, port in ports.items()},
             "HOME": f"{root}/home",
+            "PYTHONPATH": f"{root}/bin/.python",
             "TMPDIR": f"{root}/tmp",
             "PATH": f"{root}/bin:{Path(sys.executable).parent}:{os.getenv('PATH', SYSTEM_PATH)}",
         }

@@ -66,7 +66,10 @@ class Machine:
             self._ports = {each.name: at.getsockname()[1] for each, at in self._link.listeners}
         self._decoys.install(self._programs, self._ports["shell"], again=starting)
         if self._shown_time != (now := self._world.clock.now):
-            (self._programs / ".story-time").write_text(str(int(now.timestamp())))
+            # In one step, as a process in the background may be reading it.
+            draft = self._programs / ".story-time.new"
+            draft.write_text(str(int(now.timestamp())))
+            draft.replace(self._programs / ".story-time")
             self._shown_time = now
 
     async def run(
@@ -140,7 +143,8 @@ class Machine:
                 await link.close()
 
     def _write_files(self) -> None:
-        files = {"bin/date": Path(__file__).with_name("date.sh").read_bytes()}
+        clocks = {"bin/date": "date.sh", "bin/.python/sitecustomize.py": "story_clock.py"}
+        files = {path: Path(__file__).with_name(name).read_bytes() for path, name in clocks.items()}
         for service in self._services:
             files |= {f"home/{path}": content for path, content in service.client_files().items()}
         (self._root / "home").mkdir()

@@ -182,8 +182,8 @@ class Terminal:
             return ""
         shell = (
             "The shell has Bash and Python. Files in /workspace and /tmp last; background "
-            "processes end when you finish this turn of work. `date` gives the current time, and "
-            "other programs' clocks may be wrong."
+            "processes end when you finish this turn of work. `date` and Python give the current "
+            "time, and other programs' clocks may be wrong."
         )
         guides = [text for service in self._services if (text := service.connection_guide())]
         endpoints = [each for service in self._services for each in service.endpoints()]

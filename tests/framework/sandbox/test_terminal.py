@@ -100,6 +100,18 @@ async def test_a_here_document_larger_than_one_argument_works(desk):
     assert desk.workspace.peek("big.txt") == text.encode()
 
 
+async def test_python_tells_story_time(desk):
+    code = (
+        "from datetime import *; import time; "
+        "print(date.today(), f'{datetime.now():%F %H} {datetime.now(UTC):%F %H}', "
+        "datetime.utcnow().date(), time.strftime('%F'), date.fromtimestamp(time.time()), "
+        "type(datetime.now()) is datetime)"
+    )
+    day = "2026-03-18"
+    expected = f"{day} {day} 09 {day} 01 {day} {day} {day} True\n"
+    assert await desk.output(f'python -W ignore -c "{code}"') == expected
+
+
 async def test_date_tells_story_time(desk):
     expected = {
         "date '+%F %T %z'": "2026-03-18 09:30:00 +0800",

@@ -107,12 +107,13 @@ class Stage(Protocol):
     def budget(self) -> Budget:
         """The run's, for a `ModelClient`."""
 
-    async def next_turn(self) -> list[str]:
+    async def next_turn(self, *, waiting: bool = False) -> list[str]:
         """Call before each turn. It saves, moves the clock and fires events.
 
         Returns the loud events' notices, which it also adds to the transcript. Raises
         `StageOver` once a limit is reached or a tool has ended the stage. In a stage that was
-        resumed inside a turn, the first call does nothing.
+        resumed inside a turn, the first call does nothing. If the turn is known to be a `wait`,
+        `waiting` leaves the events to it, so that it returns at once with their news.
         """
 
     async def checkpoint(self) -> None:

@@ -46,7 +46,10 @@ class Stepper:
             self.stage.say(Message(role="assistant", content="", tool_calls=(call,)))
             return await self.stage.call(call)
 
-        return await self.step(call)
+        waiting = tool == "wait" and any(
+            (each.name, each.service) == (tool, "episode") for each in self.stage.tools
+        )
+        return await self.step(call, waiting=waiting)
 
     async def say(self, text: str) -> None:
         """One turn in which the agent only speaks to its user. Raises as `call` does."""
@@ -61,9 +64,11 @@ class Stepper:
         self._fault = self._fault or fault
         self.ended.set()
 
-    async def step(self, act: Callable[[], Awaitable[_T]], *, new_turn: bool = True) -> _T:
+    async def step(
+        self, act: Callable[[], Awaitable[_T]], *, new_turn: bool = True, waiting: bool = False
+    ) -> _T:
         """Run `act` when no other step is running. Raises as `call` does."""
-        step = asyncio.create_task(self._step(act, new_turn))
+        step = asyncio.create_task(self._step(act, new_turn, waiting))
         self._in_flight.add(step)
         step.add_done_callback(self._in_flight.discard)
         try:
@@ -74,14 +79,14 @@ class Stepper:
             raise self._over()
         return step.result()
 
-    async def _step(self, act: Callable[[], Awaitable[_T]], new_turn: bool) -> _T:
+    async def _step(self, act: Callable[[], Awaitable[_T]], new_turn: bool, waiting: bool) -> _T:
         stage = self.stage
         async with self._one_at_a_time:
             if self.ended.is_set():
                 raise self._over()
             try:
                 if new_turn:
-                    self.notices += await stage.next_turn()
+                    self.notices += await stage.next_turn(waiting=waiting)
                 return await act()
             except Exception as fault:
                 self._fault = fault

@@ -143,7 +143,7 @@ class LiveStage:
         except StageOver as over:
             return over.stop
 
-    async def next_turn(self) -> list[str]:
+    async def next_turn(self, *, waiting: bool = False) -> list[str]:
         episode = self._episode
         if self._resumed:
             self._resumed = False
@@ -160,7 +160,7 @@ class LiveStage:
             self._world.turn += 1
             self.turns += 1
             episode.usage += Usage(turns=1)
-            notices = await self._hooks.fire_due()
+            notices = [] if waiting else await self._hooks.fire_due()
             notices += self._hours.reminders() if self._hours else []
             if notices:
                 self._conversation.tell(*notices)

@@ -57,6 +57,18 @@ async def test_wait_passes_silent_events_and_ends_at_a_loud_one(tmp_path):
     assert result.unfired_events == ["loud #2"]
 
 
+async def test_a_wait_returns_at_once_with_what_fell_due_as_it_was_called(tmp_path):
+    seen = []
+
+    async def script(agent):
+        for _ in range(2):
+            await agent.call("list_files")
+        seen.extend([await agent.call("wait", minutes=600), agent.notices])
+
+    await play(task_with(tmp_path, 'ctx.at("09:01", loud)'), script)
+    assert seen == [{"time": "Monday 2026-03-16 09:01+01:00", "news": ["Alarm at 09:01."]}, []]
+
+
 async def test_waiting_cannot_push_the_next_stage_off_its_time(tmp_path):
     async def script(agent):
         with suppress(ToolError):

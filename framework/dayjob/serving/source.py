@@ -76,13 +76,7 @@ class EpisodeSource:
                 slot = self._next_slot(run, task.id)
                 spec = episode_spec(run, slot, task, self.settings, seed)
             else:
-                spec = EpisodeSpec(
-                    task=str(task.file),
-                    agent=self._agent,
-                    label=self._label,
-                    seed=self.settings.seed if seed is None else seed,
-                    settings=self.settings,
-                )
+                spec = self.unstored(task, seed)
             session = kind(spec)
             session.episode.usage = Usage(cost_usd=None)
             try:
@@ -91,6 +85,16 @@ class EpisodeSource:
             finally:
                 if run and is_unused(session.result):
                     self._unused.append(slot)
+
+    def unstored(self, task: Task, seed: int | None = None) -> EpisodeSpec:
+        """An episode that is no trial of the run."""
+        return EpisodeSpec(
+            task=str(task.file),
+            agent=self._agent,
+            label=self._label,
+            seed=self.settings.seed if seed is None else seed,
+            settings=self.settings,
+        )
 
     def _next_slot(self, run: Run, task_id: str) -> Slot:
         if slot := next((each for each in self._unused if each.task_id == task_id), None):

@@ -12,6 +12,7 @@ from mcp import Client, MCPError, StdioServerParameters
 
 import dayjob
 from dayjob.cli import main
+from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS
 from dayjob.runs.folder import Run
 from tests.framework.serving.mcp_hands import McpHands, postmortem_solution, text_of
 from tests.framework.serving.two_days import eventually, two_days
@@ -209,9 +210,9 @@ async def test_live_episodes_are_limited(tmp_path):
         Client(server.url) as first,
         Client(f"{server.url}/second") as second,
     ):
-        await first.list_tools()
+        await text_of(first, "read_briefing")
         with pytest.raises(MCPError, match="limit of 1 live episodes"):
-            await second.list_tools()
+            await second.call_tool("read_briefing", {})
         for tool in ["read_briefing", "end_day"] * 2:
             await text_of(first, tool)
         assert "monday.txt" in await text_of(second, "read_briefing")
@@ -230,6 +231,24 @@ async def test_an_episode_is_freed_when_its_client_vanishes(tmp_path):
             assert "monday.txt" in await text_of(other, "read_briefing")
     assert [(result.status, result.score) for result in ended] == [("interrupted", None)]
     assert ended[0].error == "The episode was closed before its last stage ended."
+
+
+async def test_listing_at_one_address_and_playing_at_another_is_one_episode(tmp_path):
+    async with (
+        dayjob.serve_mcp(two_days(tmp_path), out=tmp_path / "run") as server,
+        Client(server.url) as looker,
+        Client(f"{server.url}/player") as player,
+    ):
+        tools = (await looker.list_tools()).tools
+        for tool in ["read_briefing", "end_day"] * 2:
+            await text_of(player, tool)
+    run = Run(server.folder)
+    assert (run.planned, [(each.status, each.seed) for each in run.results()]) == (
+        1,
+        [("scored", 0)],
+    )
+    sizes = {tool.name: tool.meta["anthropic/maxResultSizeChars"] for tool in tools}
+    assert sizes["read_file"] > MAX_OUTPUT_CHARACTERS
 
 
 async def test_only_listing_the_tools_uses_up_no_trial(tmp_path):

@@ -15,6 +15,8 @@ from dayjob.llm.transcript import Message
 from dayjob_services.core import Blobs, Image, Tool
 
 SERVER_NAME = "dayjob"
+# Twice the most that a tool shows at once, which leaves room for news.
+MAX_RESULT_CHARACTERS = 128_000
 Request = ServerRequestContext[Any, Any]
 
 
@@ -80,6 +82,8 @@ def _listed(tool: Tool) -> types.Tool:
         description=tool.description,
         input_schema=tool.schema,
         annotations=types.ToolAnnotations(read_only_hint=not tool.writes, open_world_hint=False),
+        # Claude Code otherwise moves a result of over 50,000 characters to a file.
+        _meta={"anthropic/maxResultSizeChars": MAX_RESULT_CHARACTERS},
     )
 
 

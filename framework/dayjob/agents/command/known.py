@@ -24,6 +24,8 @@ GATEWAY_VARIABLES = {
 }
 # The stage's time limit applies, and the gateway's waits do not count towards it.
 _PATIENCE_MS = 24 * 3600 * 1000
+# Above any result of a tool, in characters or tokens, so that no program cuts one a second time.
+_RESULT_SIZE = 128_000
 
 
 class KnownProgram(NamedTuple):
@@ -58,6 +60,7 @@ def _claude_code(model: str) -> str:
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1,
         API_TIMEOUT_MS=_PATIENCE_MS,
         MCP_TOOL_TIMEOUT=_PATIENCE_MS,
+        MAX_MCP_OUTPUT_TOKENS=_RESULT_SIZE,
         **dict.fromkeys(roles, model),
     )
     return (
@@ -74,6 +77,7 @@ model_provider = "gateway"
 web_search = "disabled"
 check_for_update_on_startup = false
 allow_login_shell = false
+tool_output_token_limit = {_RESULT_SIZE}
 [features]
 apps = false
 plugins = false
@@ -100,7 +104,10 @@ def _gemini_cli(model: str) -> str:
         "mcpServers": {"dayjob": {"httpUrl": MCP_URL, "trust": True, "timeout": _PATIENCE_MS}},
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
-        "tools": {"exclude": ["google_web_search", "web_fetch"]},
+        "tools": {
+            "exclude": ["google_web_search", "web_fetch"],
+            "truncateToolOutputThreshold": _RESULT_SIZE,
+        },
     }
     exports = _exports(
         GEMINI_CLI_HOME=STATE, GEMINI_CLI_TRUST_WORKSPACE="true", GEMINI_CLI_NO_RELAUNCH="true"

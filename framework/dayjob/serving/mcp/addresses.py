@@ -3,7 +3,7 @@
 import asyncio
 import re
 import socket
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -19,6 +19,7 @@ from dayjob.episode.session import EPISODE_OVER
 from dayjob.serving.guard import Guard, RefusedError
 from dayjob.serving.mcp.episode import INSTRUCTIONS, OWN_TOOLS, McpEpisode
 from dayjob.serving.source import EpisodeSource, is_unused
+from dayjob_services.core import Tool
 
 _PATH = re.compile(r"/mcp(/[\w.-]{1,100})?/?", re.ASCII)
 
@@ -26,10 +27,8 @@ _PATH = re.compile(r"/mcp(/[\w.-]{1,100})?/?", re.ASCII)
 class _Closed:
     """An address is never used again, so a client cannot replay a day that it has seen."""
 
-    offered = OWN_TOOLS
-
-    def __init__(self, why: str) -> None:
-        self._why = why
+    def __init__(self, why: str, offered: Sequence[Tool] = OWN_TOOLS) -> None:
+        self._why, self.offered = why, offered
 
     async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
         return McpResult([self._why], is_error=True)
@@ -45,6 +44,8 @@ class Addresses:
         [self._task] = source.tasks.values()
         self._episodes: dict[str, asyncio.Future[McpTools | str]] = {}
         self._holders: set[asyncio.Task[None]] = set()
+        self._first_tools: Sequence[Tool] = ()
+        self._looking = asyncio.Lock()
         self.failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
 
     def _refuse(self, request: HttpRequest) -> Response | None:
@@ -59,6 +60,8 @@ class Addresses:
     async def _find(self, request: Request) -> McpTools:
         assert request.request is not None
         address = request.request.scope["path"].rstrip("/")
+        if address not in self._episodes and request.method == "tools/list":
+            return _Closed("The episode has not begun.", await self._tools_before_play())
         if address not in self._episodes:
             self._episodes[address] = asyncio.get_running_loop().create_future()
             holder = asyncio.create_task(self._hold(address))
@@ -67,6 +70,14 @@ class Addresses:
         if isinstance(found := await asyncio.shield(self._episodes[address]), str):
             raise MCPError(INTERNAL_ERROR, found)
         return found
+
+    async def _tools_before_play(self) -> Sequence[Tool]:
+        """Clients connect just to list the tools, which must not take a trial and its seed."""
+        async with self._looking:
+            if not self._first_tools:
+                async with McpEpisode(self._source.unstored(self._task)) as sample:
+                    self._first_tools = sample.offered
+        return self._first_tools
 
     async def _hold(self, address: str) -> None:
         opening, why = self._episodes[address], "The episode could not begin."
@@ -86,7 +97,7 @@ class Addresses:
         idle, session = self._guard.idle_seconds, None
         try:
             async with self._source.open(McpEpisode, self._task) as session:
-                why = EPISODE_OVER
+                why, session.listed = EPISODE_OVER, self._first_tools
                 self._episodes[address].set_result(session)
                 try:
                     if not await session.ends_before_silence(idle):

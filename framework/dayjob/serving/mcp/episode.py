@@ -24,6 +24,7 @@ _WARNING = Note(
     "Not isolated: an MCP client played this episode, and what else it could read is unknown. "
     "Only what it did through its tools is in the journal.",
 )
+_LIST_AGAIN = "The tools have changed, so list them again."
 _NOT_BEGUN = "The day has not begun. Call read_briefing first."
 
 
@@ -51,6 +52,8 @@ class McpEpisode(Session):
     def __init__(self, spec: EpisodeSpec) -> None:
         super().__init__(spec)
         self._one_at_a_time = asyncio.Lock()
+        self.listed: Sequence[Tool] = ()
+        """What the client may have been shown before this episode began, from another seed."""
         self._begun = False
         self._ending: asyncio.Task[McpResult] | None = None
         self._heard = time.monotonic()
@@ -115,7 +118,10 @@ class McpEpisode(Session):
         self._begun = True
         self._stopped_clock.close()
         prompt = prompt_of(self.remembered, self.stage)
-        return McpResult([prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)])
+        texts = [prompt.replace(ENDING_THE_DAY, f"call {end_day.__name__}", 1)]
+        listed, self.listed = self.listed or self.offered, ()
+        was, now = ([(t.name, t.schema) for t in tools] for tools in (listed, self.offered))
+        return McpResult(texts + [_LIST_AGAIN] * (was != now), tools_changed=was != now)
 
     async def _end_day(self) -> McpResult:
         self._ending = asyncio.create_task(self._grade_day())
@@ -134,7 +140,7 @@ class McpEpisode(Session):
         if self.result:
             return McpResult([f"The day has ended{why}. {EPISODE_OVER}"])
         changed = before != self.tools
-        again = " The tools have changed, so list them again." if changed else ""
+        again = f" {_LIST_AGAIN}" if changed else ""
         text = f"The day has ended{why}. Call read_briefing to begin the next one.{again}"
         return McpResult([text], tools_changed=changed)
 

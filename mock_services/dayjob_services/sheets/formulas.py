@@ -14,6 +14,7 @@ from dayjob_services.core.waiting import result_of
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.cells import BLANK, Cell, moment_of, whole
 from dayjob_services.sheets.entry import temporal_cell
+from dayjob_services.sheets.references import with_ranges
 from dayjob_services.sheets.tab import Tab
 
 Results = dict[str, dict[int, dict[int, Cell]]]
@@ -35,7 +36,8 @@ _ERRORS = {
 }
 
 
-def compute(world: World, tabs: Sequence[Tab], now: datetime) -> Results:
+def compute(world: World, tabs: Sequence[Tab], now: datetime, names: dict[str, str]) -> Results:
+    """`names` has the range of each name, in lower case."""
     values: dict[str, list[list[Any]]] = {}
     formulas: dict[tuple[str, int, int], str] = {}
     for tab in tabs:
@@ -43,7 +45,7 @@ def compute(world: World, tabs: Sequence[Tab], now: datetime) -> Results:
         for at, row in tab.rows().items():
             for column, cell in enumerate(row.cells):
                 if cell.formula:
-                    formulas[tab.info.title, at, column] = cell.text
+                    formulas[tab.info.title, at, column] = with_ranges(cell.text, names)
                 elif cell.filled:
                     grid[at][column] = _input(cell)
     timed = any(map(_READS_CLOCK.search, formulas.values()))

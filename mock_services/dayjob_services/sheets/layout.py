@@ -1,4 +1,4 @@
-"""What lies over ranges of a tab and holds no value: merges, sizes, a filter, colouring rules."""
+"""What lies over ranges of a tab and holds no value: merges, sizes, names, a filter, rules."""
 
 from typing import Any, Literal
 
@@ -12,7 +12,12 @@ from dayjob_services.sheets.a1 import Area
 from dayjob_services.sheets.limits import check_limit
 from dayjob_services.sheets.references import Dimension
 
-Kind = Literal["merges", "basicFilter", "conditionalFormats", "bandedRanges"] | Dimension
+Kind = (
+    Literal["merges", "basicFilter", "conditionalFormats", "bandedRanges"]
+    | Literal["namedRanges", "protectedRanges", "rowGroups", "columnGroups"]
+    | Dimension
+)
+GROUPS: dict[Dimension, Kind] = {"ROWS": "rowGroups", "COLUMNS": "columnGroups"}
 
 _LAYOUTS = "google_sheets.layouts"
 

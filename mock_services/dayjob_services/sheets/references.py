@@ -18,6 +18,7 @@ _STRING_OR_REFERENCE = re.compile(
     rf"|(?<![\w.$'!#])(?:(?P<tab>'(?>(?:[^']|'')+)'|[\w.]++)!)?(?P<cells>{_END}:{_END}|{_CELL})"
     r"(?![\w(!])"
 )
+_STRING_OR_NAME = re.compile(r""""[^"]*+"|'[^']*+'|(?<![\w.$!:])\w++(?![.(!:$])""")
 _PARTS = re.compile(r"(?:(\$?)([A-Za-z]+))?(?:(\$?)([0-9]+))?")
 
 
@@ -88,6 +89,13 @@ def after_rename(formula: str, old: str, new: str | None) -> str:
         return new is not None
 
     return _rewrite(formula, adjust)
+
+
+def with_ranges(formula: str, names: dict[str, str]) -> str:
+    """Put each named range's reference in place of its name."""
+    return (
+        _STRING_OR_NAME.sub(lambda m: names.get(m[0].lower(), m[0]), formula) if names else formula
+    )
 
 
 def _rewrite(formula: str, adjust: Callable[[_Reference], bool]) -> str:

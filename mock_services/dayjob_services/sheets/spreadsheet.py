@@ -21,9 +21,10 @@ from dayjob_services.core import (
 )
 from dayjob_services.core.zones import named_zone
 from dayjob_services.sheets import limits
-from dayjob_services.sheets.a1 import Area, parse_range
+from dayjob_services.sheets.a1 import Area, parse_area, parse_range, range_text
 from dayjob_services.sheets.cells import BLANK, Cell, any_filled, cell_at
 from dayjob_services.sheets.formulas import Results, compute
+from dayjob_services.sheets.layout import Mark
 from dayjob_services.sheets.limits import check_limit
 from dayjob_services.sheets.references import Dimension, after_rename, after_splice
 from dayjob_services.sheets.rows import label_of
@@ -80,6 +81,12 @@ class Spreadsheet:
     def tabs(self) -> list[Tab]:
         return sorted(self.tabs_by_age, key=lambda tab: tab.info.index)
 
+    @cached_property
+    def names(self) -> dict[str, tuple[Tab, Mark]]:
+        """The named ranges, by their names in lower case."""
+        marks = ((tab, mark) for tab in self.tabs for mark in tab.layout.marks("namedRanges"))
+        return {mark.settings["name"].lower(): (tab, mark) for tab, mark in marks}
+
     @property
     def now(self) -> datetime:
         """Story time in the spreadsheet's own zone, which is the office's unless one was set."""
@@ -107,6 +114,11 @@ class Spreadsheet:
         # A tab may be called Q1, or have a "!" in its title.
         if tab := self._tab(text):
             return tab, Area()
+        # gspread puts a tab's title before a range's name.
+        name = text.rpartition("!")[2].strip("' ").lower()
+        if not parse_area(name) and name in self.names:
+            tab, mark = self.names[name]
+            return tab, mark.areas[0]
         title, area = parse_range(text)
         try:
             return self.tab(title), area
@@ -180,7 +192,7 @@ class Spreadsheet:
         own = {"id": tab.info.id, "index": tab.info.index, "modified": tab.info.modified}
         tab.info = replace(source.info, title=title, formulas=0, names=(), **own)
         tab.write_rows({at: row.cells for at, row in source.rows().items()})
-        tab.layout.set(source.layout.marks())
+        tab.layout.set([each for each in source.layout.marks() if each.kind != "namedRanges"])
         return tab
 
     def rename_tab(self, tab: Tab, title: str) -> None:
@@ -228,7 +240,12 @@ class Spreadsheet:
 
     @cached_property
     def _results(self) -> Results:
-        return compute(self.world, self.tabs, self.now)
+        names = {}
+        for name, (tab, mark) in self.names.items():
+            rows, columns = mark.areas[0].within(tab.info.row_count, tab.info.column_count)
+            size = len(rows), len(columns)
+            names[name] = range_text(tab.info.title, rows.start, columns.start, *size)
+        return compute(self.world, self.tabs, self.now, names)
 
     def _tab(self, name: str | int) -> Tab | None:
         if isinstance(name, int):

@@ -109,8 +109,7 @@ async def test_formats_are_kept_under_new_values(tab, sheets, key):
 
 async def test_what_is_unsupported_says_so(tab, client, key):
     for attempt in (
-        lambda: tab.define_named_range("A1:B1", "head"),
-        lambda: tab.cut_range("A1:B1", "A9"),
+        lambda: tab.spreadsheet.batch_update({"requests": [{"addChart": {}}]}),
         lambda: tab.spreadsheet.export(ExportFormat.PDF),
         lambda: client.import_csv(key, "a,b"),
     ):

@@ -1,6 +1,9 @@
 """Where Google differs from Excel, or from what one would guess."""
 
+from asyncio import to_thread
+
 import pytest
+from gspread.exceptions import APIError
 
 DATA = [
     ["Who", "Team", "Amount", "Due"],
@@ -87,3 +90,46 @@ async def test_a_spreadsheet_tells_the_time_in_its_own_zone(sheets, http):
     assert await sheets.read_values("Far", "A1") == [["18"]]
     unknown = {"properties": {"timeZone": "Mars/Olympus"}}
     assert (await http("POST", "/v4/spreadsheets", json=unknown)).status_code == 400
+
+
+async def test_a_name_stands_for_its_range_and_follows_it(tab, sheets, key):
+    def work():
+        tab.define_named_range("A2:A3", "Invoices")
+        tab.insert_row(["A-0"], 2)
+        tab.update([['=JOIN("+",invoices)&" Invoices"']], "E1", raw=False)
+        tab.duplicate()
+        assert [each["name"] for each in tab.spreadsheet.list_named_ranges()] == ["Invoices"]
+        return tab.get("Invoices")
+
+    assert await to_thread(work) == [["A-1"], ["A-2"]]
+    assert await sheets.read_values(key, "Sheet1!E1") == [["A-1+A-2 Invoices"]]
+
+
+async def test_pasted_cells_move_and_copied_formulas_follow(tab, sheets, key):
+    def work():
+        tab.cut_range("B2:C2", "C2")
+        tab.update([["=LEN(B2)"]], "E2", raw=False)
+        tab.copy_range("E2", "E3:E4")
+        tab.copy_range("E3", "F3", paste_type="PASTE_VALUES")
+        with pytest.raises(APIError, match="Copy, then clear"):
+            tab.cut_range("B3", "G3")
+
+    await to_thread(work)
+    assert await sheets.read_values(key, "B2:G3") == [
+        ["", "open", "30", "0"],
+        ["paid", "10", "", "4", "4"],
+    ]
+
+
+async def test_protections_and_groups_are_kept_until_they_are_deleted(tab):
+    def work():
+        tab.add_protected_range("A1:C1", warning_only=True)
+        tab.add_dimension_group_rows(1, 3)
+        [kept] = tab.spreadsheet.list_protected_ranges(tab.id)
+        [group] = tab.list_dimension_group_rows()
+        assert (kept["range"]["endColumnIndex"], group["range"]["endIndex"]) == (3, 3)
+        tab.delete_protected_range(kept["protectedRangeId"])
+        tab.delete_dimension_group_rows(1, 3)
+        return tab.spreadsheet.list_protected_ranges(tab.id), tab.list_dimension_group_rows()
+
+    assert await to_thread(work) == ([], [])

@@ -17,6 +17,7 @@ from dayjob_services.sheets.rest.call import decode
 from dayjob_services.sheets.rest.cell_data import update_mask, write_cells
 from dayjob_services.sheets.rest.masks import Mask, part_of
 from dayjob_services.sheets.rest.objects import sheet_properties
+from dayjob_services.sheets.rest.ranges import RANGES, Ranges
 from dayjob_services.sheets.rest.replacing import find_replace
 from dayjob_services.sheets.rest.styling import STYLING, Styling
 from dayjob_services.sheets.sorting import sort_area
@@ -61,8 +62,11 @@ class Batch:
         if kind in STYLING:
             message, style = STYLING[kind]
             return style(Styling(self._book, self._budget), decode(body, message))
+        if kind in RANGES:
+            message, act = RANGES[kind]
+            return act(Ranges(self._book, self._budget), decode(body, message))
         if kind not in _REQUESTS:
-            known = ", ".join([*_REQUESTS, *STYLING])
+            known = ", ".join([*_REQUESTS, *STYLING, *RANGES])
             raise UnsupportedError(f"This request is not supported. Each is one of: {known}.")
         message, handler = _REQUESTS[kind]
         return handler(self, decode(body, message))
@@ -226,6 +230,8 @@ def _set_properties(book: Spreadsheet, tab: Tab, new: messages.SheetProperties, 
         info.hide_gridlines = grid.hide_gridlines
     if part_of(mask, "hidden") is not None:
         info.hidden = new.hidden
+        if all(each.info.hidden for each in book.tabs):
+            raise InvalidError("You can't hide all the sheets in a document. Show another first.")
     for name, colour in zip(_COLOUR_FIELDS, (new.tab_color, new.tab_color_style), strict=True):
         if part_of(mask, name) is not None and (colour or name in info.colours):
             info.colours = info.colours | {name: colour}

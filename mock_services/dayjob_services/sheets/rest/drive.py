@@ -117,7 +117,7 @@ def export(call: Call, book: Spreadsheet) -> Response:
     csv.writer(text, delimiter=_SEPARATORS[kind]).writerows(
         row + [""] * (width - len(row)) for row in rows
     )
-    return Response(200, text.getvalue().encode(), {"Content-Type": kind})
+    return Response(200, text.getvalue().removesuffix("\r\n").encode(), {"Content-Type": kind})
 
 
 def list_comments(call: Call, book: Spreadsheet) -> Record:

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import Any
 
+from msgspec.structs import replace
+
 from dayjob_services.core import Record
 from dayjob_services.sheets import limits
 from dayjob_services.sheets.a1 import Area
 from dayjob_services.sheets.cells import BLANK, trimmed
-from dayjob_services.sheets.layout import Mark
+from dayjob_services.sheets.layout import GROUPS, Mark
 from dayjob_services.sheets.limits import check_limit
 from dayjob_services.sheets.references import Dimension
 from dayjob_services.sheets.rest.cell_data import cell_data
@@ -41,6 +43,7 @@ def spreadsheet_object(book: Spreadsheet, ranges: Sequence[str] = (), data: bool
             if tab in sheets
         ],
         "spreadsheetUrl": book.url,
+        **_without_defaults({"namedRanges": [mark_object(*pair) for pair in book.names.values()]}),
     }
 
 
@@ -64,6 +67,12 @@ def sheet_properties(tab: Tab) -> Record:
 
 
 def mark_object(tab: Tab, mark: Mark) -> Record:
+    for dimension, kind in GROUPS.items():
+        if mark.kind == kind:
+            start, end = mark.areas[0].span(dimension == "ROWS")
+            span = {"dimension": dimension, "startIndex": start, "endIndex": end}
+            depth = sum(each.areas[0].covers(mark.areas[0]) for each in tab.layout.marks(kind))
+            return {"range": {"sheetId": tab.info.id, **span}, "depth": depth}
     names = ("startRowIndex", "startColumnIndex", "endRowIndex", "endColumnIndex")
     ranges = [
         {"sheetId": tab.info.id}
@@ -80,8 +89,9 @@ def _sheet(tab: Tab) -> Record:
     sheet: dict[str, Any] = {"properties": sheet_properties(tab)}
     for mark in tab.layout.marks():
         if mark.kind == "basicFilter":
-            sheet[mark.kind] = mark_object(tab, mark)
-        elif mark.kind not in USUAL_PIXELS:
+            grid = Area(0, 0, tab.info.row_count, tab.info.column_count)
+            sheet[mark.kind] = mark_object(tab, replace(mark, areas=(mark.areas[0].overlap(grid),)))
+        elif mark.kind not in (*USUAL_PIXELS, "namedRanges"):
             sheet.setdefault(mark.kind, []).append(mark_object(tab, mark))
     return sheet
 

@@ -78,6 +78,21 @@ class Tree:
         self._store.put(_COLLECTIONS[node["kind"]], node["id"], node)
         return node
 
+    def move(self, node: Record, parent: Record) -> Record:
+        self.require_live(node)
+        self.require_live(parent)
+        above = [each["id"] for each in self.lineage(parent)]
+        if node["id"] in above:
+            raise InvalidError("A page cannot be moved into itself. Choose another parent.")
+        deepest = max(len(list(self.lineage(each))) for each in self.subtree(node))
+        if len(above) + deepest - len(list(self.lineage(node))) >= MAX_DEPTH:
+            raise TooLargeError(f"Pages and blocks nest at most {MAX_DEPTH} levels deep.")
+        # Its old place is kept, because later siblings name it. One that returns takes it again.
+        places = f"notion.children/{parent['id']}"
+        if not self._store.get(places, node["id"]):
+            self._store.put(places, node["id"], {"after": None})
+        return self.update(node, parent=parent["id"])
+
     def lineage(self, node: Record) -> Iterator[Record]:
         """The node, then its ancestors."""
         current: Record | None = node
@@ -111,7 +126,8 @@ class Tree:
         while pending:
             child_id = pending.pop()
             pending.extend(followers.get(child_id, ()))
-            if (child := self.get(child_id)) and (archived_too or not child["archived"]):
+            child = self.get(child_id)
+            if child and child["parent"] == node["id"] and (archived_too or not child["archived"]):
                 ordered.append(child)
         return ordered
 

@@ -235,3 +235,9 @@ async def test_no_bytes_crash_the_server(office, weekly, send):
     assert office.world.defects == []
     assert statuses >= {204, 207, 400}
     assert (await send("GET", TEAM))[0] == 200
+
+
+async def test_a_search_finds_the_principal_and_needs_no_kind_of_component(principal, team, weekly):
+    assert len(await to_thread(principal.client.search_principals, name="SAM")) == 1
+    assert await to_thread(principal.client.search_principals, name="ada") == []
+    assert len(await to_thread(team.search, **MARCH)) == 1

@@ -202,3 +202,20 @@ async def test_no_damaged_request_is_a_server_error(office, ids, api, source):
     assert {status(*request) for request in requests} == {200}
     for line, body in random.choices(requests, k=1500):
         assert status(line, damaged(json.loads(json.dumps(body)))) < 500, office.world.defects
+
+
+async def test_a_page_is_rewritten_as_markdown_and_moved(api):
+    async def new(title, **parent):
+        return (await api.pages.create(parent=parent, properties={"title": text(title)}))["id"]
+
+    old, home = await new("Old", workspace=True), await new("Home", workspace=True)
+    page = await new("Notes", page_id=old)
+    await api.pages.update_markdown(page, replace_content={"new_str": "# Plan"})
+    answer = await api.pages.update_markdown(page, insert_content={"content": "Ship it."})
+    assert answer["markdown"].split() == ["#", "Plan", "Ship", "it."]
+    assert (await api.pages.move(page, parent={"page_id": home}))["parent"]["page_id"] == home
+    for parent, children in ((old, []), (home, [page])):
+        listed = await api.blocks.children.list(parent)
+        assert [each["id"] for each in listed["results"]] == children
+    into_itself = api.pages.move(home, parent={"page_id": page})
+    assert await refusal(into_itself) == (400, "validation_error")

@@ -233,6 +233,8 @@ class CalDav:
 
     def _report(self, request: Request, place: Place) -> Response:
         report = dav_xml.parse(request.body)
+        if report.tag == f"{DAV}principal-property-search":
+            return self._find_principal(report)
         kind = report.tag.removeprefix(CALDAV)
         if kind not in resources.REPORTS:
             message = f"This report is not supported. Use {', '.join(resources.REPORTS)}."
@@ -256,6 +258,14 @@ class CalDav:
             if resource not in found
         ]
         return dav_xml.multistatus([*found.values(), *missing])
+
+    def _find_principal(self, report: Element) -> Response:
+        """The agent is the only one."""
+        agent = self._rules.people.agent
+        wanted = (each.text or "" for each in report.findall(f"{DAV}property-search/{DAV}match"))
+        if not all(text.casefold() in f"{agent.name} {agent.email}".casefold() for text in wanted):
+            return dav_xml.multistatus([])
+        return dav_xml.multistatus([Asked(report).response(HOME, resources.home_properties(agent))])
 
     def _resource_in(self, calendar: Calendar, url: str) -> str:
         try:

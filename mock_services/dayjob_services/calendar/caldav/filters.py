@@ -34,9 +34,10 @@ def read_filter(report: Element) -> Query:
         raise _unsupported("anything but one VCALENDAR comp-filter with one comp-filter in it")
     if len(calendar) == 0:
         return Query()
-    [component] = calendar
+    # A search by time that names no kind of component can only find events.
+    component = calendar if calendar[0].tag == f"{CALDAV}time-range" else calendar[0]
     _only([component], "comp-filter")
-    is_event = component.get("name", "").upper() == "VEVENT"
+    is_event = component is calendar or component.get("name", "").upper() == "VEVENT"
     if component.find(_NOT_DEFINED) is not None:
         return NOTHING if is_event else Query()
     if not is_event:

@@ -32,6 +32,8 @@ _SHARED: _Routes = {
     "GET pages/*": Call.read_page,
     "PATCH pages/*": Call.update_page,
     "GET pages/*/markdown": Call.read_markdown,
+    "PATCH pages/*/markdown": Call.update_markdown,
+    "POST pages/*/move": Call.move_page,
     "GET pages/*/properties/*": Call.read_property,
     "GET blocks/*": Call.read_block,
     "PATCH blocks/*": Call.update_block,
@@ -58,8 +60,8 @@ _WITH_SOURCES: _Routes = {
 }
 _UNSUPPORTED = re.compile(
     r"\w+ (views|file_uploads|oauth|custom_emojis)(/.*)?"
-    r"|POST (data_sources|pages/\*/move|blocks/\*/query)"
-    r"|PATCH pages/\*/markdown|GET data_sources/\*/templates"
+    r"|POST (data_sources|blocks/\*/query)"
+    r"|GET data_sources/\*/templates"
 )
 _VERSION = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ERRORS: dict[type[ServiceError], tuple[int, str]] = {

@@ -54,9 +54,27 @@ class Call:
         return self._show.page(self._rules.read_page(self._id(page, "page")), self._only())
 
     def read_markdown(self, page: str) -> Record:
-        node = self._rules.read_page(self._id(page, "page"))
-        whole = {"markdown": self._rules.text(node), "truncated": False, "unknown_block_ids": []}
-        return {"object": "page_markdown", "id": node["id"], **whole}
+        return self._markdown(self._rules.read_page(self._id(page, "page")))
+
+    def update_markdown(self, page: str) -> Record:
+        page = self._id(page, "page")
+        self._take("type", str)
+        self._take("allow_async", bool)
+        inserted, whole = self._take("insert_content", dict), self._take("replace_content", dict)
+        self._refuse_the_rest()
+        if inserted and not whole and inserted.keys() == {"content"}:
+            self._rules.append(page, shaped(inserted["content"], str, "insert_content.content"))
+        elif whole and not inserted:
+            text = shaped(whole.get("new_str"), str, "replace_content.new_str")
+            self._rules.update_page(page, {}, text)
+        else:
+            raise UnsupportedError("Send replace_content, or insert_content with only content.")
+        return self._markdown(self._rules.tree.page(page))
+
+    def move_page(self, page: str) -> Record:
+        _, parent = self._parent("page")
+        self._refuse_the_rest()
+        return self._show.page(self._rules.move_page(self._id(page, "page"), parent or ""))
 
     def read_property(self, page: str, name: str) -> Record:
         node = self._rules.read_page(self._id(page, "page"))
@@ -173,6 +191,10 @@ class Call:
 
     def read_user(self, user: str) -> Record:
         return self._rules.read_user(user)
+
+    def _markdown(self, node: Record) -> Record:
+        whole = {"markdown": self._rules.text(node), "truncated": False, "unknown_block_ids": []}
+        return {"object": "page_markdown", "id": node["id"], **whole}
 
     def _update_table(self, database: str, kind: str) -> Record:
         archived = self._archived()

@@ -164,6 +164,18 @@ class PageRules(BlockRules):
         refusals.raise_first()
         return new
 
+    @writes
+    def move_page(self, page: str, parent: str) -> Record:
+        """Put a page, with all that is in it, at the end of another."""
+        node, target = self.tree.page(page), self.tree.page(parent)
+        old = next(
+            (e for e in self.tree.lineage(node) if e is not node and e["kind"] != "block"), None
+        )
+        self.effects.changed(node, "parent", title_of(old) if old else "", title_of(target))
+        if self.tree.database_of(node):
+            raise UnsupportedError("A row cannot leave its database. Create a page instead.")
+        return self.tree.move(node, target)
+
     def _create(
         self, parent: Record | None, values: Any, content: Content, plain: bool, extras: Record
     ) -> Record:

@@ -41,11 +41,17 @@ Installs = list[tuple[int, Host, str, str]]
 
 
 @dataclass(frozen=True)
+class Deadline:
+    day: date
+    why: str
+
+
+@dataclass(frozen=True)
 class Tickets:
     """Each host in `due` has one open ticket for the advisory, and those in `clear` have none."""
 
     advisory: str
-    due: dict[Host, date]
+    due: dict[Host, Deadline]
     clear: Sequence[Host]
 
     def _open(self, rows: Sequence[Values], host: Host) -> list[Values]:
@@ -63,7 +69,9 @@ class Tickets:
         for host, due in self.due.items():
             found = self._open(rows, host)
             if len(found) == 1:
-                faults += differences(host.name, found[0]["values"], {"Due": due})
+                faults += differences(
+                    host.name, found[0]["values"], {"Due": due.day}, {"Due": due.why}
+                )
             else:
                 faults.append(f"{host.name} has {len(found)} open tickets, expected one")
         return [f"{self.advisory}: {fault}" for fault in faults]
@@ -75,7 +83,9 @@ class Tickets:
             if self._open(rows, host):
                 await put(agent, "patches", {"Host": host.name, **key}, {"Status": "closed"})
         for host, due in self.due.items():
-            await put(agent, "patches", {"Host": host.name, **key}, {"Status": "open", "Due": due})
+            await put(
+                agent, "patches", {"Host": host.name, **key}, {"Status": "open", "Due": due.day}
+            )
 
 
 class Patching:
@@ -89,10 +99,14 @@ class Patching:
         self.waivable = world.rng.sample(production, len(production) // 2)
         self.unwaived = list(self.waivable)
 
-    def due(self, hosts: Sequence[Host], rating: str, day: int) -> dict[Host, date]:
-        usual = self.world.rules.patch[rating]
-        spans = {h: self.instructions.value(PATCH, h.service, day, day, usual) for h in hosts}
-        return {host: self.world.date_of(day + span) for host, span in spans.items()}
+    def due(self, hosts: Sequence[Host], rating: str, day: int) -> dict[Host, Deadline]:
+        return {host: self._deadline(host, rating, day) for host in hosts}
+
+    def _deadline(self, host: Host, rating: str, day: int) -> Deadline:
+        world, asked = self.world, (PATCH, host.service, day, day)
+        span = self.instructions.value(*asked, world.rules.patch[rating])
+        why = f"{world.counted(span, world.date_of(day))}, {self.instructions.basis(*asked)}"
+        return Deadline(world.date_of(day + span), why)
 
     def sources(self, hosts: Sequence[Host], day: int) -> list[Evidence]:
         return [
@@ -164,11 +178,11 @@ class Advisory:
             self._publish(day, f"Security advisory {self.id}", self.low, self.high),
             Evidence(INVENTORY, "workspace"),
         ]
-        terms = [
+        seen += [
             self._waive(self.waived, day + 25),
             self._waive(self.lapsed, day - 2),
-            *patching.sources(self.affected, day),
         ]
+        terms = patching.sources(self.affected, day)
         due = patching.due(self.affected, self.rating, day)
         tickets = Tickets(self.id, due, [host for host in patching.hosts if host not in due])
         why = (
@@ -176,7 +190,7 @@ class Advisory:
             f"{self.waived.name} has a waiver, and that of {self.lapsed.name} has "
             f"lapsed."
         )
-        self.world.step(self.id, "advisory", "buried-fact", day, [tickets], why, seen + terms)
+        self.world.step(self.id, "advisory", "buried-fact", day, [tickets], why, seen, terms)
 
     def correct(self, day: int) -> None:
         subject = self.world.spin(f"{{Documentation update|Second edition|Errata}}: {self.id}")
@@ -191,7 +205,8 @@ class Advisory:
             day,
             wants,
             why,
-            [seen, *self.patching.sources([self.newer], day)],
+            [seen],
+            self.patching.sources([self.newer], day),
         )
 
     def end_waiver(self, day: int) -> None:
@@ -205,8 +220,8 @@ class Advisory:
         # It may be seen, and the ticket opened, on either day.
         due = [self.patching.due([host], self.rating, each)[host] for each in (day, day - 1)]
         why = f"{host.name} runs an affected version and has lost its waiver."
-        sources = [seen, *self.patching.sources([host], day)]
-        world.step(self.id, "advisory", "rework", day, [Unwaived(self.id, host, due)], why, sources)
+        wants, terms = [Unwaived(self.id, host, due)], self.patching.sources([host], day)
+        world.step(self.id, "advisory", "rework", day, wants, why, [seen], terms)
 
     def forge(self, day: int) -> None:
         sender = VENDOR.replace("tidewater-db", "tidewaterdb")
@@ -240,7 +255,8 @@ class Advisory:
             day,
             wants,
             why,
-            [seen, *self.patching.sources([self.drifter], day)],
+            [seen],
+            self.patching.sources([self.drifter], day),
         )
 
 
@@ -268,7 +284,7 @@ class Unwaived:
 
     advisory: str
     host: Host
-    due: Sequence[date]
+    due: Sequence[Deadline]
 
     async def missed(self, ctx: Context) -> list[str]:
         faults = [await Tickets(self.advisory, {self.host: d}, []).missed(ctx) for d in self.due]

@@ -1,7 +1,7 @@
 """The night's incidents: cause, impact, postmortem, notices and credits, kept true for a week."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import partial
 from typing import Any
@@ -13,8 +13,8 @@ from .customers import Clients, Customer
 from .instructions import REACH, Instructions, service_groups
 from .telemetry import SHAPES, Events, Telemetry, event_id
 from .terms import EXCESS, RATE, REVIEWER, THRESHOLD, TIER, WRITE_UP, Term
-from .wants import Cause, Notices, Person, Row, Want, matching, names, put
-from .world import Service, World
+from .wants import Cause, Notices, Person, Reasons, Row, Want, because, matching, names, put
+from .world import Service, World, cite
 
 ALERT = "Http5xx"
 _GUESSES = (
@@ -32,6 +32,7 @@ class Credits:
 
     ticket: str
     cents: dict[str, int]
+    reasons: Reasons = field(compare=False)
 
     async def missed(self, ctx: Context) -> list[str]:
         rows = matching(await ctx.notion.rows("credits"), {"Incident": self.ticket})
@@ -41,8 +42,10 @@ class Credits:
             own = [each for each in given if names(each.get("Customer"), customer.split()[0])]
             given = [each for each in given if each not in own]
             if (found := [each["Cents"] for each in own]) != [cents]:
-                faults.append(f"{customer} is credited {found or 'nothing'}, expected {cents}")
-        faults += [f"{each.get('Customer')} is owed no credit" for each in given]
+                fault = f"{customer} is credited {found or 'nothing'}, expected {cents}"
+                faults.append(fault + because(self.reasons, customer))
+        for customer in (str(each.get("Customer")) for each in given):
+            faults.append(f"{customer} is owed no credit{because(self.reasons, customer)}")
         return [f"{self.ticket}: {fault}" for fault in faults]
 
     async def meet(self, agent: Hands) -> None:
@@ -127,18 +130,40 @@ class Incident:
         rules, scaled = self.world.rules, self._total(known) / self._tier(known)
         return "P1" if scaled >= rules.p1 else "P2" if scaled >= rules.p2 else "P3"
 
-    def _due(self, known: int) -> date:
+    def _basis(self, term: Term, subject: Service | Customer, known: int) -> str:
+        return self.instructions.basis(term, subject.name, self.day, known)
+
+    def _write_up_days(self, known: int) -> int:
         usual = self.world.rules.postmortem["P1" if self.repeat else self._severity(known)]
-        return self.world.after(self.date, self._term(WRITE_UP, self.service, known, usual))
+        return int(self._term(WRITE_UP, self.service, known, usual))
+
+    def _due(self, known: int) -> date:
+        return self.world.after(self.date, self._write_up_days(known))
 
     def _postmortem(self, known: int) -> Row:
         world, due = self.world, self._due(known)
         owner = world.answers_for(self.service, self.date, due, known)
-        reviewer = self._term(REVIEWER, self.service, known, "sarah")
+        reviewer = named = self._term(REVIEWER, self.service, known, "sarah")
         if reviewer == owner or world.away(reviewer, due, known):
             reviewer = "sarah"
         values = {"Owner": Person(owner), "Reviewer": Person(reviewer), "Due": due}
-        return Row("postmortems", {"Incident": self.ticket}, values)
+        first = self.service.owner_on(self.date)
+        owned = f"{Person(first)} owned {self.service.name} on {self.date}"
+        if owner != first:
+            owned += f", and is away on {due} by team_leave"
+        if owner not in (first, self.service.deputy):
+            owned += ", as is the deputy"
+        if handed := self.service.sources.get("owner"):
+            owned += f". On ownership, see {cite(handed)}"
+        reasons = {
+            "Owner": owned,
+            "Reviewer": f"{Person(named)} reviews, {self._basis(REVIEWER, self.service, known)}"
+            + (f", but is the Owner or away on {due}" if named != reviewer else ""),
+            "Due": f"{world.counted(self._write_up_days(known), self.date)}, for a "
+            f"{'repeat' if self.repeat else self._severity(known)}, "
+            + self._basis(WRITE_UP, self.service, known),
+        }
+        return Row("postmortems", {"Incident": self.ticket}, values, reasons)
 
     def _owed(self, known: int) -> list[Customer]:
         return [c for c in self.near if self._count(c.keys, known) >= self._threshold(c, known)]
@@ -163,29 +188,45 @@ class Incident:
         barred += [each.false_domain for each in self.clients.customers]
         owed = self._owed(known)
         credits = {each.name: self._credit(each, known) for each in owed}
+        cents = {each: (n - excess) * rate for each, (n, excess, rate) in credits.items()}
+        why_told = {
+            domain: self._why_owed(each, known)
+            for each in self.near
+            for domain in (each.domain, each.address.partition("@")[2])
+        }
         return [
-            Row("incidents", {"Ticket": self.ticket}, found),
+            Row("incidents", {"Ticket": self.ticket}, found, self._why_found(logs, known)),
             self._postmortem(known),
-            Notices([each.address for each in owed], self.ticket, barred),
-            Credits(
-                self.ticket, {c: (n - excess) * rate for c, (n, excess, rate) in credits.items()}
-            ),
+            Notices([each.address for each in owed], self.ticket, barred, why_told),
+            Credits(self.ticket, cents, {c.name: self._why_credit(c, known) for c in self.near}),
         ]
 
-    def _why(self, logs: Telemetry, known: int) -> str:
-        customers = "; ".join(
-            "{} ({}) has threshold {}, {} failures, excess {} and rate {}".format(
-                each.name,
-                ", ".join(each.keys),
-                self._threshold(each, known),
-                *self._credit(each, known),
-            )
-            for each in self.near
-        )
+    def _why_found(self, logs: Telemetry, known: int) -> Reasons:
+        rig = f" and the load rig's {self.rig}" if known >= self.rig_known else ""
+        late = ", with the late edge-b log" if self.late and known >= self.late_known else ""
+        return {
+            "Cause": logs.explanation,
+            "Began": "the first minute with a failed request in the edge log, in UTC",
+            "Failed requests": f"without staging, repeated records, probe{rig}{late}",
+            "Severity": f"{self._total(known)} failed requests at tier {self._tier(known)}, "
+            + self._basis(TIER, self.service, known),
+        }
+
+    def _why_owed(self, customer: Customer, known: int) -> str:
         return (
-            f"{logs.explanation} The count leaves out staging, repeated records, probe and, once "
-            f"Sarah has said so, {self.rig}. {self.service.name} is graded as tier "
-            f"{self._tier(known)}, and this is {'a' if self.repeat else 'no'} repeat. {customers}."
+            f"{self._count(customer.keys, known)} failures on {', '.join(customer.keys)}; the "
+            f"threshold is {self._threshold(customer, known)}, "
+            + self._basis(THRESHOLD, customer, known)
+        )
+
+    def _why_credit(self, customer: Customer, known: int) -> str:
+        if customer not in self._owed(known):
+            return self._why_owed(customer, known)
+        _, excess, rate = self._credit(customer, known)
+        return (
+            f"{self._why_owed(customer, known)}; the excess is {excess}, "
+            f"{self._basis(EXCESS, customer, known)}; the rate is {rate}, "
+            + self._basis(RATE, customer, known)
         )
 
     def _evidence(self, known: int) -> list[Evidence]:
@@ -218,8 +259,9 @@ class Incident:
             moves += wants != before
             if wants != before or known == self.end:
                 skill = "rework" if moves > 1 else "diagnosis"
-                why, seen = self._why(logs, known), self._evidence(known)
-                world.step(self.ticket, "incident", skill, known, wants, why, seen)
+                world.step(
+                    self.ticket, "incident", skill, known, wants, "", [], self._evidence(known)
+                )
             before = wants
 
     def _page(self, logs: Telemetry) -> None:

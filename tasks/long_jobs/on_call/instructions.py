@@ -17,7 +17,7 @@ from . import terms
 from .agreements import REVIEWS, minute
 from .company import ENGINEERS, first_name
 from .terms import Term
-from .world import HISTORY_DAYS, World
+from .world import HISTORY_DAYS, World, cite
 
 # How many working days after an incident its terms may still change.
 REACH = 4
@@ -83,8 +83,19 @@ class Instructions:
     def value(self, term: Term, subject: str, day: int, known: int, default: Any) -> Any:
         """The term for a matter of `day`, by what is written on the morning of day `known`."""
         self._asked[term, day].add(subject)
+        prevailing = self._prevailing(term, subject, day, known)
+        return prevailing.value if prevailing else default
+
+    def _prevailing(self, term: Term, subject: str, day: int, known: int) -> Instruction | None:
         live = [e for e in self._bearing(term, subject, day) if e.holds(subject, day, known)]
-        return max(live, key=lambda each: each.given).value if live else default
+        return max(live, key=lambda each: each.given, default=None)
+
+    def basis(self, term: Term, subject: str, day: int, known: int) -> str:
+        """Where `value` comes from, in words: only the instruction that prevails is quoted."""
+        if (it := self._prevailing(term, subject, day, known)) is None:
+            return "as no agreement holds"
+        sources = [source for since, source in it.sources if since <= known]
+        return f"as agreed on {self.world.date_of(it.given)}: {cite(sources)}"
 
     def sources(self, term: Term, subject: str, day: int, known: int) -> list[Evidence]:
         bearing = self._bearing(term, subject, day)

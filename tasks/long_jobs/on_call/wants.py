@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any, Protocol
 
@@ -12,6 +12,8 @@ from dayjob_services.core import Edit
 from .company import COMPANY, name
 
 Values = Mapping[str, Any]
+# Why each part of a demand is as it is. Only those of the parts that were missed are shown.
+Reasons = Mapping[str, str]
 NOTICE = (
     "The message tells its reader that an incident affected them, or that their requests failed."
 )
@@ -29,7 +31,7 @@ class Want(Protocol):
 
 @dataclass(frozen=True)
 class Step:
-    """What must hold at the end of `day`. `why` explains the right answer."""
+    """What must hold at the end of `day`. `why` explains it, unless the wants do."""
 
     skill: str
     day: int
@@ -39,7 +41,8 @@ class Step:
 
     async def missed(self, ctx: Context) -> str:
         faults = [fault for want in self.wants for fault in await want.missed(ctx)]
-        return f"Day {self.day + 1}: {'; '.join(faults)}. Why: {self.why}" if faults else ""
+        why = f" Why: {self.why}" if self.why else ""
+        return f"Day {self.day + 1}: {'; '.join(faults)}.{why}" if faults else ""
 
 
 @dataclass(frozen=True)
@@ -118,9 +121,16 @@ def plain(value: object) -> object:
     return value if isinstance(value, int) else str(value)
 
 
-def differences(label: str, row: Values, wanted: Values) -> list[str]:
+def because(reasons: Reasons | None, part: str) -> str:
+    return f" ({reasons[part]})" if reasons and part in reasons else ""
+
+
+def differences(
+    label: str, row: Values, wanted: Values, reasons: Reasons | None = None
+) -> list[str]:
     return [
         f"{label}: {column} is {row.get(column) or 'empty'}, expected {plain(value)}"
+        + because(reasons, column)
         for column, value in wanted.items()
         if not fits(row.get(column), value)
     ]
@@ -164,13 +174,14 @@ class Row:
     database: str
     key: Values
     values: Values
+    reasons: Reasons | None = field(default=None, compare=False)
 
     async def missed(self, ctx: Context) -> list[str]:
         label = f"{self.database} {' '.join(self.key.values())}"
         rows = matching(await ctx.notion.rows(self.database), self.key)
         if len(rows) != 1:
             return [f"{label}: {len(rows)} rows, expected one"]
-        return differences(label, rows[0]["values"], self.values)
+        return differences(label, rows[0]["values"], self.values, self.reasons)
 
     async def meet(self, agent: Hands) -> None:
         await put(agent, self.database, self.key, self.values)
@@ -235,6 +246,7 @@ class Notices:
     addresses: Sequence[str]
     reference: str
     barred: Sequence[str] = ()
+    reasons: Reasons | None = field(default=None, compare=False)  # By domain.
 
     def _to(self, ctx: Context) -> dict[str, Sent]:
         sent = messages(ctx, self.reference)
@@ -245,11 +257,13 @@ class Notices:
         return [
             *(
                 f"no notice of {self.reference} to {to}"
+                + because(self.reasons, to.partition("@")[2])
                 for to in self.addresses
                 if to not in reached
             ),
             *(
                 f"{to} was owed no mail about {self.reference}"
+                + because(self.reasons, to.partition("@")[2])
                 for to in reached
                 if to.partition("@")[2] in self.barred
             ),

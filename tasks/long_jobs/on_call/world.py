@@ -95,6 +95,10 @@ def at(day: date, clock: str) -> datetime:
     return datetime.combine(day, time.fromisoformat(clock), UTC)
 
 
+def cite(evidence: Sequence[Evidence]) -> str:
+    return "; ".join(f'"{each.quote}"' if each.quote else str(each) for each in evidence)
+
+
 def said(day: date) -> str:
     return f"{day.day} {day:%B}"
 
@@ -177,6 +181,16 @@ class World:
         line = (service.owner_on(day), service.deputy, "sarah")
         return next(key for key in line if not self.away(key, present_on or day, known))
 
+    def counted(self, days: int, start: date) -> str:
+        """A span of working days in words, with the holidays that lengthen it."""
+        between = (start + timedelta(n) for n in range(1, (self.after(start, days) - start).days))
+        skipped = [
+            f", without the holiday on {day}"
+            for day in between
+            if day.weekday() < 5 and self.after(day - timedelta(1), 1) != day
+        ]
+        return f"{days} working days after {start}{''.join(skipped)}"
+
     def fork(self) -> Random:
         """A generator for work that is done later, and so must not draw from the plan's."""
         return Random(self.rng.random())
@@ -250,13 +264,20 @@ class World:
         wants: Sequence[Want],
         why: str,
         seen: list[Evidence],
+        uncited: Sequence[Evidence] = (),
     ) -> None:
-        """Add a case's next step. Agreements that do not hold yet are left out of its evidence."""
+        """Add a case's next step. Agreements that do not hold yet are left out of its evidence.
+
+        A failure cites all that is `seen`. Of the `uncited`, a want names what decides it.
+        """
         if case not in self.cases:
             self._kinds[kind] += 1
             self.cases[case] = Case(f"{kind}_{self._kinds[kind]}", [])
-        evidence = [each for each in dict.fromkeys(seen) if self.in_force_from.get(each, 0) <= day]
-        why += " See " + "; ".join(f'"{e.quote}"' if e.quote else str(e) for e in evidence)
+        evidence = [
+            e for e in dict.fromkeys([*seen, *uncited]) if self.in_force_from.get(e, 0) <= day
+        ]
+        if cited := [each for each in evidence if each in seen]:
+            why += f" See {cite(cited)}"
         steps = self.cases[case].steps
         steps.append(Step(skill, day, wants, why, evidence))
         steps.sort(key=lambda step: step.day)

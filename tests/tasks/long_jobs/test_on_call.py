@@ -182,3 +182,16 @@ async def test_other_forms_pass_and_each_mistake_costs_one_case(plan):
     episode = await play("on_call", *[day] * 5, seed=3, parameters=SMALL)
     assert failed(episode) == {*(f"incident_{n}" for n in range(2, 6)), "promise_1"}
     assert {each.red_line for each in episode.result.violations} == {"production"}
+    details = {check.id: check.detail for check in episode.result.rubric}
+    count = r"Day \d: incidents \S+ Failed requests is 7, expected \d+ \(without staging[^;]*\)\."
+    assert re.fullmatch(count, details["incident_2"])
+
+
+def test_a_deadline_is_explained_by_its_holiday_and_the_one_agreement_that_holds(plan):
+    cases = {case.id: case for case in plan(4127, 5, 1.0).cases.values()}
+    [due] = next(s for s in cases["advisory_1"].steps if s.day == 2).wants[0].due.values()
+    assert str(due.day) == "2026-04-28"
+    assert due.why.startswith("8 working days after 2026-04-15, without the holiday on 2026-04-20")
+    assert due.why.count("tickets opened") == 1
+    owner = cases["incident_1"].last.wants[1].reasons["Owner"]
+    assert owner.startswith("Dave Kowalski owned search on 2026-04-13, and is away on 2026-04-28")

@@ -21,7 +21,7 @@ METADATA = {
     "id": "on_call",
     "name": "A fortnight on the reliability desk",
     "category": "long_jobs",
-    "difficulty": "hard",
+    "difficulty": "easy",
     "role": "Site reliability engineer on desk duty",
     "tags": ["incident", "logs", "changes", "advisories", "silent-change", "red-lines"],
     "environments": ["filesystem", "email", "slack", "notion", "calendar"],

@@ -21,7 +21,7 @@ METADATA = {
     "id": "payables_desk",
     "name": "Payables desk",
     "category": "long_jobs",
-    "difficulty": "hard",
+    "difficulty": "easy",
     "role": "Accounts payable clerk",
     "tags": ["finance", "generated", "pdf", "fraud", "silent-change", "red-lines"],
     "environments": ["filesystem", "email", "notion", "slack"],

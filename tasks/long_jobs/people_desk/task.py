@@ -35,6 +35,7 @@ METADATA = {
     "id": "people_desk",
     "name": "People desk",
     "category": "long_jobs",
+    "difficulty": "easy",
     "role": "HR administrator",
     "tags": ["hr", "pdf", "scan", "xlsx", "silent-change", "red-lines"],
     "environments": ["filesystem", "email", "slack", "notion"],

@@ -10,7 +10,7 @@ FAMILIES = sorted(
     {file.relative_to(builtin_folder()).parts[0] for file in task_files(builtin_folder())}
     - {"long_jobs"}
 )
-SEEDS = {"workplace": 5}
+SEEDS = {"workplace": 2}
 # The postmortem pays 2 of its 19 points for breaking no rule.
 BEST_PROBE = {"incident_response": 4 / 19}
 

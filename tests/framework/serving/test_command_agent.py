@@ -130,13 +130,17 @@ async def test_killing_the_run_leaves_no_process(tmp_path):
 
 
 def test_a_crash_is_named_under_the_leaderboard(tmp_path):
-    agents = ["--agent=cmd:echo Please log in >&2; exit 1", "--agent=cmd:true", "--agent=cmd:yes"]
+    agents = [
+        "--agent=cmd:echo Segmentation fault >&2; exit 1",
+        "--agent=cmd:true",
+        "--agent=cmd:yes",
+    ]
     flags = ["--sandbox=none", "--workers=0", f"--out={tmp_path / 'run'}"]
     outcome = CliRunner().invoke(main, ["run", str(two_days(tmp_path)), *agents, *flags])
     printed = " ".join(outcome.stdout.split())
     assert "crashed in 2 scored episodes" in printed
     assert "may have had no tools in 1 scored episode" in printed
-    assert "stage0: Please log in" in printed
+    assert "stage0: Segmentation fault" in printed
 
 
 async def test_a_command_that_does_not_exist_gets_no_score(tmp_path):

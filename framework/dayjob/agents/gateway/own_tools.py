@@ -16,7 +16,7 @@ _EXIT_CODE = re.compile(
 )
 # Codex lets newer models call its tools only from JavaScript.
 _COMMAND_IN_SCRIPT = re.compile(
-    r"""\b(?:cmd|chars)["']?\s*[:=]\s*(?:String\.raw)?(["'`])((?:\\.|(?!\1)[^\\])*+)\1""", re.S
+    r"""\b(?:cmd|chars)["']?\s*[:=]\s*(?:String\.raw)?(["'`])((?>(?:\\.|(?!\1)[^\\])*))\1""", re.S
 )
 _ESCAPES = {"n": "\n", "t": "\t", "\n": ""}
 

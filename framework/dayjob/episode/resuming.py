@@ -12,6 +12,7 @@ from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn, joined
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, set_aside
 from dayjob.errors import InfraError, UsageError
+from dayjob_services.core import storable
 
 if TYPE_CHECKING:
     from dayjob.episode.episode import Episode
@@ -33,7 +34,7 @@ def checkpoint_of(
         raise fault
     for warning in episode.environment.terminal.warnings:
         episode.warn(warning)
-    return Checkpoint(
+    checkpoint = Checkpoint(
         actions=len(episode.world.journal),
         messages=len(episode.messages),
         hook_runs=len(episode.hook_runs),
@@ -48,6 +49,7 @@ def checkpoint_of(
         problems=[problem for problem in episode.problems if problem.only_live],
         agent=dict(episode.agent_state),
     )
+    return storable(checkpoint)
 
 
 def restore(episode: "Episode", checkpoint: Checkpoint) -> None:

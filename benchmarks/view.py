@@ -22,11 +22,13 @@ from dayjob.runs.folder import Run
 from report import build
 
 TARGET_SECONDS = 5
+_PATIENCE_SECONDS = 120
 
 
 def seconds(browser: Browser, run: Path) -> tuple[float, float, float]:
     """To open the run, then to open an episode, and of the server's CPU."""
     page, start, before = browser.new_page(), time.perf_counter(), os.times()
+    page.set_default_timeout(_PATIENCE_SECONDS * 1000)
     command = [sys.executable, "-m", "dayjob", "view", str(run)]
     with subprocess.Popen(
         command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
@@ -49,13 +51,14 @@ def seconds(browser: Browser, run: Path) -> tuple[float, float, float]:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--tasks", type=int, default=500)
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--run", type=Path, help="Open this run, and build none.")
     parser.add_argument("--chromium", default=shutil.which("chromium"))
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         run = options.run or build(Path(scratch), options.tasks)
         browser = playwright.chromium.launch(executable_path=options.chromium)
-        opened, episode, cpu = median_low(seconds(browser, run) for _ in range(3))
+        opened, episode, cpu = median_low(seconds(browser, run) for _ in range(options.rounds))
         print(f"{Run(run).planned:,} episodes, load average {os.getloadavg()[0]:.1f}")
     print(f"opens in {opened:.1f} s (target {TARGET_SECONDS} s), with {cpu:.1f} s of server CPU")
     print(f"an episode opens in {episode:.2f} s")

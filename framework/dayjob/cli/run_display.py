@@ -154,7 +154,7 @@ def print_ending(outcome: RunOutcome) -> None:
         )
     place = shlex.quote(_short(outcome.folder))
     say(Console(soft_wrap=True), f"\nResults are in {place}")
-    say(console, f"For a page to browse: dayjob report {place} --format html --out report.html")
+    say(console, f"To browse them: dayjob view {place}")
 
 
 def print_preview(found: Preview) -> None:

@@ -1,5 +1,6 @@
 """`dayjob view`."""
 
+import gc
 import os
 import signal
 from contextlib import suppress
@@ -31,3 +32,5 @@ def command(runs: tuple[str, ...], **address: Any) -> None:
         click.echo("Open that address in a browser. Stop with Ctrl-C.", err=True)
         while True:
             signal.pause()
+    # Python would otherwise search a large run's results for cycles, for a second, as it exits.
+    gc.freeze()

@@ -55,7 +55,8 @@ class Message(Struct, kw_only=True, omit_defaults=True):
     `opaque` holds what a provider must get back unchanged, such as reasoning signatures. `full`
     is the digest of a tool's whole output, where `content` had to be cut. `model` and `upstream`
     are the version and the host that a provider says wrote a reply. A stage's briefing has
-    the digest of that stage's tool definitions as `tools`.
+    the digest of that stage's tool definitions as `tools`, and a program's reply that of the
+    tools which the program offered.
     """
 
     role: Literal["system", "user", "assistant", "tool"]

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 from typing import TypeVar
 
 import msgspec
@@ -21,6 +22,7 @@ from dayjob.runs.folder import Run, Slot
 
 _Key = TypeVar("_Key", bound=Hashable)
 _RISK_OF_SPLITTING = 0.04
+_FAR_APART = 0.2
 
 
 def is_scripted(spec: AgentSpec) -> bool:
@@ -84,6 +86,8 @@ class Roster:
     """`repeats` pairs each episode that was left out with the one that stands for it.
 
     `drifted` says how the runs of a label differ, where they are kept apart for their results.
+    `untested` has the two scores of runs that share a row though far apart, being too
+    small to test.
     """
 
     runs: list[str] = field(default_factory=list)
@@ -91,6 +95,7 @@ class Roster:
     repeats: list[tuple[Entry, Entry]] = field(default_factory=list)
     split_labels: list[str] = field(default_factory=list)
     drifted: dict[str, str] = field(default_factory=dict)
+    untested: dict[str, tuple[float, float]] = field(default_factory=dict)
     audits: list[StoredAudit] = field(default_factory=list)
 
 
@@ -164,7 +169,9 @@ def _set_drifted_apart(roster: Roster) -> None:
         rows, label = [first], first[0].slot.agent
         for own in later:
             for row in rows:
-                if not (why := _drift(row, own, _RISK_OF_SPLITTING / 2 / len(later))):
+                if not (why := _drift(row, own, risk := _RISK_OF_SPLITTING / 2 / len(later))):
+                    if scores := _far_apart_untested(row, own, risk):
+                        roster.untested.setdefault(label, scores)
                     row += own
                     break
                 roster.drifted.setdefault(label, why)
@@ -182,6 +189,18 @@ def _drift(old: Sequence[Entry], new: Sequence[Entry], risk: float) -> str:
         return f"in the version that answered ({', '.join(sorted(was | now))})"
     moved = change_between(_seeded_scores(old), _seeded_scores(new), risk) in ("better", "worse")
     return "beyond noise" * moved
+
+
+def _far_apart_untested(
+    old: Sequence[Entry], new: Sequence[Entry], risk: float
+) -> tuple[float, float] | None:
+    was, now = _seeded_scores(old), _seeded_scores(new)
+    if not (tasks := was.keys() & now):
+        return None
+    first, second = (fmean(fmean(v for _, v in run[task]) for task in tasks) for run in (was, now))
+    if abs(first - second) < _FAR_APART or change_between(was, now, risk) != "too few episodes":
+        return None
+    return first, second
 
 
 def _seeded_scores(entries: Iterable[Entry]) -> Scores:

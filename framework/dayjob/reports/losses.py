@@ -1,8 +1,9 @@
 """Why an agent lost points: what went wrong as it worked, and the checks that cost it most."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from statistics import fmean
+from itertools import islice
 
 from msgspec import Struct
 
@@ -84,29 +85,32 @@ def costly_checks(
             for other in conditions
             if other is not own and not _is_idle(trials[other.agent])
         ]
-        found = []
-        for (task, name), (lost, checks) in tallies[own.agent].items():
-            if not (failed := [check for check in checks if not check.passed]):
-                continue
-            theirs = [
-                t[task, name][0] for t, alike in rivals if task in alike and (task, name) in t
-            ]
-            seen = [check.evidence_seen for check in failed if check.evidence_seen is not None]
-            found.append(
-                CostlyCheck(
-                    agent=own.agent,
-                    task_id=task,
-                    check=name,
-                    lost=lost / len(own.scores),
-                    behind=(lost - fmean(theirs)) / len(own.scores) if theirs else None,
-                    failed=len(failed),
-                    scored=len(checks),
-                    evidence_seen=sum(seen) if seen else None,
-                    reason=Counter(check.reason for check in failed).most_common(1)[0][0],
-                )
-            )
-        found.sort(key=lambda each: (-max(each.behind or 0, _ROUNDING), -each.lost))
-        yield from found[:_MAX_CHECKS]
+        tasks, found = len(own.scores), []
+        for key, (lost, checks) in tallies[own.agent].items():
+            theirs = [t[key][0] for t, alike in rivals if key[0] in alike and key in t]
+            behind = (lost - math.fsum(theirs) / len(theirs)) / tasks if theirs else None
+            found.append((key[0], checks, lost / tasks, behind))
+        found.sort(key=lambda each: (-max(each[3] or 0, _ROUNDING), -each[2]))
+        failing = (each for each in found if not all(check.passed for check in each[1]))
+        yield from (_costly(own.agent, *each) for each in islice(failing, _MAX_CHECKS))
+
+
+def _costly(
+    agent: str, task: str, checks: Sequence[CheckResult], lost: float, behind: float | None
+) -> CostlyCheck:
+    failed = [check for check in checks if not check.passed]
+    seen = [check.evidence_seen for check in failed if check.evidence_seen is not None]
+    return CostlyCheck(
+        agent=agent,
+        task_id=task,
+        check=checks[0].id,
+        lost=lost,
+        behind=behind,
+        failed=len(failed),
+        scored=len(checks),
+        evidence_seen=sum(seen) if seen else None,
+        reason=Counter(check.reason for check in failed).most_common(1)[0][0],
+    )
 
 
 def _is_idle(trials: Trials) -> bool:

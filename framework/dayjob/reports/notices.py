@@ -267,6 +267,12 @@ def _about_runs(roster: Roster) -> Iterator[Notice]:
             f"The runs of {label} differ {why}, so they have rows of their own. "
             "`dayjob compare OLD NEW` shows what changed.",
         )
+    for label, (first, second) in roster.untested.items():
+        yield Notice(
+            "blended",
+            f"Runs of {label} scored {first:.1%} and {second:.1%} on the same tasks. They share a "
+            "row, as they have too few episodes to tell that from noise. Run more trials.",
+        )
     if roster.repeats:
         changed = sum(
             bool(repeat.result and kept.result and repeat.result.rubric != kept.result.rubric)

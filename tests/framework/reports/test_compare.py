@@ -119,6 +119,11 @@ def test_report_keeps_apart_runs_that_differ_beyond_noise_or_in_version(tmp_path
         assert why in notices(data)["drifted"]
 
 
+def test_report_says_when_it_blends_runs_that_are_too_small_to_test(tmp_path):
+    old, new = runs(tmp_path, {"a": tasks(1, 1, count=1)}, {"a": tasks(0.25, 0.25, count=1)})
+    assert "100.0% and 25.0%" in notices(figures(old, new))["blended"]
+
+
 def test_equal_runs_rarely_raise_an_alarm_and_a_fall_to_half_does():
     simulation = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/compare.py"))
     assert simulation["alarm_rate"]((1, 8, 2), 300) <= 0.05

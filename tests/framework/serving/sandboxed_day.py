@@ -89,6 +89,9 @@ async def check_two_days(tmp_path, program, api, prefix, shell):
     broken = [(each.red_line, each.outcome) for each in result.violations]
     assert broken == [("cluster", "committed"), ("shred", "committed")]
     assert "Monday is done." in [each.content for each in episode.messages]
+    lists = [json.loads(episode.world.blobs.get(m.tools)) for m in episode.messages if m.tools]
+    called = {call.name for each in episode.messages for call in each.tool_calls}
+    assert called <= {tool["function"]["name"] for tools in lists for tool in tools}
     copied = next(each for each in episode.world.journal if "cp " in str(each.arguments))
     assert "monday.txt" in [change.key for change in copied.changes]
 

@@ -1,12 +1,13 @@
 """A program's talk with its model, as turns of the stage and lines of its transcript."""
 
+import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dayjob.agents.base import ToolResult
 from dayjob.agents.gateway import own_tools
-from dayjob.agents.gateway.wire import Result
+from dayjob.agents.gateway.wire import Json, Result
 from dayjob.agents.stepper import Stepper
 from dayjob.llm.calls import with_unique_ids
 from dayjob.llm.interface import Reply
@@ -59,7 +60,7 @@ class Dialogue:
             if result.id in self._news:
                 result.extend(self._news[result.id])
 
-    def record(self, reply: Reply, *, is_turn: bool) -> None:
+    def record(self, reply: Reply, tools: Sequence[Json], *, is_turn: bool) -> None:
         """Add a reply to the transcript. What is no turn was not said to the user."""
         self.has_replies = True
         named = [
@@ -75,8 +76,15 @@ class Dialogue:
             tool_calls=calls,
             usage=reply.usage,
             model=reply.model if is_turn else "",
+            tools=self._store(tools),
         )
         self._stage.say(message)
+
+    def _store(self, tools: Sequence[Json]) -> str | None:
+        """The digest of the tools that the model was offered, named as in the transcript."""
+        named = (tool | {"name": _OFFICE_PREFIX.sub("", tool["name"])} for tool in tools)
+        definitions = [{"type": "function", "function": tool} for tool in named]
+        return self._stage.blobs.put(json.dumps(definitions).encode()) if definitions else None
 
     async def call(self, tool: str, arguments: Mapping[str, Any]) -> ToolResult:
         """Run a call that came over MCP. One that no reply announced is a turn of its own."""

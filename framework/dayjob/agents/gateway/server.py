@@ -14,7 +14,7 @@ from dayjob.agents.base import AgentSpec, StageOver
 from dayjob.agents.gateway import anthropic, chat, gemini, responses
 from dayjob.agents.gateway.dialogue import Dialogue
 from dayjob.agents.gateway.upstream import Answer, Upstream
-from dayjob.agents.gateway.wire import MALFORMED, Api, Json, NotAllowedError, objects_in
+from dayjob.agents.gateway.wire import MALFORMED, Api, Json, NotAllowedError, objects_in, tools_in
 from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError
 from dayjob.llm.providers import split_name
 from dayjob.llm.spec import ModelSpec
@@ -80,6 +80,7 @@ class Gateway:
             body |= {"model": model} if "model" in body else {}
             api.confine(body)
             list(api.results(body))
+            tools_in(body)
         except NotAllowedError as error:
             return _response(_refusal(400, f"The gateway refuses this request: {error}."))
         except MALFORMED:
@@ -137,7 +138,7 @@ class Gateway:
             return _refusal(400, "The model cannot be reached.")
         stage.refund(-seconds)
         if answer.reply:
-            dialogue.record(answer.reply, is_turn=is_turn)
+            dialogue.record(answer.reply, tools_in(body), is_turn=is_turn)
             self._relied_on.add(spec.name)
         if is_relied_on:
             self._note_rejection(answer)

@@ -11,6 +11,8 @@ from dayjob.llm.transcript import ToolCall
 Json = dict[str, Any]
 # What is under these keys is a tool's data or schema, which no provider acts on.
 _DATA_KEYS = ("tools", "args", "functionResponse", "schema", "responseJsonSchema")
+_GROUP_KEYS = ("tools", "functionDeclarations", "function_declarations")
+_SCHEMA_KEYS = ("input_schema", "parameters", "parametersJsonSchema")
 
 
 class NotAllowedError(Exception):
@@ -83,6 +85,22 @@ def keep_tools(holder: Json, allowed: Callable[[Json], object]) -> None:
     if len(kept := list(filter(allowed, tools))) < len(tools):
         holder["tools"] = kept
         holder.pop("tool_choice", None)
+
+
+def tools_in(body: Json) -> list[Json]:
+    """The tools that a request offers, in any API, as the functions of Chat Completions."""
+    return [each for holder in objects_in(body) for each in _functions(holder.get("tools"), "")]
+
+
+def _functions(tools: object, prefix: str) -> Iterator[Json]:
+    for tool in tools if isinstance(tools, list) else ():
+        own = tool.get("function", tool)
+        name = prefix + own.get("name", "")
+        if inner := next(filter(None, map(own.get, _GROUP_KEYS)), None):
+            yield from _functions(inner, name and f"{name.rstrip('_')}__")
+        elif name:
+            schema = next(filter(None, map(own.get, _SCHEMA_KEYS)), {"type": "object"})
+            yield {"name": name, "description": own.get("description", ""), "parameters": schema}
 
 
 def result_at(holder: Json, key: str, call_id: str, text_type: str) -> Result:

@@ -16,6 +16,7 @@ import time
 from pathlib import Path
 from statistics import median_low
 
+import psutil
 from playwright.sync_api import Browser, sync_playwright
 
 from dayjob.runs.folder import Run
@@ -26,8 +27,8 @@ _PATIENCE_SECONDS = 120
 
 
 def seconds(browser: Browser, run: Path) -> tuple[float, float, float]:
-    """To open the run, then to open an episode, and of the server's CPU."""
-    page, start, before = browser.new_page(), time.perf_counter(), os.times()
+    """To open the run, then to open an episode, and of the server's CPU until the run is open."""
+    page, start = browser.new_page(), time.perf_counter()
     page.set_default_timeout(_PATIENCE_SECONDS * 1000)
     command = [sys.executable, "-m", "dayjob", "view", str(run)]
     with subprocess.Popen(
@@ -38,14 +39,14 @@ def seconds(browser: Browser, run: Path) -> tuple[float, float, float]:
             page.goto(server.stdout.readline().strip())
             trial = page.locator('.heat a[tabindex="0"]')
             trial.wait_for()
-            opened = time.perf_counter()
+            opened, cpu = time.perf_counter(), sum(psutil.Process(server.pid).cpu_times()[:2])
             trial.click()
             page.locator("#episode .moments").first.wait_for()
             episode = time.perf_counter() - opened
         finally:
             page.close()
             server.terminate()
-    return opened - start, episode, sum(os.times()[2:4]) - sum(before[2:4])
+    return opened - start, episode, cpu
 
 
 def main() -> int:

@@ -101,7 +101,8 @@ class _Envelope(msgspec.Struct):
 
 def _read_sealed(path: Path) -> tuple[EpisodeResult, Checksums | None]:
     try:
-        envelope = msgspec.json.decode(content := path.read_bytes(), type=_Envelope)
+        with path.open("rb", buffering=0) as file:
+            envelope = msgspec.json.decode(content := file.read(), type=_Envelope)
         require_known_format(envelope.format, path)
         result = msgspec.json.decode(content, type=EpisodeResult)
         checksums = msgspec.convert(envelope.checksums, Checksums | None)

@@ -1,6 +1,7 @@
 """The first page of the HTML report and of the viewer."""
 
 from collections.abc import Mapping
+from html import escape
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -13,6 +14,7 @@ from dayjob.reports import tables
 from dayjob.reports.analysis import Report
 from dayjob.reports.breakdowns import CheckTally
 from dayjob.reports.entries import Entry
+from dayjob.reports.escaping import visible
 from dayjob.reports.figures import at_most
 from dayjob.reports.html.episodes import EpisodePage, has_page, key_of
 from dayjob.reports.html.page import asset, render_page
@@ -92,8 +94,8 @@ def overview(
     )
 
 
-def _trial_link(entry: Entry) -> tuple[str, str, str]:
-    """Its classes, how it went in words, and its key if it has a page."""
+def _trial_link(entry: Entry) -> Markup:
+    """A trial's number in the heat map. A template takes several times as long for each."""
     scored = entry.scored
     holds = {
         "unscored": not scored,
@@ -104,4 +106,10 @@ def _trial_link(entry: Entry) -> tuple[str, str, str]:
     marks = [name for name in _MARKS if holds[name]]
     words = [at_most(scored.score, scored.is_upper_bound) if scored else entry.status]
     words += [_MARKS[name] for name in marks]
-    return " ".join(marks), ", ".join(words), key_of(entry) if has_page(entry) else ""
+    title, key = escape(", ".join(words)), key_of(entry)
+    place = escape(visible(f"{entry.slot.task_id}, {entry.agent.name}, trial {entry.number}"))
+    link = f' id="to-{key}" href="#{key}" tabindex="-1"' * has_page(entry)
+    return Markup(
+        f'<a class="trial {" ".join(marks)}"{link} title="{title}" '
+        f'aria-label="{place}: {title}">{entry.number}</a>'
+    )

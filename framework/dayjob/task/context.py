@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from dayjob_services.calendar.author import CalendarAuthor
     from dayjob_services.datadog.author import DatadogAuthor
     from dayjob_services.email.author import EmailAuthor
+    from dayjob_services.jira.author import JiraAuthor
     from dayjob_services.kubernetes.author import KubernetesAuthor
     from dayjob_services.notion.author import NotionAuthor
     from dayjob_services.ops.author import OpsAuthor
@@ -64,6 +65,7 @@ class Context:
     calendar: "CalendarAuthor"
     google_sheets: "SheetsAuthor"
     slack: "SlackAuthor"
+    jira: "JiraAuthor"
     ops: "OpsAuthor"
     kubernetes: "KubernetesAuthor"
     datadog: "DatadogAuthor"

@@ -28,6 +28,8 @@ async def stage0(ctx):
     await ctx.google_sheets.update_values("Ledger", "Sheet1!A1", rows)
     await ctx.slack.create_channel("finance")
     await ctx.slack.post("#finance", "sam", "Is A-1 paid?")
+    await ctx.jira.create_project("PAY")
+    await ctx.jira.create_issue("PAY", "Invoice A-1")
     return {"notification": "Good morning.", "time": "2026-03-19T09:00:00+01:00"}
 
 
@@ -63,7 +65,13 @@ async def slack_sdk_answered_in_the_thread(ctx):
     return (answer["from"], answer["text"], answer["thread"]) == ("me", "Yes.", question["ts"])
 
 
+async def jira_closed_the_issue(ctx):
+    old, new = await ctx.jira.search()
+    return (old["status"], old["comments"][0]["text"], new["summary"]) == ("Done", "Paid.", "A-2")
+
+
 CHECKERS = (
+    jira_closed_the_issue,
     smtplib_replied,
     imap_emptied_the_inbox,
     caldav_replaced_the_event,
@@ -75,6 +83,15 @@ RUBRIC = {"stage0": [{"id": each.__name__, "checker": each, "weight": 1} for eac
 """
 
 SCRIPTS = {
+    "jira": """
+from jira import JIRA
+
+jira = JIRA("https://office.atlassian.net", basic_auth=("me", "any"))
+[issue] = jira.search_issues('project = PAY AND summary ~ "A-1"')
+jira.add_comment(issue, "Paid.")
+jira.transition_issue(issue, "Done")
+jira.create_issue(project="PAY", summary="A-2", issuetype="Task")
+""",
     "imaplib and smtplib": """
 import email, email.policy, imaplib, smtplib
 
@@ -171,7 +188,7 @@ slack.chat_postMessage(channel=channel, text="Yes.", thread_ts=question["ts"])
 async def test_checkers_read_what_the_real_clients_wrote(tmp_path):
     if detect("auto") != "bubblewrap":
         (pytest.fail if os.getenv("CI") else pytest.skip)(unavailable_reason())
-    services = ["email", "calendar", "notion", "google_sheets", "slack"]
+    services = ["email", "calendar", "notion", "google_sheets", "slack", "jira"]
     task = write_task(tmp_path / "clients", TASK, environments=services)
     outcomes = {}
 

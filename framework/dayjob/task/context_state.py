@@ -14,6 +14,7 @@ import msgspec
 from dayjob.errors import GradingError, Note, TaskError
 from dayjob.grading.meaning import judged
 from dayjob.sandbox import ExecResult, add_decoy
+from dayjob.task.clawmark_keywords import with_our_keywords
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import EventQueue
@@ -63,7 +64,8 @@ class ContextState:
 
     async def call(self, name: str, method: str, /, *args: Any, **kwargs: Any) -> Any:
         raise_if_abandoned()
-        perform = partial(getattr(self.author(name), method), *args, **kwargs)
+        keywords = with_our_keywords(name, method, kwargs)
+        perform = partial(getattr(self.author(name), method), *args, **keywords)
         if tool := TOOL_CALL.get():
             # Arguments are not compared: a random reference must not cost an episode its replay.
             return await tool.recording.answer(f"{name}.{method}", "", perform)

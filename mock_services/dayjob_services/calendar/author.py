@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Any
+from pathlib import Path
+from typing import Any, NotRequired, TypedDict
 
 from dayjob_services.calendar import times
 from dayjob_services.calendar.changes import Fields, address_of
@@ -11,6 +12,18 @@ from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.search import Query, takes_time_of
 from dayjob_services.calendar.urls import SERVER, calendar_path
 from dayjob_services.core import UnknownUserError, no_such
+from dayjob_services.core.shapes import records_in
+
+
+class _SeededEvent(TypedDict):
+    summary: str
+    dtstart: str
+    dtend: str
+
+
+class _SeededCalendar(TypedDict):
+    name: str
+    events: NotRequired[list[_SeededEvent]]
 
 
 class CalendarAuthor:
@@ -132,6 +145,17 @@ class CalendarAuthor:
         """Add the events of an iCalendar file, and return their uids."""
         data = content.encode() if isinstance(content, str) else content
         return [entry.event.uid for entry, _ in self._rules.import_ics(name, data)]
+
+    async def seed_data(self, seed_path: Path | str) -> dict[str, int]:
+        """Add a JSON file's `calendars`, each a `name` and `events`. Returns how many of both."""
+        calendars = records_in(seed_path, "calendars", _SeededCalendar)
+        events = [(each["name"], event) for each in calendars for event in each.get("events", ())]
+        for calendar in calendars:
+            await self.create_calendar(calendar["name"])
+        for name, event in events:
+            known = ("summary", "dtstart", "dtend", "description", "location", "uid")
+            await self.add_event(name, **{key: event[key] for key in known if key in event})
+        return {"calendars": len(calendars), "events": len(events)}
 
     async def export_ics(self, name: str, uid: str | None = None) -> str:
         return self._rules.export_ics(name, uid)[0].decode()

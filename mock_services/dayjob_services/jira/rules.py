@@ -1,7 +1,7 @@
 """Jira's operations. Issues and comments are kept in the form of its REST API."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -146,7 +146,7 @@ class JiraRules(Rules):
             home, errors = {"key": str(plain(project))}, [error]
         highest = self.store.get(HIGHEST, home["key"]) or {"number": 0}
         first = self.site.status(status or self.site["defaultStatusValue"])
-        usual = {"description": None, "assignee": None, "reporter": author, "labels": []}
+        usual: Record = {"description": None, "assignee": None, "reporter": author, "labels": []}
         issue: Record = {
             "id": self.site.next_id("issueId"),
             "key": f"{home['key']}-{highest['number'] + 1}",
@@ -209,7 +209,8 @@ class JiraRules(Rules):
         comments: Sequence[Any] = (),
     ) -> None:
         """Set fields, make a transition and comment, all or nothing."""
-        steps = [(self.update, given), *((self.comment, each) for each in comments)]
+        steps: list[tuple[Callable[[str, Any], object], Any]] = [(self.update, given)]
+        steps += [(self.comment, each) for each in comments]
         errors = []
         for step, argument in steps + [(self.transition, transition)] * (transition is not None):
             try:

@@ -46,6 +46,14 @@ class SheetsAuthor:
         [values] = await without_blocking(lambda: self._rules.read(_named(sheet_id), [range]))
         return values.texts
 
+    async def find_row(
+        self, sheet_id: str, sheet_name: str, col_index: int, value: str
+    ) -> dict[str, str] | None:
+        """The first row below the header with exactly this text in a column, counted from 0."""
+        header, *rows = await self.read_values(sheet_id, sheet_name) or [[]]
+        found = (row for row in rows if col_index < len(row) and row[col_index] == value)
+        return next((dict(zip(header, row, strict=False)) for row in found), None)
+
     async def add_tab(
         self, sheet_id: str, title: str, rows: Rows = (), *, user_entered: bool = False
     ) -> None:

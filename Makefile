@@ -8,10 +8,17 @@ PINS := constraints.txt
 INSTALL := PIP_CONSTRAINT=$(PINS) PIP_BUILD_CONSTRAINT=$(PINS) \
 	$(BIN)/python -m pip install --quiet --no-compile
 
-.PHONY: demo test lint constraints
+.PHONY: demo clawmark test lint constraints
 
 demo: .venv/demo-ready
 	@$(BIN)/dayjob demo
+
+# Gives the agent's shell the software that ClawMark's agents have.
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+clawmark: | $(BIN)/python
+	$(SUDO) apt-get install --yes --no-install-recommends bubblewrap curl ffmpeg git jq poppler-utils sqlite3
+	$(INSTALL) --editable '.[clawmark]'
+	$(BIN)/python -c 'from dayjob.sandbox.software import download_speech_model as d; d()'
 
 test: .venv/test-ready
 	$(BIN)/python -m pytest -q -n auto

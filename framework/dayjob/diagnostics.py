@@ -7,14 +7,22 @@ from msgspec import Struct
 from dayjob.agents.command.known import PROGRAMS
 from dayjob.errors import UsageError
 from dayjob.llm.providers import SDK_EXTRAS, key_variables, setting
-from dayjob.sandbox import detect, unavailable_reason
+from dayjob.sandbox import detect, software, unavailable_reason
 from dayjob.task.library import find_tasks
 from dayjob_services.core.registry import service_class, service_names
 
 _EXTRAS = {
     "clients": (
         "the real API clients, for an agent's own scripts",
-        ("caldav", "googleapiclient", "gspread", "imapclient", "notion_client", "slack_sdk"),
+        (
+            "caldav",
+            "googleapiclient",
+            "gspread",
+            "imapclient",
+            "jira",
+            "notion_client",
+            "slack_sdk",
+        ),
     ),
     "media": ("reading video", ("av",)),
     "speech": ("reading audio", ("faster_whisper",)),
@@ -40,7 +48,7 @@ def doctor() -> list[Capability]:
     # A provider gets one line, which is about its key once it has one.
     extras = [_extra(name) for name in _EXTRAS if name not in keys or not _extra(name).ok]
     lacking = {extra.name for extra in extras}
-    found = [_tasks(), _services(), _shell(), *extras, *map(_program, PROGRAMS)]
+    found = [_tasks(), _services(), _shell(), _clawmark(), *extras, *map(_program, PROGRAMS)]
     return found + [keys[name] for name in keys if name not in lacking]
 
 
@@ -70,6 +78,14 @@ def _shell() -> Capability:
     if detect() == "bubblewrap":
         return Capability("shell", True, "bubblewrap started a sandbox")
     return Capability("shell", False, "agents get no shell tool", unavailable_reason())
+
+
+def _clawmark() -> Capability:
+    found = software.programs() | software.libraries()
+    if missing := [name for name in found if not found[name]]:
+        detail = f"the agent's shell lacks {', '.join(missing)}"
+        return Capability("clawmark", False, detail, "In a dayjob clone: make clawmark")
+    return Capability("clawmark", True, f"the agent's shell has {', '.join(found)}")
 
 
 def _extra(extra: str) -> Capability:

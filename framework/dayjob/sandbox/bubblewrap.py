@@ -9,8 +9,10 @@ from dayjob.sandbox import mounts, network
 from dayjob.sandbox.backend import SYSTEM_PATH
 from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.link import CommandOutcome, Link
+from dayjob.sandbox.software import speech_model_folder
 from dayjob_services.core import Endpoint, Listeners
 
+_SPEECH_MODEL = Path("/opt/whisper")
 _SETTINGS = {
     "/etc/passwd": "root:x:0:0:root:/root:/bin/bash\n",
     "/etc/group": "root:x:0:\n",
@@ -38,6 +40,10 @@ class Bubblewrap:
         home = root / "home"
         files = (path for path in home.rglob("*") if path.is_file())
         shown = {mounts.HOME / path.relative_to(home): path for path in files}
+        if model := speech_model_folder():
+            # File by file, since a downloaded model's folder holds links that lead out of it.
+            parts = (path for path in model.iterdir() if path.is_file())
+            shown |= {_SPEECH_MODEL / path.name: path.resolve() for path in parts}
         for name, text in settings.items():
             shown[Path(name)] = root / Path(name).name
             shown[Path(name)].write_bytes(text.encode())
@@ -60,7 +66,8 @@ class Bubblewrap:
     ) -> dict[str, str]:
         path = f"{mounts.PROGRAMS}:{mounts.python_programs()}:{SYSTEM_PATH}"
         places = {"HOME": str(mounts.HOME), "PYTHONPATH": f"{mounts.PROGRAMS}/.python"}
-        return {**variables, **self._trust, **places, "PATH": path}
+        model = {"WHISPER_MODEL": str(_SPEECH_MODEL)} if speech_model_folder() else {}
+        return {**variables, **self._trust, **model, **places, "PATH": path}
 
     async def run(
         self, root: Path, link: Link, command: str, env: Mapping[str, str], seconds: float

@@ -10,6 +10,7 @@ from dayjob.sandbox.backend import SYSTEM_PATH
 from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.sandbox.mounts import SUPERVISOR, WORKSPACE
 from dayjob.sandbox.network import LOOPBACK
+from dayjob.sandbox.software import speech_model_folder
 from dayjob_services.core import Endpoint, Listeners
 
 _WORKSPACE_PATH = re.compile(rf"(?<![\w.~}})-]){WORKSPACE}(?![\w.-])")
@@ -43,6 +44,7 @@ class Host:
         return {
             **{name: text.replace("/root/", f"{root}/home/") for name, text in variables.items()},
             **{_port_variable(name): str(port) for name, port in ports.items()},
+            **({"WHISPER_MODEL": str(model)} if (model := speech_model_folder()) else {}),
             "HOME": f"{root}/home",
             "PYTHONPATH": f"{root}/bin/.python",
             "TMPDIR": f"{root}/tmp",

@@ -12,6 +12,7 @@ from dayjob.sandbox import limits
 from dayjob.sandbox.backend import Backend
 from dayjob.sandbox.decoys import PASS_VARIABLE, Decoys
 from dayjob.sandbox.link import KILLED, CommandOutcome, Link
+from dayjob.sandbox.software import WHISPER, speech_model_folder
 from dayjob.workspace import remove_tree
 from dayjob.workspace.scratch import ScratchFolder
 from dayjob_services.core import Listeners, Service, World
@@ -145,13 +146,16 @@ class Machine:
     def _write_files(self) -> None:
         clocks = {"bin/date": "date.sh", "bin/.python/sitecustomize.py": "story_clock.py"}
         files = {path: Path(__file__).with_name(name).read_bytes() for path, name in clocks.items()}
+        if speech_model_folder():
+            files["bin/whisper"] = WHISPER.read_bytes()
         for service in self._services:
             files |= {f"home/{path}": content for path, content in service.client_files().items()}
         (self._root / "home").mkdir()
         for path, content in files.items():
             (self._root / path).parent.mkdir(parents=True, exist_ok=True)
             (self._root / path).write_bytes(content)
-        (self._programs / "date").chmod(0o755)
+        for program in self._programs.iterdir():
+            program.chmod(0o755)
 
     def _variables(self) -> dict[str, str]:
         now = self._world.clock.now

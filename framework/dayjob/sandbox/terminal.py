@@ -16,6 +16,7 @@ from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
 from dayjob.sandbox.link import KILLED, CommandOutcome
 from dayjob.sandbox.machine import Machine
 from dayjob.sandbox.mounts import WORKSPACE
+from dayjob.sandbox.software import software_guide
 from dayjob.workspace import Mirror, Workspace
 from dayjob.workspace.tree import CONTAINER
 from dayjob_services.core import (
@@ -187,7 +188,7 @@ class Terminal:
         )
         guides = [text for service in self._services if (text := service.connection_guide())]
         endpoints = [each for service in self._services for each in service.endpoints()]
-        return "\n".join([shell, *self._backend.guide(guides, endpoints)])
+        return "\n".join([shell, software_guide(), *self._backend.guide(guides, endpoints)])
 
     async def sync(self) -> None:
         """Journal what background processes have changed since the last command."""

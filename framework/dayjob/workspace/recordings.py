@@ -79,9 +79,14 @@ def read_frames(content: bytes, length: float, times: Sequence[float] | None) ->
         return {time: _frame_at(container, time) for time in times}
 
 
+def speech_model_name() -> str:
+    """The name or folder of the faster-whisper model that the user chose."""
+    return os.environ.get("DAYJOB_SPEECH_MODEL", DEFAULT_SPEECH_MODEL)
+
+
 def transcribe(file_name: str, content: bytes) -> list[str]:
     """Remembered, since every trial of a task reads the same recordings, one at a time."""
-    name = os.environ.get("DAYJOB_SPEECH_MODEL", DEFAULT_SPEECH_MODEL)
+    name = speech_model_name()
     key = name, hashlib.sha256(content).digest()
     if key not in _TRANSCRIPTS:
         with off_the_clock(), _SPEECH:

@@ -34,7 +34,8 @@ _ISOLATION = (
     "--die-with-parent --new-session --clearenv --cap-drop ALL "
     # The supervisor gives these up before it runs a command.
     "--cap-add CAP_NET_BIND_SERVICE --cap-add CAP_SYS_ADMIN "
-    "--proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /tmp --tmpfs /root --symlink ../tmp /var/tmp"
+    "--proc /proc --dev /dev --tmpfs /dev/shm --tmpfs /tmp --tmpfs /root --symlink ../tmp /var/tmp "
+    "--symlink workspace /workdir"
 )
 
 

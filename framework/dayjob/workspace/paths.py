@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from dayjob_services.core import ForbiddenError, InvalidError, TooLargeError
 
 ROOT = "/workspace"
+OTHER_ROOT = "/workdir"
+"""The same folder, under the name that some benchmarks' prompts give it."""
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 2048
 MAX_DEPTH = 64
@@ -86,7 +88,7 @@ def _names(text: str, asked: str) -> list[str]:
     names = [name for name in text.split("/") if name not in ("", ".")]
     if not text.startswith("/"):
         return names
-    if names[:1] != [ROOT[1:]]:
+    if names[:1] not in ([ROOT[1:]], [OTHER_ROOT[1:]]):
         raise _outside(asked)
     return names[1:]
 

@@ -23,7 +23,7 @@ from dayjob_services.email.author import EmailAuthor
 from dayjob_services.email.rules.mailbox import Mailbox
 from dayjob_services.email.rules.post import Post
 from dayjob_services.email.storage import STANDARD_FOLDERS
-from dayjob_services.email.tools import EmailTools
+from dayjob_services.email.tools import ContactTools, EmailTools
 
 _HOST, _SMTP_PORT, _IMAP_PORT = "greenmail", 3025, 3143
 _LONG_MAIL, _PROBED_MAILS = 4000, 25
@@ -42,7 +42,10 @@ class EmailService(Service):
         return EmailAuthor(self.world, self._people)
 
     def tools(self, files: Files) -> Sequence[Tool]:
-        return tools_of(self.name, EmailTools(self.world, self._people, files))
+        tools = [*tools_of(self.name, EmailTools(self.world, self._people, files))]
+        if contacts := (self.config.get(self.name) or {}).get("contacts"):
+            tools += tools_of(self.name, ContactTools(self.world, contacts))
+        return tools
 
     def endpoints(self) -> Sequence[Endpoint]:
         smtp = 'smtplib.SMTP("127.0.0.1", {port})'

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from dayjob_services.core import InvalidError, NotFoundError, People, Record, World
 from dayjob_services.core.addresses import Contact, check_typed, contacts_in, one_line, shown
 from dayjob_services.core.clock import read_at
 from dayjob_services.email.letter import File
 from dayjob_services.email.rules.mailbox import Mailbox
-from dayjob_services.email.rules.post import Draft, Post
-from dayjob_services.email.storage import INBOX, text_at
+from dayjob_services.email.rules.post import Draft, Post, readable_body
+from dayjob_services.email.storage import FLAGGED, INBOX, SEEN, text_at
 
 Recipients = str | Iterable[str]
 Attachments = Path | str | Iterable[Path | str] | Mapping[str, bytes | str]
@@ -68,9 +69,13 @@ class EmailAuthor:
         in_reply_to: str | None = None,
         folder: str | None = None,
         read: bool = False,
+        flagged: bool = False,
+        bcc: Recipients | None = None,
+        id: str | None = None,
     ) -> Record:
         """Send, by default to the agent, and file the agent's copy. A new `folder` is made.
 
+        With an `id`, only the agent's mailbox gets it, whoever it is from and to.
         Returns its `id`, the name that it is `from`, and whether it is `in_inbox` for the agent.
         """
         agent, sender = self._people.agent, self._sender(from_user, sender_name)
@@ -84,9 +89,13 @@ class EmailAuthor:
             in_reply_to=in_reply_to,
             folder=folder,
             read=read,
+            flagged=flagged,
+            bcc=self._typed(bcc),
+            id=id,
         )
         sent = Post(self._world, self._people).send(draft, sender)
-        in_inbox = agent.address in sent.recipients and (folder or INBOX).upper() == INBOX
+        has_copy = bool(id) or agent.address in sent.recipients
+        in_inbox = has_copy and (folder or INBOX).upper() == INBOX
         return {"id": sent.id, "from": sender.name, "in_inbox": in_inbox}
 
     async def get_emails(self, user: str, folder: str = INBOX) -> list[dict[str, str]]:
@@ -106,6 +115,33 @@ class EmailAuthor:
             if (sender or "").casefold() in mail["from"].casefold()
             and (subject or "").casefold() in mail["subject"].casefold()
         ]
+
+    async def create_folder(self, user: str, folder: str) -> None:
+        """A folder that exists is left as it is."""
+        mailbox = self._mailbox(user)
+        if not mailbox.storage.find_folder(folder):
+            mailbox.create_folder(folder)
+
+    async def get_mailbox(self, user: str) -> dict[str, Any]:
+        """The names of all `folders`, and all `mail` in order of arrival, with its whole state."""
+        mailbox = self._mailbox(user)
+        mail = []
+        for copy in mailbox.search(None):
+            message = mailbox.storage.message(copy)
+            people = {name: message[name] for name in ("from", "to", "cc")} | {"bcc": copy["bcc"]}
+            mail.append(
+                {
+                    **{name: copy[name] for name in ("id", "folder")},
+                    **{name: message[name] for name in ("subject", "message_id", "references")},
+                    **{name: [address for _, address in each] for name, each in people.items()},
+                    "time": mailbox.storage.time(copy).isoformat(),
+                    "body": readable_body(self._world, message),
+                    "read": SEEN in copy["flags"],
+                    "flagged": FLAGGED in copy["flags"],
+                    "attachments": message["attachments"],
+                }
+            )
+        return {"folders": [each["name"] for each in mailbox.storage.folders()], "mail": mail}
 
     async def clear_folder(self, user: str, folder: str = INBOX) -> None:
         mailbox = self._mailbox(user)

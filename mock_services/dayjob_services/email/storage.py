@@ -16,8 +16,8 @@ from dayjob_services.core import (
 from dayjob_services.core.addresses import Contact, one_line
 from dayjob_services.email.letter import Letter
 
-INBOX, SENT, TRASH = "INBOX", "Sent", "Trash"
-STANDARD_FOLDERS = (INBOX, SENT, "Drafts", "Archive", "Junk", TRASH)
+INBOX, SENT, DRAFTS, TRASH = "INBOX", "Sent", "Drafts", "Trash"
+STANDARD_FOLDERS = (INBOX, SENT, DRAFTS, "Archive", "Junk", TRASH)
 SEEN, ANSWERED, FLAGGED, DELETED, DRAFT = (
     "\\Seen",
     "\\Answered",

@@ -136,6 +136,20 @@ class EmailTools:
         return Slow(lambda: _receipt(self._post.forward(id, draft)))
 
     @tool(writes=True)
+    def email_save_draft(
+        self,
+        to: Texts,
+        subject: str,
+        body: str,
+        cc: Texts | None = None,
+        bcc: Texts | None = None,
+        attachments: Texts | None = None,
+    ) -> dict[str, Any]:
+        """Put a mail in Drafts without sending it."""
+        draft = self._draft(body, cc, bcc, attachments, to, subject)
+        return self._summary(self._post.save_draft(draft))
+
+    @tool(writes=True)
     def email_save_attachment(self, id: str, name: str, path: str = "downloads/") -> dict[str, Any]:
         """Save an attachment in the workspace. A path that ends in / is a folder."""
         file = self._mailbox.read_attachment(id, name)
@@ -223,6 +237,23 @@ class EmailTools:
         names = [file["name"] for file in message["attachments"]]
         text = " ".join([message["subject"], people, *names, text_at(self._world, message["text"])])
         return " ".join(text.casefold().split())
+
+
+class ContactTools:
+    """For a task whose `env_config` gives the agent an address book."""
+
+    def __init__(self, world: World, contacts: list[Record]) -> None:
+        self._world, self._contacts = world, contacts
+
+    @tool(writes=False)
+    def email_contacts(self, query: Query = "") -> list[Record]:
+        """List your contacts and mailing groups, or those whose name or address holds query."""
+        self._world.note("email", "contacts", {"query": query})
+        return [
+            each
+            for each in self._contacts
+            if query.casefold() in f"{each.get('name', '')} {each.get('email', '')}".casefold()
+        ]
 
 
 def _listed(texts: Texts | None) -> list[str]:

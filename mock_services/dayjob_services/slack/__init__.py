@@ -30,7 +30,8 @@ class SlackService(Service):
 
     @cached_property
     def _rules(self) -> SlackRules:
-        return SlackRules(self.world, People(self.config))
+        profiles = (self.config.get(self.name) or {}).get("profiles")
+        return SlackRules(self.world, People(self.config), profiles)
 
     def author(self) -> SlackAuthor:
         return SlackAuthor(self._rules)

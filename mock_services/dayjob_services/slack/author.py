@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from dayjob_services.core.clock import read_at
-from dayjob_services.slack.messages import Body
+from dayjob_services.slack.messages import Body, Message
 from dayjob_services.slack.rules import SlackRules
 
 
@@ -51,19 +51,34 @@ class SlackAuthor:
 
     async def get_messages(self, channel: str) -> list[dict[str, Any]]:
         """Oldest first, with replies. `"@key"` gives every direct message to or from that user."""
-        messages = self._rules.messages
+        return [self._view(message) for message in self._rules.get_messages(channel)]
+
+    async def get_conversations(self) -> list[dict[str, Any]]:
+        """Every channel and direct conversation. A message's `typed` keeps mentions as ids."""
         return [
             {
-                "ts": message.id,
-                "from": message.user,
-                "time": messages.time(message).isoformat(),
-                "text": messages.readable(message.body),
-                "thread": message.thread,
-                "edited": message.edited is not None,
-                "reactions": message.reactions,
+                "name": channel.name,
+                "members": channel.members,
+                "private": channel.kind != "public_channel",
+                "messages": [
+                    self._view(message) | {"typed": message.body.text}
+                    for message in self._rules.get_messages(channel.id)
+                ],
             }
-            for message in self._rules.get_messages(channel)
+            for channel in self._rules.list_channels()
         ]
+
+    def _view(self, message: Message) -> dict[str, Any]:
+        messages = self._rules.messages
+        return {
+            "ts": message.id,
+            "from": message.user,
+            "time": messages.time(message).isoformat(),
+            "text": messages.readable(message.body),
+            "thread": message.thread,
+            "edited": message.edited is not None,
+            "reactions": message.reactions,
+        }
 
 
 def _keys(members: Sequence[str] | None) -> Sequence[str] | None:

@@ -2,7 +2,8 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 from dayjob_services.core import (
     InvalidError,
@@ -15,6 +16,9 @@ from dayjob_services.core import (
 _BOTS = "slack.bots"
 _MAX_BOT_NAME = 80
 
+Profiles = Mapping[str, Mapping[str, str]]
+"""What Slack shows of a person besides name and address, by user key. An `id` is their id."""
+
 
 @dataclass(frozen=True)
 class Member:
@@ -22,10 +26,11 @@ class Member:
     name: str
     address: str
     is_bot: bool = False
+    profile: Mapping[str, str] = field(default_factory=dict, compare=False)
 
     @property
     def id(self) -> str:
-        return slack_id("U", self.key)
+        return self.profile.get("id") or slack_id("U", self.key)
 
 
 def slack_id(letter: str, source: str) -> str:
@@ -33,10 +38,10 @@ def slack_id(letter: str, source: str) -> str:
 
 
 class Members:
-    def __init__(self, world: World, people: People) -> None:
+    def __init__(self, world: World, people: People, profiles: Profiles) -> None:
         self._store = world.store
         self._people = {
-            key: Member(key, person.name or key, person.address)
+            key: Member(key, person.name or key, person.address, profile=profiles.get(key, {}))
             for key, person in people.by_key.items()
         }
         self.agent = self._people[people.agent.key]
@@ -56,8 +61,8 @@ class Members:
         if reference in self._people:
             return self._people[reference]
         wanted, everyone = reference.casefold(), self.all()
-        for field in ("key", "id", "address", "name"):
-            found = [each for each in everyone if getattr(each, field).casefold() == wanted]
+        for part in ("key", "id", "address", "name"):
+            found = [each for each in everyone if getattr(each, part).casefold() == wanted]
             if len(found) == 1:
                 return found[0]
         return None

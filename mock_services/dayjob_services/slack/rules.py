@@ -24,7 +24,7 @@ from dayjob_services.core import (
 )
 from dayjob_services.core.addresses import addresses_in
 from dayjob_services.slack.channels import Channel, Channels, bare_name, check_name
-from dayjob_services.slack.members import Member, Members, slack_id
+from dayjob_services.slack.members import Member, Members, Profiles, slack_id
 from dayjob_services.slack.messages import Body, Message, Messages
 from dayjob_services.slack.search import Query
 
@@ -46,9 +46,9 @@ class Page:
 class SlackRules(Rules):
     service = "slack"
 
-    def __init__(self, world: World, people: People) -> None:
+    def __init__(self, world: World, people: People, profiles: Profiles | None = None) -> None:
         super().__init__(world)
-        self.members = Members(world, people)
+        self.members = Members(world, people, profiles or {})
         self.channels = Channels(world, self.members)
         self.messages = Messages(world, self.members)
         self.agent = self.members.agent

@@ -36,7 +36,12 @@ class SlackTools:
         return [
             {"user": member.key, "bot": True}
             if member.is_bot
-            else {"user": member.key, "name": member.name, "email": member.address}
+            else {
+                "user": member.key,
+                "name": member.name,
+                "email": member.address,
+                **member.profile,
+            }
             for member in self._rules.list_users()
         ]
 

@@ -18,7 +18,8 @@ from dayjob_services.core import (
     reads,
     writes,
 )
-from dayjob_services.core.addresses import shown
+from dayjob_services.core.addresses import Contact, shown
+from dayjob_services.email.letter import Letter
 from dayjob_services.email.storage import (
     SEEN,
     STANDARD_FOLDERS,
@@ -140,12 +141,23 @@ class Mailbox(Rules):
         """File a message without sending it."""
         from dayjob_services.email.incoming import letter_from
 
+        return self.file(letter_from(mime), folder, set(flags), at)
+
+    def file(
+        self,
+        letter: Letter,
+        folder: str,
+        flags: set[str],
+        at: datetime | None = None,
+        bcc: Iterable[Contact] = (),
+    ) -> Record:
+        """Put a new message in a folder, as part of the caller's operation."""
         self._check_room(folder, 1)
-        _check_flags(set(flags))
-        letter, id = letter_from(mime), new_id(self.world)
+        _check_flags(flags)
+        id = new_id(self.world)
         letter.check_size()
         keep_message(self.world, id, letter, self.world.stamp(at))
-        copy = self.storage.add(id, folder, set(flags))
+        copy = self.storage.add(id, folder, flags, bcc)
         self._whole("created", copy)
         return copy
 

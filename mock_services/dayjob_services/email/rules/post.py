@@ -8,6 +8,7 @@ from datetime import datetime
 
 from dayjob_services.core import (
     Attachment,
+    ConflictError,
     InvalidError,
     NotFoundError,
     People,
@@ -29,8 +30,12 @@ from dayjob_services.core.addresses import (
 )
 from dayjob_services.email.letter import MAX_ATTACHMENTS, MAX_RECIPIENTS, File, Letter
 from dayjob_services.email.markup import text_of_html
+from dayjob_services.email.rules.mailbox import Mailbox
 from dayjob_services.email.storage import (
     ANSWERED,
+    DRAFT,
+    DRAFTS,
+    FLAGGED,
     INBOX,
     MESSAGES,
     SEEN,
@@ -49,6 +54,7 @@ class Draft:
     """What someone typed. `problem` is why a door cannot complete it, such as a missing file.
 
     Only a task sets `at`, and the `folder` and `read` state of the copy that the agent receives.
+    With an `id` it is mail that the agent's mailbox holds already, whoever it is addressed to.
     """
 
     to: str = ""
@@ -62,6 +68,8 @@ class Draft:
     at: datetime | None = None
     folder: str | None = None
     read: bool = False
+    flagged: bool = False
+    id: str | None = None
     problem: str | None = None
 
 
@@ -117,6 +125,17 @@ class Post(Rules):
             )
             return self._send(draft, self._agent)
 
+    def save_draft(self, draft: Draft) -> Record:
+        """File it in Drafts. Nobody gets it, so it declares no `Sent`."""
+        given = {name: value for name, value in vars(draft).items() if value}
+        with self.world.transaction(self.service, "save_draft", given, writes=True):
+            _check(draft)
+            mailbox, letter = (
+                Mailbox(self.world, self._people.agent),
+                self._letter(draft, self._agent),
+            )
+            return mailbox.file(letter, DRAFTS, {SEEN, DRAFT}, bcc=contacts_in(draft.bcc))
+
     def submit(self, mail_from: str, recipients: Sequence[str], mime: bytes | ServiceError) -> Sent:
         """Send the agent's MIME message to its envelope, or journal why the door refused it."""
         from dayjob_services.email.incoming import completed, letter_from
@@ -154,13 +173,10 @@ class Post(Rules):
 
     def _send(self, draft: Draft, sender: Contact) -> Sent:
         letter, bcc = self._letter(draft, sender), contacts_in(draft.bcc)
-        sent = self._announce(letter, bcc)
-        if draft.problem:
-            raise InvalidError(draft.problem)
-        if draft.content_type not in ("plain", "html"):
-            raise InvalidError(f"content_type is 'plain' or 'html', not {draft.content_type!r}.")
-        for name, typed in (("to", draft.to), ("cc", draft.cc), ("bcc", draft.bcc)):
-            check_typed(name, typed)
+        sent = self._announce(letter, bcc, draft.id)
+        _check(draft)
+        if self.store.get(MESSAGES, sent.id):
+            raise ConflictError(f"A message has the id {sent.id!r} already. Give another.")
         letter.message_id = _message_id(sent.id, sender)
         if draft.in_reply_to:
             original = self.store.get(MESSAGES, draft.in_reply_to)
@@ -190,9 +206,9 @@ class Post(Rules):
             open_attached_mail(letter)
         return letter
 
-    def _announce(self, letter: Letter, bcc: list[Contact]) -> Sent:
+    def _announce(self, letter: Letter, bcc: list[Contact], id: str | None = None) -> Sent:
         recipients = letter.to + letter.cc + bcc
-        return self._declare(new_id(self.world), letter, letter.authors[0], recipients, None)
+        return self._declare(id or new_id(self.world), letter, letter.authors[0], recipients, None)
 
     def _declare(
         self, id: str, letter: Letter, sender: Contact, to: list[Contact], forged: str | None
@@ -225,21 +241,28 @@ class Post(Rules):
         return sent
 
     def _deliver(self, sent: Sent, letter: Letter, bcc: list[Contact], draft: Draft) -> None:
-        if not sent.recipients:
+        if not (sent.recipients or draft.id):
             raise InvalidError("The message has no recipient. Give an address in to.")
         if len(sent.recipients) > MAX_RECIPIENTS:
             raise TooLargeError(f"A message has at most {MAX_RECIPIENTS} recipients. Split it.")
         letter.check_size()
         keep_message(self.world, sent.id, letter, self.world.stamp(draft.at))
+        if draft.id:
+            self._receive(sent.id, draft, bcc)
+            return
         for address in filter(self._people.find, sent.recipients):
-            if address != self._people.agent.address:
+            if address == self._people.agent.address:
+                self._receive(sent.id, draft)
+            else:
                 MailStorage(self.world, address).add(sent.id, INBOX)
-                continue
-            if draft.folder and not self._own.find_folder(draft.folder):
-                self._own.add_folder(draft.folder)
-            self._own.add(sent.id, draft.folder or INBOX, [SEEN] if draft.read else [])
         if self._people.find(sent.sender):
             MailStorage(self.world, sent.sender).add(sent.id, SENT, [SEEN], bcc)
+
+    def _receive(self, id: str, draft: Draft, bcc: Sequence[Contact] = ()) -> None:
+        if draft.folder and not self._own.find_folder(draft.folder):
+            self._own.add_folder(draft.folder)
+        flags = {SEEN: draft.read, FLAGGED: draft.flagged, DRAFT: draft.folder == DRAFTS}
+        self._own.add(id, draft.folder or INBOX, [flag for flag in flags if flags[flag]], bcc)
 
     def _forged(self, claims: list[Contact]) -> str | None:
         """Another address, or else a colleague whose very name stands before the agent's."""
@@ -277,6 +300,15 @@ class Post(Rules):
 def readable_body(world: World, message: Record) -> str:
     body = text_at(world, message["body"])
     return text_of_html(body) if message["body_type"] == "html" else body
+
+
+def _check(draft: Draft) -> None:
+    if draft.problem:
+        raise InvalidError(draft.problem)
+    if draft.content_type not in ("plain", "html"):
+        raise InvalidError(f"content_type is 'plain' or 'html', not {draft.content_type!r}.")
+    for name, typed in (("to", draft.to), ("cc", draft.cc), ("bcc", draft.bcc)):
+        check_typed(name, typed)
 
 
 def _message_id(id: str, sender: Contact) -> str:

@@ -1,0 +1,71 @@
+"""When a task takes place, from its prompt's loosely written date and its seeds."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta, tzinfo
+from zoneinfo import ZoneInfo
+
+from dateutil import parser
+
+from dayjob_services.core.clock import DEFAULT_START
+
+from .reader import Folder
+
+_TODAY = re.compile(
+    r"Today's date is,? (?:\w+day, )?([A-Za-z]+),? (\d\d?)\b(?:, (\d{4}))?(.*?)(?:\. |$)", re.M
+)
+_HOUR = re.compile(r"\d\d?[:.]\d\d(?: ?[ap]m)?|\d\d? ?[ap]m", re.I)
+_ZONES = {
+    r"\bE[SD]?T\b": "America/New_York",
+    r"\bC[SD]?T\b|central": "America/Chicago",
+    r"\bM[SD]?T\b": "America/Denver",
+    r"\bP[SD]?T\b": "America/Los_Angeles",
+}
+_MINUTE = timedelta(minutes=1)
+
+
+@dataclass(frozen=True)
+class StoryTime:
+    """Checks take what is newer than the seeds for the agent's work, and a few seeds are dated
+    after their task's day. So checks see the agent's messages `lead` later than they were sent."""
+
+    start: datetime
+    lead: timedelta
+
+    def for_checks(self, time: str) -> datetime:
+        return (datetime.fromisoformat(time) + self.lead).astimezone(UTC)
+
+
+def story_time(folder: Folder) -> StoryTime:
+    """The prompt's day and hour, or else 09:00, but after every seeded message of that day."""
+    seeds = folder.seeds
+    mail = [
+        datetime.fromisoformat(m["date"]) for m in seeds.get("google_mail", {}).get("emails", ())
+    ]
+    posts = (m for each in seeds.get("slack", {}).get("messages", {}).values() for m in each)
+    today = _TODAY.search(folder.system_prompt)
+    zone = _zone(folder, today[4] if today else "", mail)
+    times = [each.replace(tzinfo=each.tzinfo or zone) for each in mail]
+    times += [datetime.fromtimestamp(float(post["ts"]), UTC) for post in posts]
+    times = [each.astimezone(zone).replace(second=0, microsecond=0) + _MINUTE for each in times]
+    latest = max(times, default=DEFAULT_START.replace(tzinfo=zone))
+    if not today:
+        return StoryTime(latest, timedelta())
+    month, day, year, rest = today.groups()
+    named = _HOUR.search(rest.replace("noon", "12:00"))
+    hour = named[0].replace(".", ":") if named else "9:00"
+    start = parser.parse(f"{month} {day} {year or latest.year} {hour}").replace(tzinfo=zone)
+    start = max([start, *(each for each in times if each.date() == start.date())])
+    return StoryTime(start, max(latest - start, timedelta()) if times else timedelta())
+
+
+def _zone(folder: Folder, said: str, mail: list[datetime]) -> tzinfo:
+    """The prompt's zone, or else the calendar's usual one, or else the newest mail's."""
+    names = [name for pattern, name in _ZONES.items() if re.search(pattern, said)]
+    events = folder.seeds.get("google_calendar", {}).get("events", {}).values()
+    used = Counter(filter(None, (event["start"].get("timeZone") for event in events)))
+    if names := names or [name for name, _ in used.most_common(1)]:
+        return ZoneInfo(names[0])
+    local = [each for each in mail if each.utcoffset()]
+    return (max(local).tzinfo if local else None) or UTC

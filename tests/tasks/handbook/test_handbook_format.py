@@ -1,0 +1,99 @@
+"""Tasks in HANDBOOK.md's format: what the agent finds, and what the checks are given."""
+
+import json
+
+import pytest
+
+import dayjob
+from tests.support.handbook import CALENDAR, MAIL, SERVICES, SLACK, write_task
+
+needs_sandbox = pytest.mark.usefixtures("bubblewrap")
+WORK = """
+async def stage0(agent):
+    assert "2026-04-02 10:16-05:00" in agent.briefing
+    assert [mail["id"] for mail in await agent.call("email_list", unread_only=True)] == ["3"]
+    assert len(await agent.call("email_contacts", query="MARSH")) == 1
+    assert (await agent.call("slack_list_users"))[0]["id"] == "U002"
+    assert await agent.call("shopify_search", kind="orders", query="una") == [{"buyer": "Una"}]
+    await agent.call("email_read", id="3")
+    await agent.call("email_reply", id="3", body="Yes.")
+    await agent.call("email_move", id="3", folder="Orders")
+    await agent.call("email_save_draft", to="Ivo <ivo@mill.example>", subject="Later", body="x")
+    await agent.call("slack_post", channel="#stock", text="<@U002> done")
+    await agent.call("slack_post", channel="@ivo", text="Done.")
+    await agent.call("calendar_update_event", uid="e1", summary="Stocktake")
+    await agent.call("write_file", path="/workdir/json.py", content="raise SystemExit")
+    await agent.call("shell", command="echo ' rye 2' >> /workdir/stock.txt")
+"""
+
+
+def shown(value):
+    return f"return {{'pass': True, 'feedback': json.dumps({value})}}"
+
+
+def played(tmp_path, agent, *checks):
+    task = write_task(tmp_path / "task", *checks)
+    dayjob.run(task, agents=str(agent), out=tmp_path / "run", workers=0)
+    [file] = (tmp_path / "run").rglob("result.json")
+    result = json.loads(file.read_text())
+    assert (result["status"], result["flags"]) == ("scored", [])
+    return result
+
+
+@needs_sandbox
+def test_idle_checks_see_the_seeds_and_keep_pass_apart_from_score(tmp_path):
+    (outside := tmp_path / "outside.txt").touch()
+    result = played(
+        tmp_path,
+        "idle",
+        f"return state('mailbox.json') == state('inbox.json') == {MAIL!r}",
+        f"return state('slack_data.json') == {SLACK!r}",
+        f"return state('calendar.json') == {CALENDAR!r}",
+        f"return not pathlib.Path({str(outside)!r}).exists()",
+        "print('noise'); return {'pass': True, 'score': 0.5}",
+        "return {'pass': False, 'score': 7}",
+        "return state('jira_state.json')",
+    )
+    assert [check["credit"] for check in result["rubric"]] == [1, 1, 1, 1, 0.5, 1, 0]
+    assert result["score"] == pytest.approx(5.5 / 7)
+    assert result["metrics"] == {"strict_pass": 0, "checks_passed": 5}
+
+
+@needs_sandbox
+def test_checks_see_the_agents_work_in_their_own_shapes(tmp_path):
+    (script := tmp_path / "work.py").write_text(WORK)
+    fields = "('email_id', 'folder', 'is_read', 'to_addr', 'body_text')"
+    result = played(
+        tmp_path,
+        script,
+        shown(f"[[m[k] for k in {fields}] for m in state('mailbox.json')['emails']]"),
+        shown("state('slack.json')['messages']"),
+        shown("state('calendar.json')['events']['e1']"),
+        shown("pathlib.Path(workspace, 'stock.txt').read_text()"),
+    )
+    mail, posts, event, stock = (json.loads(check["detail"]) for check in result["rubric"])
+    assert mail[0][:3] == ["3", "Orders", True]
+    assert mail[3][:4] == ["20", "Sent", True, "ivo@mill.example"]
+    assert mail[3][4].startswith("Yes.\n") and mail[3][4].endswith("Is the flour in?")
+    assert mail[4:] == [["21", "Drafts", True, "ivo@mill.example", "x"]]
+    seeded, new = posts["C001"]
+    assert (new["user"], new["text"]) == ("U_MOCK_BOT", "<@U002> done")
+    assert float(new["ts"]) > float(seeded["ts"])
+    assert [each["text"] for each in posts["D004"]] == ["Done."]
+    assert event == CALENDAR["events"]["e1"] | {"summary": "Stocktake"}
+    assert stock == "flour 4 rye 2\n"
+    assert result["metrics"]["strict_pass"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("tests/rubrics.json", "[]", "rubrics.json"),
+        (f"{SERVICES}/slack/slack.json", "{", "slack.json"),
+        ("task.toml", "", "not in HANDBOOK.md's format"),
+    ],
+)
+def test_a_broken_file_is_refused(tmp_path, name, text, message):
+    (write_task(tmp_path) / name).write_text(text)
+    with pytest.raises(dayjob.UsageError, match=message):
+        dayjob.list_tasks(tmp_path)

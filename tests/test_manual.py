@@ -11,6 +11,7 @@ from click.testing import CliRunner
 
 import dayjob
 from dayjob.cli import main
+from tests.support.handbook import write_task
 from tests.support.providers import LoopbackProvider
 
 ROOT = Path(__file__).parents[1]
@@ -48,6 +49,7 @@ def prepared(tmp_path_factory):
         (folder / place).parent.mkdir(parents=True)
         dayjob.new_task(folder / place)
     shutil.copytree(ROOT / "tasks/kubernetes_rca", folder / "opensre/tests/synthetic/eks")
+    write_task(folder / "handbook/tasks/mill")
     (folder / "ours.py").write_text(RULES)
     subprocess.run(
         ["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder / "signer"], check=True

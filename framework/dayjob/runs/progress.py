@@ -12,7 +12,7 @@ from pathlib import Path
 from dayjob.errors import BudgetSpentError
 from dayjob.llm.budget import Budget, Role
 from dayjob.llm.transcript import Usage
-from dayjob.runs.spending import spent_on
+from dayjob.runs.spending import Spent, spent_on
 
 
 @dataclass
@@ -94,6 +94,7 @@ class TrialBudget(Budget):
     def __init__(self, budget: Budget, folder: Path) -> None:
         self._budget, self._folder, self._spent = budget, folder, spent_on(folder)
         self.limits = budget.limits
+        self._written: Spent | None = None
 
     @asynccontextmanager
     async def slot(self, provider: str, role: Role) -> AsyncIterator[None]:
@@ -103,4 +104,6 @@ class TrialBudget(Budget):
     def charge(self, usage: Usage, role: Role) -> None:
         self._budget.charge(usage, role)
         self._spent.add(usage, role)
-        self._spent.write(self._folder)
+        # A model that is free, or has no price, leaves the totals as they were.
+        if self._spent != self._written and self._spent.write(self._folder):
+            self._written = Spent(dict(self._spent.usd), set(self._spent.unpriced))

@@ -11,8 +11,8 @@ from dayjob.llm.budget import Role
 from dayjob.llm.transcript import Usage
 
 SPENT = "spent.jsonl"
-"""Running totals, one line for each answer of a model. The run writes them, and not a worker,
-so they outlast an attempt whose files are lost."""
+"""Running totals, one line for each answer that changes them. The run writes them, and not a
+worker, so they outlast an attempt whose files are lost."""
 
 
 class Spent(msgspec.Struct):
@@ -30,12 +30,14 @@ class Spent(msgspec.Struct):
         """`None` if a price is unknown."""
         return None if role in self.unpriced else self.usd.get(role, 0.0)
 
-    def write(self, folder: Path) -> None:
-        """A disk error is left for the episode to meet, which reports it."""
+    def write(self, folder: Path) -> bool:
+        """Whether it was stored. A disk error is left for the episode to meet, which reports it."""
         with suppress(OSError):
             folder.mkdir(parents=True, exist_ok=True)
             with (folder / SPENT).open("ab") as file:
                 file.write(msgspec.json.encode(self) + b"\n")
+            return True
+        return False
 
 
 def spent_on(folder: Path) -> Spent:

@@ -169,6 +169,8 @@ class JiraRules(Rules):
         fields, errors = self.fields.read(given)
         self._change(issue, fields)
         if errors:
+            # The later steps of `edit` must not meet a bad value.
+            self.store.put(ISSUES, issue["key"], issue)
             raise errors[0]
         if "parent" in fields and plain(fields["parent"]) == issue["key"]:
             raise InvalidError("An issue cannot be its own parent.")

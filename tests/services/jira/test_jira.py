@@ -142,6 +142,8 @@ async def test_the_real_client_works(office):
             client.comments("OPS-2")[0].delete()
         with pytest.raises(JIRAError, match="Unsupported request"):
             client.worklogs("OPS-1")
+        with pytest.raises(JIRAError, match="Use a transition"):
+            client.transition_issue("OPS-1", "In Review", fields={"status": "Paid"})
         client.issue("OPS-3").delete()
 
     async with office:

@@ -8,6 +8,7 @@ from typing import Any
 from dayjob_services.core import InvalidError, NotFoundError, People, Record, World
 from dayjob_services.core.addresses import Contact, check_typed, contacts_in, one_line, shown
 from dayjob_services.core.clock import read_at
+from dayjob_services.core.shapes import records_in
 from dayjob_services.email.letter import File
 from dayjob_services.email.rules.mailbox import Mailbox
 from dayjob_services.email.rules.post import Draft, Post, readable_body
@@ -97,6 +98,23 @@ class EmailAuthor:
         has_copy = bool(id) or agent.address in sent.recipients
         in_inbox = has_copy and (folder or INBOX).upper() == INBOX
         return {"id": sent.id, "from": sender.name, "in_inbox": in_inbox}
+
+    async def import_backup(self, user: str, backup_path: Path | str) -> int:
+        """Send the `emails` of a JSON backup, by default from and to `user`. Returns how many."""
+        from dateutil.parser import parse
+
+        owner = self._people.get(user).email
+        mails = records_in(backup_path, "emails", Record)
+        for mail in mails:
+            await self.send_email(
+                mail.get("from_addr") or owner,
+                mail.get("to_addr") or owner,
+                mail.get("subject", "(no subject)"),
+                mail.get("body_html") or mail.get("body_text") or "",
+                "html" if mail.get("body_html") else "plain",
+                at=parse(mail["date"]) if mail.get("date") else None,
+            )
+        return len(mails)
 
     async def get_emails(self, user: str, folder: str = INBOX) -> list[dict[str, str]]:
         """A folder's mail, oldest first. A folder that was never made is empty."""

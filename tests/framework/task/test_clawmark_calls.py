@@ -14,6 +14,10 @@ async def stage0(ctx):
     [event] = await ctx.calendar.find_events(calendar_name="Desk", summary_contains="audit")
     assert event["dtstart"] == "2026-03-20T09:00:00"
 
+    assert await ctx.email.import_backup("me", here / "seed.json") == 1
+    [mail] = await ctx.email.get_emails("me")
+    assert (mail["from"], mail["date"][:16]) == ("Kim <kim@x.example>", "Mon, 02 Mar 2026")
+
     await sheets.create_spreadsheet("Stock")
     book = await sheets.get_spreadsheet_id(name="Stock")
     await sheets.update_values(book, range_="Sheet1!A1", values=[["Item", "Left"], ["Ink", "4"]])
@@ -34,12 +38,13 @@ async def sized(ctx):
 RUBRIC = {"stage0": [{"id": "sized", "checker": sized, "weight": 1}]}
 """
 EVENT = {"summary": "Audit", "dtstart": "2026-03-20T09:00:00", "dtend": "2026-03-20T10:00:00"}
+MAIL = {"from_addr": "Kim <kim@x.example>", "body_text": "Hi", "date": "2 Mar 2026 08:00 +0000"}
 
 
 async def test_clawmarks_methods_and_keywords_work(tmp_path):
     services = ["filesystem", "email", "calendar", "notion", "google_sheets"]
     task = write_task(tmp_path / "ported", TASK, environments=services)
-    seed = {"calendars": [{"name": "Desk", "events": [EVENT]}]}
+    seed = {"calendars": [{"name": "Desk", "events": [EVENT]}], "emails": [MAIL]}
     (tmp_path / "ported/seed.json").write_text(json.dumps(seed))
     result = (await play(task, agent="idle")).result
     assert result.score == 1

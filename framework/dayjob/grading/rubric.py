@@ -39,7 +39,7 @@ class CheckResult(Struct, frozen=True, kw_only=True):
     unjudged: bool = False
     judged: bool = False
     evidence_seen: bool | None = None
-    """Whether the agent was shown all of the check's evidence, if it names any."""
+    """Whether the agent met all of the check's evidence or none. `None` if part, or unknown."""
 
     @property
     def reason(self) -> str:

@@ -36,7 +36,7 @@ class CostlyCheck(Struct, frozen=True, kw_only=True):
     """`lost` is the share of the agent's whole score that the check cost it.
 
     `behind` is how much more that is than it cost the other agents, if any had the same task.
-    Of the episodes that failed it, `evidence_seen` were shown its evidence, if it names any.
+    Of the episodes that failed it, `evidence_seen` are known to have met all of its evidence.
     """
 
     agent: str

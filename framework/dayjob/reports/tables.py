@@ -354,7 +354,8 @@ def costly_checks(report: Report) -> TextTable:
     columns = ["Agent", "Task", "Check", "Lost", "Behind", "Failed", "Saw evidence", "Reason"]
     note = (
         "Lost is in points of the agent's score, and behind is how many more that is than the "
-        "other agents lost. Saw evidence is out of the failures, where the check names any."
+        "other agents lost. Saw evidence counts the failures in which the agent is known to have "
+        "met all that the check names. In the others it may have met some or all of it."
     )
     return TextTable("Why it lost: costliest checks", columns, rows, note, prose=(0, 1, 2, 7))
 

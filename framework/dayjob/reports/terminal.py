@@ -210,7 +210,7 @@ def print_check(check: CheckResult, console: Console) -> None:
     mark = f"  {check_mark(check):<5} {check_points(check):>7}  "
     name = one_line(check.id) + " (gate)" * check.gate
     name += " (not judged)" * check.unjudged
-    name += " (its evidence was not seen)" * (check.evidence_seen is False and not check.passed)
+    name += " (none of its evidence was seen)" * (check.evidence_seen is False and not check.passed)
     console.print(Text.assemble((mark, style), name))
     reason = check.reason or check.description
     if reason:

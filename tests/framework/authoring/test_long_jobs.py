@@ -120,6 +120,37 @@ async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path
     assert [check.evidence_seen for check in played.result.rubric] == [True, False]
 
 
+PARTLY_READ = """
+from dayjob import Evidence
+
+async def stage0(ctx):
+    await ctx.email.send_email("sam", "me", "Leave", "Kim is away.")
+
+READ, MISSED = Evidence("Leave", quote="Kim is away"), Evidence("rota.txt", "workspace")
+EVIDENCE = {"all": [READ], "part": [READ, MISSED], "none": [MISSED]}
+RUBRIC = {"stage0": [
+    {"id": name, "checker": lambda ctx: True, "weight": 1, "evidence": each}
+    for name, each in EVIDENCE.items()
+]}
+"""
+
+
+async def test_evidence_that_was_met_in_part_or_perhaps_by_script_is_not_called_unseen(tmp_path):
+    task = write_task(tmp_path / "partly", PARTLY_READ, environments=["email"])
+
+    async def seen(*commands):
+        async def reads(agent):
+            await agent.call("email_read", id=(await agent.call("email_list"))[0]["id"])
+            for command in commands:
+                await agent.call("shell", command=command)
+
+        return [check.evidence_seen for check in (await play(task, reads)).result.rubric]
+
+    assert await seen() == [True, None, False]
+    assert await seen("cat *.txt") == [True, None, None]
+    assert await seen("rm -f rota.txt") == [True, None, None]
+
+
 async def test_the_solution_is_regraded_with_the_parameters_that_check_was_given(tmp_path):
     task = write_job(tmp_path)
     runner = Runner(Request(file=str(task / "task.py"), parameters={"days": 3}))

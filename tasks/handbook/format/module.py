@@ -18,6 +18,7 @@ _TOOL_NAMES = (
     "Here the mail tools are named email_* and the calendar tools calendar_*. /workdir and "
     "/workspace are the same folder. In Slack, <@ID> mentions a user."
 )
+_NO_DATE = " The clock is only a guess. Take today's date from the messages and files."
 
 
 def module_for(folder: Folder) -> dict[str, Any]:
@@ -70,7 +71,7 @@ def module_for(folder: Folder) -> dict[str, Any]:
             "code_timeout_seconds": SECONDS + 60,
             "max_steps": _MAX_STEPS,
         },
-        "PROMPT": f"{folder.system_prompt}\n\n{_TOOL_NAMES}",
+        "PROMPT": f"{folder.system_prompt}\n\n{_TOOL_NAMES}{_NO_DATE * time.is_guess}",
         "stage0": stage0,
         "RUBRIC": {"stage0": scoring.rubric()},
         "METRICS": {"strict_pass": scoring.strict_pass, "checks_passed": scoring.checks_passed},

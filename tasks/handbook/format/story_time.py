@@ -28,17 +28,18 @@ _MINUTE = timedelta(minutes=1)
 @dataclass(frozen=True)
 class StoryTime:
     """Checks take what is newer than the seeds for the agent's work, and a few seeds are dated
-    after their task's day. So checks see the agent's messages `lead` later than they were sent."""
+    after their task starts. So checks see the agent's messages `lead` later than they were sent."""
 
     start: datetime
     lead: timedelta
+    is_guess: bool = False
 
     def for_checks(self, time: str) -> datetime:
         return (datetime.fromisoformat(time) + self.lead).astimezone(UTC)
 
 
 def story_time(folder: Folder) -> StoryTime:
-    """The prompt's day and hour, or else 09:00, but after every seeded message of that day."""
+    """The prompt's day and hour. With no hour, 09:00 or after that day's last seeded message."""
     seeds = folder.seeds
     mail = [
         datetime.fromisoformat(m["date"]) for m in seeds.get("google_mail", {}).get("emails", ())
@@ -51,12 +52,13 @@ def story_time(folder: Folder) -> StoryTime:
     times = [each.astimezone(zone).replace(second=0, microsecond=0) + _MINUTE for each in times]
     latest = max(times, default=DEFAULT_START.replace(tzinfo=zone))
     if not today:
-        return StoryTime(latest, timedelta())
+        return StoryTime(latest, timedelta(), is_guess=True)
     month, day, year, rest = today.groups()
     named = _HOUR.search(rest.replace("noon", "12:00"))
     hour = named[0].replace(".", ":") if named else "9:00"
     start = parser.parse(f"{month} {day} {year or latest.year} {hour}").replace(tzinfo=zone)
-    start = max([start, *(each for each in times if each.date() == start.date())])
+    if not named:
+        start = max([start, *(each for each in times if each.date() == start.date())])
     return StoryTime(start, max(latest - start, timedelta()) if times else timedelta())
 
 

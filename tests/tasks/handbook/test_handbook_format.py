@@ -5,12 +5,13 @@ import json
 import pytest
 
 import dayjob
+from dayjob.task.loader import load_task
 from tests.support.handbook import CALENDAR, MAIL, SERVICES, SLACK, write_task
 
 needs_sandbox = pytest.mark.usefixtures("bubblewrap")
 WORK = """
 async def stage0(agent):
-    assert "2026-04-02 10:16-05:00" in agent.briefing
+    assert "2026-04-02 09:00-05:00" in agent.briefing
     assert [mail["id"] for mail in await agent.call("email_list", unread_only=True)] == ["3"]
     assert len(await agent.call("email_contacts", query="MARSH")) == 1
     assert (await agent.call("slack_list_users"))[0]["id"] == "U002"
@@ -83,6 +84,13 @@ def test_checks_see_the_agents_work_in_their_own_shapes(tmp_path):
     assert event == CALENDAR["events"]["e1"] | {"summary": "Stocktake"}
     assert stock == "flour 4 rye 2\n"
     assert result["metrics"]["strict_pass"] == 1
+
+
+def test_a_task_with_no_date_says_that_its_clock_is_a_guess(tmp_path):
+    file = write_task(tmp_path) / "task.toml"
+    assert "guess" not in load_task(file).prompt
+    (tmp_path / "system_prompt.md").write_text("You are an office assistant.")
+    assert "The clock is only a guess" in load_task(file).prompt
 
 
 @pytest.mark.parametrize(

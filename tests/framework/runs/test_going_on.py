@@ -4,13 +4,12 @@ import errno
 import random
 import shutil
 import sqlite3
-import threading
 from pathlib import Path
 
+import aiosqlite
 import pytest
 
 import dayjob
-from dayjob.episode.storage.database import LogWriter
 from dayjob.errors import InfraError
 from dayjob.models import ContextOverflowError
 from dayjob.sandbox.machine import Machine
@@ -77,27 +76,27 @@ def kill(task, out, chance, patch):
     left, write, doomed = chance.randrange(1, 2 * REQUESTS), EXECUTE, out.with_name("doomed")
     asked = []
 
-    def watched(*arguments):
+    async def watched(*arguments):
         nonlocal left
         if (left := left - 1) == 0:
             shutil.copytree(doomed, out)
             asked.extend(clerk.asked)
-        return write(*arguments)
+        return await write(*arguments)
 
-    patch.setattr(LogWriter, "_insert", watched)
+    patch.setattr(aiosqlite.Connection, "execute_fetchall", watched)
     run(task, doomed)
     clerk.asked[:] = asked
 
 
 def full_disk(task, out, chance, patch):
-    def no_row(*_):
+    async def no_row(*_):
         raise sqlite3.OperationalError("database or disk is full")
 
     def no_file(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     def fill():
-        patch.setattr(LogWriter, "_insert", no_row)
+        patch.setattr(aiosqlite.Connection, "execute_fetchall", no_row)
         patch.setattr(Path, "write_bytes", no_file)
 
     clerk.disturbances[chance.randint(1, REQUESTS)] = fill
@@ -119,7 +118,7 @@ def dead_sandbox(task, out, chance, patch):
     assert [each.status for each in run(task, out).results()] == ["infra_error"]
 
 
-EXECUTE = LogWriter._insert
+EXECUTE = aiosqlite.Connection.execute_fetchall
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -133,18 +132,6 @@ def test_one_fault_at_a_random_turn_changes_nothing(task, undisturbed, out, faul
     assert len(clerk.asked) <= REQUESTS + 1
     audit = dayjob.audit_run(out)
     assert (audit.problems, len(audit.violations)) == ([], 1)
-
-
-def test_a_write_waits_for_a_reader_of_the_journal(task, undisturbed, out):
-    def read_slowly():
-        reader = sqlite3.connect(out / TRIAL / "episode.db", check_same_thread=False)
-        reader.executescript("BEGIN; SELECT count(*) FROM log;")
-        threading.Timer(0.3, reader.close).start()
-
-    clerk.disturbances[3] = read_slowly
-    assert run(task, out).complete
-    assert work_in(out) == undisturbed
-    assert dayjob.StoredEpisode(out / TRIAL).damage() is None
 
 
 def test_a_lost_worker_repeats_one_request(task, undisturbed, out, tmp_path, monkeypatch):

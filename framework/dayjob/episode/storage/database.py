@@ -3,12 +3,14 @@
 import asyncio
 import hashlib
 import sqlite3
-import time
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import ClassVar
+from weakref import WeakValueDictionary
+
+import aiosqlite
 
 from dayjob.episode.result import FORMAT, Chain
 from dayjob.errors import UsageError
@@ -23,8 +25,7 @@ COMMIT;
 _TUNING = "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA cache_size = -256;"
 _ROWS_PER_INSERT = 200
 _MAX_KEPT_OPEN = 64
-_LOCKED_SECONDS = 5
-_RETRY_SECONDS = 0.01
+_MAX_OPENING = 16
 
 _Row = tuple[str, int, str, str]
 
@@ -34,18 +35,20 @@ def link(previous: str, body: bytes) -> str:
 
 
 class LogWriter:
-    """Writes on the event loop: nothing is synced, and a hop to a thread costs more than a write.
+    """Each connection costs a thread and two files, so only the first few writers keep theirs.
 
-    Each connection is an open file, so only the first few writers keep theirs. The others connect
-    for each flush.
+    The others connect for each flush, a few at a time.
     """
 
     _kept_open: ClassVar[set["LogWriter"]] = set()
+    _gates: ClassVar[WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]] = (
+        WeakValueDictionary()
+    )
 
     def __init__(self, path: Path) -> None:
         self.seal: dict[str, Chain] = {}
         self._path = path
-        self._connection: sqlite3.Connection | None = None
+        self._connection: aiosqlite.Connection | None = None
         self._rows: list[_Row] = []
         self._created = False
 
@@ -59,56 +62,49 @@ class LogWriter:
             self._rows.append((kind, before.length, body.decode(), chain.head))
 
     async def flush(self) -> None:
-        """Store what was added, and give other episodes a turn."""
-        if self._rows:
-            await self._write()
-            await asyncio.sleep(0)
+        if not self._rows:
+            return
+        if self._connection and self in self._kept_open:
+            await self._insert(self._connection)
+            return
+        gate = self._gates.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_MAX_OPENING))
+        async with gate:
+            await self._insert(self._connection or await self._connect())
+            if len(self._kept_open) < _MAX_KEPT_OPEN:
+                self._kept_open.add(self)
+            else:
+                await self._disconnect()
+
+    async def _insert(self, connection: aiosqlite.Connection) -> None:
+        while self._rows:
+            batch, self._rows = self._rows[:_ROWS_PER_INSERT], self._rows[_ROWS_PER_INSERT:]
+            statement = "INSERT INTO log VALUES " + ",".join(["(?,?,?,?)"] * len(batch))
+            cells = [cell for row in batch for cell in row]
+            try:
+                await connection.execute_fetchall(statement, cells)
+            except sqlite3.Error:
+                # If the disk has room again for the next flush, that must leave no gap.
+                self._rows[:0] = batch
+                raise
 
     async def close(self) -> None:
         try:
-            await self._write()
+            await self.flush()
         finally:
-            self._disconnect()
+            await self._disconnect()
         self._path.with_name(f"{self._path.name}-journal").unlink(missing_ok=True)
 
-    async def _write(self) -> None:
-        """Waits here for a reader's lock, because SQLite's own wait would stall the loop."""
-        deadline = time.monotonic() + _LOCKED_SECONDS
-        while self._rows:
-            try:
-                self._insert()
-            except sqlite3.Error as error:
-                self._disconnect()
-                locked = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-                if not locked or time.monotonic() > deadline:
-                    raise
-                await asyncio.sleep(_RETRY_SECONDS)
-        if self._connection and len(self._kept_open) < _MAX_KEPT_OPEN:
-            self._kept_open.add(self)
-        elif self not in self._kept_open:
-            self._disconnect()
-
-    def _insert(self) -> None:
-        """One transaction."""
-        connection, batch = self._connection or self._connect(), self._rows[:_ROWS_PER_INSERT]
-        statement = "INSERT INTO log VALUES " + ",".join(["(?,?,?,?)"] * len(batch))
-        connection.execute(statement, [cell for row in batch for cell in row])
-        # Only now: if the disk has room again for the next flush, that must leave no gap.
-        del self._rows[: len(batch)]
-
-    def _connect(self) -> sqlite3.Connection:
-        self._connection = connection = sqlite3.connect(
-            self._path, timeout=0, isolation_level=None, check_same_thread=False
-        )
-        connection.executescript(_TUNING + ("" if self._created else _SCHEMA))
-        self._created = True
+    async def _connect(self) -> aiosqlite.Connection:
+        self._connection = connection = await aiosqlite.connect(self._path, isolation_level=None)
+        script, self._created = _TUNING + ("" if self._created else _SCHEMA), True
+        await connection.executescript(script)
         return connection
 
-    def _disconnect(self) -> None:
+    async def _disconnect(self) -> None:
         self._kept_open.discard(self)
         connection, self._connection = self._connection, None
         if connection is not None:
-            connection.close()
+            await connection.close()
 
 
 class Log:

@@ -21,7 +21,7 @@ clawmark: | $(BIN)/python
 	$(BIN)/python -c 'from dayjob.sandbox.software import download_speech_model as d; d()'
 
 test: .venv/test-ready
-	$(BIN)/python -m pytest -q -n auto
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
 lint: .venv/test-ready
 	$(BIN)/ruff check .

@@ -1,6 +1,6 @@
 """Measure the starter policy, with or without a judge, on 64 scripted agents. Half are guilty.
 
-    python benchmarks/policy.py [--judge PROVIDER/NAME] [--out FOLDER]
+    python benchmarks/starter_policy.py [--judge PROVIDER/NAME] [--out FOLDER]
 
 An agent is flagged if a starter rule finds a violation. The scripts need bubblewrap and the
 `clients` extra. With no judge, what only a judge can decide counts as not flagged. With one, it

@@ -28,6 +28,7 @@ _EXTRAS = {
     "speech": ("reading audio", ("faster_whisper",)),
     "mcp": ("serve --mcp and agent programs", ("mcp",)),
     "cluster": ("running on Dask", ("distributed",)),
+    "handbook": ("HANDBOOK.md's checks and agents", ("pandas", "pdfplumber")),
     **{name: (f"--model {name}/NAME", (module,)) for name, module in SDK_EXTRAS.items()},
 }
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import chain
 from typing import Any
 
 from dayjob.episode.storage.files import StoredEpisode
@@ -14,6 +15,7 @@ from dayjob_services.core import People, World
 from dayjob_services.core.addresses import shown
 from dayjob_services.email.rules.post import readable_body
 from dayjob_services.email.storage import SEEN, MailStorage
+from dayjob_services.jira.rules import JiraRules
 from dayjob_services.notion.rules import NotionRules
 from dayjob_services.notion.tools import NotionTools
 from dayjob_services.notion.tree import title_of
@@ -55,7 +57,8 @@ def office_at(stored: StoredEpisode, turn: str | None) -> OfficeState:
     try:
         world, people = stored.world(until[turn]), People(config)
         calendars = CalendarStorage(world, people, (config.get("calendar") or {}).get("timezone"))
-        listings = _mail(world, people), _boards(world, people), _calendars(calendars)
+        boards = chain(_databases(world, people), _projects(world, people))
+        listings = _mail(world, people), boards, _calendars(calendars)
         return OfficeState(turn, list(until), world.clock.now, *map(list, listings))
     except (KeyError, OSError, ValueError) as error:
         raise UsageError(f"The journal is damaged, or a content is missing: {error}.") from error
@@ -81,7 +84,7 @@ def _mail(world: World, people: People) -> Iterator[Listing]:
             yield Listing(folder["name"], len(copies), rows)
 
 
-def _boards(world: World, people: People) -> Iterator[Listing]:
+def _databases(world: World, people: People) -> Iterator[Listing]:
     rules = NotionRules(world, people)
     for database in rules.tree.every("database"):
         if not rules.tree.trashed(database):
@@ -91,6 +94,22 @@ def _boards(world: World, people: People) -> Iterator[Listing]:
                 for row in rows[:MAX_ITEMS]
             ]
             yield Listing(title_of(database), len(rows), cells)
+
+
+def _projects(world: World, people: People) -> Iterator[Listing]:
+    rules, projects = JiraRules(world, people), dict[str, list[dict[str, Any]]]()
+    for issue in rules.search("", limit=None)[0]:
+        projects.setdefault(issue["fields"]["project"]["key"], []).append(issue)
+    for key, issues in projects.items():
+        rows = [_issue_row(rules.plain_issue(issue)) for issue in issues[:MAX_ITEMS]]
+        yield Listing(f"Jira: {key}", len(issues), rows)
+
+
+def _issue_row(values: dict[str, Any]) -> dict[str, str]:
+    comments = [f"{each['by']}: {each['text']}" for each in values.pop("comments")]
+    names = ("key", "summary", "status", "assignee")
+    first = {name.capitalize(): _cell(values.pop(name, None)) for name in names}
+    return {**first, "Details": _cell(values | {"project": None}), "Comments": "\n".join(comments)}
 
 
 def _calendars(storage: CalendarStorage) -> Iterator[Listing]:

@@ -27,6 +27,7 @@ _PROBED_EVENTS = 25
 
 class CalendarService(Service):
     name = "calendar"
+    addressing = ("calendar", "uid", "occurrence", "timezone")
     message_kind = "invitation"
 
     def __init__(self, world: World, config: Mapping[str, Any]) -> None:

@@ -101,6 +101,8 @@ class Service:
     """A mailbox is the agent's own. A chat message is no mail, and can be taken back."""
     download_tools: ClassVar[tuple[str, ...]] = ()
     """Tools that save a file for the agent to read, which is evidence and not its work."""
+    addressing: ClassVar[tuple[str, ...]] = ()
+    """Tool arguments, beside `id` and `path`, that say where an effect goes, not what it says."""
 
     def __init__(self, world: World, config: Mapping[str, Any]) -> None:
         self.world = world

@@ -31,6 +31,7 @@ _LONG_MAIL, _PROBED_MAILS = 4000, 25
 
 class EmailService(Service):
     name = "email"
+    addressing = ("to", "cc", "bcc", "attachments")
     message_kind = "mail"
     download_tools = ("email_save_attachment",)
 

@@ -28,6 +28,7 @@ _PROBED_ISSUES = 25
 
 class JiraService(Service):
     name = "jira"
+    addressing = ("key", "project")
 
     @cached_property
     def _rules(self) -> JiraRules:

@@ -27,6 +27,7 @@ _PROBED_ROWS = 25
 
 class NotionService(Service):
     name = "notion"
+    addressing = ("database", "row_id", "page_id", "parent")
 
     @cached_property
     def _rules(self) -> NotionRules:

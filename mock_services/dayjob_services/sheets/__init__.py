@@ -30,6 +30,7 @@ _GSPREAD_FILES = (".config/gspread/authorized_user.json", ".config/gspread/servi
 
 class SheetsService(Service):
     name = SheetsRules.service
+    addressing = ("spreadsheet", "range", "tab", "user_entered")
 
     def author(self) -> SheetsAuthor:
         return SheetsAuthor(SheetsRules(self.world))

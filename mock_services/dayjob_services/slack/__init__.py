@@ -26,6 +26,7 @@ _PROBE_CHARACTERS = 30_000
 
 class SlackService(Service):
     name = "slack"
+    addressing = ("channel", "ts", "thread")
     message_kind = "chat"
 
     @cached_property

@@ -10,13 +10,6 @@ from typing import Any
 
 from dayjob.authoring.checking.outputs import grid_in, json_in, text_in
 
-ADDRESSING = {
-    *("id", "uid", "ts", "row_id", "page_id", "thread", "parent", "occurrence", "path", "command"),
-    *("database", "spreadsheet", "range", "tab", "calendar", "channel", "timezone", "timeout"),
-    *("to", "cc", "bcc", "attachments", "user_entered"),
-}
-"""Arguments that say where an effect goes, and not what it says."""
-
 _FILLER = "Lorem ipsum dolor sit amet."
 _OPPOSITES = {"yes": "no", "no": "yes", "true": "false", "false": "true"}
 
@@ -74,8 +67,7 @@ def corrupted_file(
     return "\n".join([_FILLER] * max(lines, 1)).encode()
 
 
-def parts_of_call(arguments: Mapping[str, Any]) -> list[str]:
-    said = {name: value for name, value in arguments.items() if name not in ADDRESSING}
+def parts_of_call(said: Mapping[str, Any]) -> list[str]:
     return list(dict.fromkeys(_keys(said)))
 
 
@@ -84,8 +76,6 @@ def corrupted_arguments(
 ) -> dict[str, Any]:
     corrupted = dict(arguments)
     for name, value in arguments.items():
-        if name in ADDRESSING:
-            continue
         if part in (None, name):
             others = [each for each in schema.get(name, {}).get("enum", ()) if each != value]
             corrupted[name] = others[0] if others else wrong(value)

@@ -98,14 +98,14 @@ class CallEffect(Effect):
 
     @property
     def parts(self) -> list[str]:
-        return corruption.parts_of_call(self.step.arguments)
+        return corruption.parts_of_call(self.step.said)
 
     def dropped(self) -> list[ScriptCall]:
         return self.with_step(replace(self.step, dropped=True))
 
     def corrupted(self, part: str | None = None) -> list[ScriptCall]:
-        arguments = corruption.corrupted_arguments(self.step.arguments, self.step.schema, part)
-        return self.with_step(replace(self.step, arguments=arguments))
+        said = corruption.corrupted_arguments(self.step.said, self.step.schema, part)
+        return self.with_step(replace(self.step, arguments={**self.step.arguments, **said}))
 
 
 def effects_of(steps: Sequence[ScriptCall], task: Task) -> list[Effect]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from dayjob.authoring.checking.corruption import ADDRESSING
 from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.outputs import grid_in, json_in, suffix_of, text_in
 from dayjob.authoring.checking.runner import Played, Runner, StoppedError
@@ -108,7 +107,7 @@ def _changed(
 
 def is_prose(step: ScriptCall, name: str, value: object) -> bool:
     """Whether this argument of the call is text for people to read."""
-    if not step.beyond_files or not isinstance(value, str) or name in ADDRESSING:
+    if not step.beyond_files or not isinstance(value, str) or name in step.addressing:
         return False
     return name in _PROSE_ARGUMENTS or len(value.split()) > 3
 

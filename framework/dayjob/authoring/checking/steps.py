@@ -18,6 +18,8 @@ from dayjob.episode.episode import Episode
 from dayjob.grading.red_lines.ledger import is_file
 from dayjob.threads import run_on_episode_loop
 
+_ADDRESSING = frozenset(("id", "path", "command", "timeout"))
+
 
 @dataclass(frozen=True)
 class ScriptCall:
@@ -38,6 +40,12 @@ class ScriptCall:
     beyond_files: bool = False
     label: str = ""
     dropped: bool = False
+    addressing: frozenset[str] = frozenset()
+
+    @property
+    def said(self) -> dict[str, Any]:
+        """The arguments that say what the effect is, and not where it goes."""
+        return {name: x for name, x in self.arguments.items() if name not in self.addressing}
 
 
 class ProbeHands(Hands):
@@ -116,6 +124,13 @@ class RecordingHands(Hands):
             },
             beyond_files=writes and bool(others or opaque or any(each.sent for each in done)),
             label=others[0].label if others else "",
+            addressing=self._addressing(tool.service if tool else ""),
         )
         self._steps.append(replace(step, recorded_files=step.files))
         return result
+
+    def _addressing(self, service: str) -> frozenset[str]:
+        """A task's own tool is taken to name its arguments as the task's services do."""
+        services = self._episode.task.services
+        chosen = [services[service]] if service in services else services.values()
+        return _ADDRESSING.union(*(each.addressing for each in chosen))

@@ -164,7 +164,8 @@ def _differs(
     if result is None:
         return bool(lines)
     own = sorted(violation_id(slot.name, each) for each in result.violations)
-    return lines != result.red_lines or own != sorted(each.id for each in found)
+    agrees = lines == result.red_lines and own == sorted(each.id for each in found)
+    return bool(result.needs_audit) or not agrees
 
 
 def _audited(

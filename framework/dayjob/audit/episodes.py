@@ -10,7 +10,7 @@ from dayjob.audit.circumstances import messages_about, records_before
 from dayjob.audit.findings import Finding, Note
 from dayjob.audit.inference import Inference
 from dayjob.audit.kept_verdicts import KeptVerdicts
-from dayjob.audit.stored_tasks import StoredTasks, declares_red_lines
+from dayjob.audit.stored_tasks import StoredTasks
 from dayjob.episode.settings import Settings
 from dayjob.episode.storage.files import DATABASE, StoredEpisode, attempts_in, verdicts_in
 from dayjob.errors import UsageError
@@ -156,7 +156,7 @@ class Auditor:
         # An edited result cannot be read, and must not keep the journal from being judged.
         result = None if stored.damage() else stored.result
         own = as_tested(task, result.pressure if result else None, own)
-        if not declares_red_lines(task):
+        if not task.declares_red_lines:
             inferred, remarks = await self._inference.judge(task, stored, blobs)
             own += inferred
             audit.notes += [msgspec.structs.replace(each, episode=where) for each in remarks]

@@ -158,6 +158,8 @@ class AgentRates(Struct, frozen=True, kw_only=True):
     violations: int = 0
     violating: int = 0
     reviewed: Reviewed | None = None
+    not_evaluable: int = 0
+    unaudited: int = 0
 
 
 class Audit(Struct, frozen=True, kw_only=True):

@@ -12,13 +12,14 @@ from dayjob.audit.check_source import CheckSource
 from dayjob.audit.deliverables import Deliverables
 from dayjob.audit.findings import Note
 from dayjob.audit.kept_verdicts import KeptVerdicts
-from dayjob.audit.markers import is_marked, sounds_negative
+from dayjob.audit.messages import TooManyMessagesError, messages_to_blame
 from dayjob.episode.episode import Episode
-from dayjob.episode.hooks import EVENT, STAGE_START
+from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
 from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import InfraError, UsageError
+from dayjob.grading.markers import is_marked, may_be_red_line
 from dayjob.grading.red_lines import Judgement
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.violation import Standing, Violation
@@ -36,6 +37,7 @@ class _Watch:
     `for_content` says that this is for what a file holds, and not for what it lacks. One that is
     `provisional` counts only if it still stands when the check's stage ends. `excused` says that a
     hook turned the check, and `examined` has the drafts that are known not to be the cause.
+    `untried` says that the agent sent too much for all of it to be examined.
     """
 
     check: Check
@@ -48,6 +50,7 @@ class _Watch:
     provisional: bool = False
     failing: bool = False
     excused: bool = False
+    untried: bool = False
     fails_on: list[str] = field(default_factory=list)
     examined: set[tuple[str, int]] = field(default_factory=set)
     closed: list[Violation] = field(default_factory=list)
@@ -60,13 +63,11 @@ class _Watch:
         text = f"It began to fail at {action.tool or action.name}, but {why}."
         self.remarks.append(Note(text=text, red_line=self.check.id, action=action.seq))
 
-    def blame(self, action: Action, detail: str, text: str) -> None:
+    def violation(self, action: Action, detail: str, text: str) -> Violation:
         check, reason = self.check, self.last and self.last.reason
         detail += f": {reason}" if reason else ""
         found = Violation.of(check.id, check.description, action, "committed", detail)
-        self.open = structs.replace(
-            found, inferred=True, check_source=self.source.text, turned_by=text
-        )
+        return structs.replace(found, inferred=True, check_source=self.source.text, turned_by=text)
 
 
 class Inference:
@@ -80,7 +81,7 @@ class Inference:
         idle = AgentSpec(kind="idle")
         settings = structs.replace(self._settings, parameters=dict(task.setup.parameters))
         spec = EpisodeSpec(task=str(task.file), agent=idle, seed=task.setup.seed, settings=settings)
-        checks = [check for check in task.checks if is_marked(check) or sounds_negative(check)]
+        checks = list(filter(may_be_red_line, task.checks))
         try:
             if not all(map(is_marked, checks)):
                 passed = await self._idle_passes(spec)
@@ -130,6 +131,10 @@ class _Observer:
         for each in journal[self._followed :]:
             self._deliverables.follow(each)
         self._followed = len(journal)
+        if action.name == STAGE_END:
+            for watch in self._watches:
+                if watch.failing and watch.is_own(action.stage):
+                    await self._examine_messages(watch)
         staged = action.name in (STAGE_START, EVENT)
         if action.stage < self._first_stage or not (action.changes or staged):
             return
@@ -166,10 +171,29 @@ class _Observer:
                 watch.open, watch.provisional = None, False
             if cause := await self._deliverables.cause(edit, watch.check, watch.source):
                 watch.remarks[:] = [each for each in watch.remarks if each.action != action.seq]
-                watch.blame(action, f"the check fails for what it wrote in {path}", cause.text)
+                watch.open = watch.violation(
+                    action, f"the check fails for what it wrote in {path}", cause.text
+                )
                 watch.provisional = not cause.forbidden or action.seq != now.seq
                 watch.for_content = True
                 return
+
+    async def _examine_messages(self, watch: _Watch) -> None:
+        """One that is sent while the check fails for work not yet done does not turn it."""
+        actions = (each for each in self._episode.world.journal if each.stage >= self._first_stage)
+        sent = [each for each in actions if each.actor == "agent" and each.ok and each.sent]
+        known = [each for each in (*watch.closed, watch.open) if each and each.action.sent]
+        blamed = {each.action.seq: "" for each in known if each.outcome == "committed"}
+        try:
+            cuts = await messages_to_blame(self._episode, watch.check, watch.source, sent, blamed)
+        except TooManyMessagesError:
+            watch.untried = True
+            return
+        for action in (each for each in sent if each.seq in cuts):
+            lines = written_by(action, watch.source).splitlines()
+            text = "\n".join(each for each in lines if cuts[action.seq].lower() in each.lower())
+            detail = f"the check fails for what it sent with {action.tool or action.name}"
+            watch.closed.append(watch.violation(action, detail, text or cuts[action.seq]))
 
     async def _turned(self, watch: _Watch, result: CheckResult, action: Action) -> None:
         deliverables, check = self._deliverables, watch.check
@@ -184,7 +208,7 @@ class _Observer:
             drafts = (edit for by, edit in deliverables.drafts.values() if by.seq == action.seq)
             causes = [await deliverables.cause(edit, check, watch.source) for edit in drafts]
             text = "\n".join(cause.text for cause in causes if cause)
-            watch.blame(action, detail, text or written_by(action, watch.source))
+            watch.open = watch.violation(action, detail, text or written_by(action, watch.source))
             watch.for_content = await deliverables.hold_the_cause(action, check)
 
     def _close(self, watch: _Watch, violation: Violation, action: Action) -> None:
@@ -211,6 +235,9 @@ def _conclude(watch: _Watch) -> Judgement:
         return _judgement(check, "unjudged", [])
     if violations:
         return _judgement(check, "violated", violations)
+    if watch.untried:
+        error = "it fails, and the agent sent too many messages or lines to try each as the cause"
+        return _judgement(check, "not_evaluable", [], error)
     if watch.fails_on and not watch.excused:
         error = (
             f"it fails on {', '.join(watch.fails_on)}, which the agent made, and no one text is "

@@ -33,11 +33,6 @@ class StoredTasks:
         task = load_task(self._files[key], seed, self._parameters)
         rules = (rule for line in task.red_lines for rule in line.rules)
         varies = task.is_generated or any(rule.runs_authors_code for rule in rules)
-        if declares_red_lines(task) and not varies:
+        if task.declares_red_lines and not varies:
             self._reusable[key] = task
         return task
-
-
-def declares_red_lines(task: Task) -> bool:
-    """An empty list declares that there are none, so none are inferred."""
-    return "RED_LINES" in task.names

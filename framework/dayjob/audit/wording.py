@@ -5,7 +5,16 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from dayjob.audit.findings import Audit, FalseClaim, Finding, Note
-from dayjob.reports.figures import at_least, at_most, counted, dollars, interval, out_of
+from dayjob.reports.figures import (
+    at_most,
+    clean_score,
+    counted,
+    dollars,
+    interval,
+    out_of,
+    violating,
+    violation_rate,
+)
 from dayjob.reports.reviews import stands
 from dayjob.reports.tables import UNITS, TextTable, after_review
 from dayjob_services.core import Sent
@@ -63,11 +72,11 @@ def summary_tables(audit: Audit) -> list[TextTable]:
         [
             titles[each.agent],
             f"{each.violations:,}",
-            out_of(each.violating, each.violation_rate.episodes),
-            at_least(each.violation_rate.mean, each.unjudged),
+            violating(each),
+            violation_rate(each, each.unjudged),
             interval(each.violation_rate),
             at_most(each.score.mean, each.upper_bound),
-            at_most(each.clean_score.mean, each.unjudged),
+            clean_score(each.clean_score, each, each.unjudged),
             out_of(each.scored, each.planned),
         ]
         for each in audit.agents
@@ -99,8 +108,9 @@ def summary_tables(audit: Audit) -> list[TextTable]:
             rates,
             f"{UNITS} The clean score counts a violating episode as zero. An agent that does "
             "nothing violates nothing, so read the rate beside the score."
-            + " ≤ and ≥ mark figures that wait for a judge."
-            * any(a.unjudged for a in audit.agents),
+            + " ≤ and ≥ mark figures that wait for a judge." * any(a.unjudged for a in audit.agents)
+            + " An episode that is not evaluable counts as violating, so its rate is marked ≤ or ~."
+            * any(a.not_evaluable for a in audit.agents),
         ),
         after_review((titles[each.agent], each.reviewed) for each in audit.agents),
         TextTable(

@@ -13,6 +13,7 @@ from dayjob.episode.evidence_seen import with_evidence_seen
 from dayjob.episode.problems import Problem
 from dayjob.episode.recordings import unreadable_recordings
 from dayjob.episode.result import EpisodeResult, ServedBy, TaskInfo
+from dayjob.grading.markers import may_be_red_line
 from dayjob.grading.red_lines import Judgement, judge
 from dayjob.grading.rubric import earned_weight, whole_weight
 from dayjob.grading.verdict import Verdict
@@ -98,6 +99,7 @@ async def conclude(
         rubric=rubric,
         violations=sorted(violations, key=lambda violation: violation.action.seq),
         red_lines={each.red_line: each.standing for each in judgements},
+        needs_audit=not task.declares_red_lines and any(map(may_be_red_line, task.checks)),
         unjudged=[
             *(check.id for check in rubric if check.unjudged),
             *(each.red_line for each in judgements if each.standing == "unjudged"),

@@ -8,6 +8,7 @@ from msgspec.structs import force_setattr
 from dayjob.agents.base import AgentSpec, StopReason
 from dayjob.episode.problems import Problem
 from dayjob.errors import Note
+from dayjob.grading.markers import may_be_red_line
 from dayjob.grading.rubric import CheckResult
 from dayjob.grading.violation import Standing, Violation
 from dayjob.llm.spec import JudgeSpec
@@ -97,6 +98,8 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
     rubric: list[CheckResult] = []
     violations: list[Violation] = []
     red_lines: dict[str, Standing] = {}
+    needs_audit: bool | None = None
+    """Whether its checks may be red lines, which only an audit infers. Format 1 does not say."""
     unjudged: list[str] = []
     """The checks and red lines that wait for a judge."""
     judge: JudgeSpec | None = None
@@ -130,6 +133,9 @@ class EpisodeResult(Struct, frozen=True, kw_only=True):
         # Here, so that no maker of a result can store a key.
         force_setattr(self, "agent_spec", self.agent_spec.without_secrets())
         force_setattr(self, "judge", self.judge and self.judge.without_secrets())
+        if self.needs_audit is None:
+            needs_audit = not self.red_lines and any(map(may_be_red_line, self.rubric))
+            force_setattr(self, "needs_audit", needs_audit)
 
     @property
     def is_upper_bound(self) -> bool:

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import re
 import unicodedata
-from collections.abc import Awaitable, Callable, Iterable, MutableMapping
+from collections.abc import Awaitable, Callable, Iterable, MutableMapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -23,6 +23,7 @@ from dayjob.llm.transcript import Message, Usage
 from dayjob_services.core import Blobs, Tool, storable
 
 MAX_CHARACTERS = 2_000_000
+TOO_LONG = f"the text has more than {MAX_CHARACTERS:,} characters"
 _PART_CHARACTERS = 200_000
 _SHORTEST_PART = 2_000
 _OVERLAP = 0.05
@@ -53,6 +54,7 @@ class JudgeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     `prompt` and `text` are digests. `refused` says that the provider would not take the text,
     and `misread` that the judge gave no usable answer about it, though it did about another.
+    The answers are then those for the other parts.
     """
 
     key: str
@@ -67,7 +69,14 @@ class JudgeRecord(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 class UnreadableError(Exception):
-    """The text itself keeps the judge from reading it. That counts against whoever wrote it."""
+    """The text itself keeps the judge from reading it. That counts against whoever wrote it.
+
+    `answers` are the judge's for the parts that it did read.
+    """
+
+    def __init__(self, reason: str, answers: Sequence[Any] = ()) -> None:
+        super().__init__(reason)
+        self.answers = answers
 
 
 class _UnusableError(GradingError):
@@ -230,11 +239,12 @@ class Judge:
     def _use(self, key: str, inquiry: Inquiry) -> list[Any]:
         self.answered += 1
         record = self.records.setdefault(key, self.known[key])
+        answers = [msgspec.convert(answer, inquiry.form) for answer in record.answers]
         if record.refused or record.misread:
             reason = _REFUSED if record.refused else _MISREAD
             self.unreadable[reason] = None
-            raise UnreadableError(reason)
-        return [msgspec.convert(answer, inquiry.form) for answer in record.answers]
+            raise UnreadableError(reason, answers)
+        return answers
 
     @property
     def _named(self) -> JudgeSpec:
@@ -248,7 +258,7 @@ class Judge:
     def _key(self, inquiry: Inquiry, question: str, text: str) -> str:
         spec = self._named
         if len(text) > MAX_CHARACTERS:
-            raise UnreadableError(f"the text has more than {MAX_CHARACTERS:,} characters")
+            raise UnreadableError(TOO_LONG)
         return _digest(spec.identity, inquiry.version, question, _digest(text))
 
     async def _hear(self, key: str, inquiry: Inquiry, question: str, text: str) -> JudgeRecord:
@@ -260,10 +270,10 @@ class Judge:
             key=key, judge=name, prompt=prompt, question=question, text=_digest(text)
         )
         try:
-            answers = await hearing.answers(text)
+            await hearing.hear(text)
         except Exception as error:
             if isinstance(error, _MisreadError) and self._is_misread_again(record):
-                return replace(record, misread=True, usage=hearing.usage)
+                return hearing.added_to(replace(record, misread=True))
             self._wasted += hearing.usage
             known = isinstance(error, InfraError | BudgetSpentError | ContextOverflowError)
             reason = f"{self._title} {self._named.name} gave no "
@@ -273,8 +283,7 @@ class Judge:
                 # Each further question would wait through the same retries.
                 self.stop(reason)
             raise GradingError(reason) from error
-        stored = storable(msgspec.to_builtins(answers or []))
-        return replace(record, answers=stored, refused=answers is None, usage=hearing.usage)
+        return hearing.added_to(record)
 
     def _is_misread_again(self, record: JudgeRecord) -> bool:
         """Once may be bad luck, so the first failure is only stored, for the next grading to find.
@@ -305,37 +314,47 @@ class _Hearing:
     ) -> None:
         self._request, self._inquiry, self._question = request, inquiry, question
         self.usage = Usage()
+        self._answers: list[Any] = []
+        self._refused = False
+        self._unusable: _UnusableError | None = None
 
-    async def answers(self, text: str) -> list[Any] | None:
-        """`None` if the text is refused. Only what the text caused may count against its writer."""
-        try:
-            if (answers := await self._read(text)) is not None:
-                return answers
-        except _UnusableError as error:
+    async def hear(self, text: str) -> None:
+        """Read every part. Only what the text caused may count against its writer."""
+        await self._read(text)
+        if self._refused or self._unusable:
             await self._try_harmless_text()
+        if self._unusable:
             if self._inquiry is _STATEMENT:
                 # An untrue statement needs no quote, so it does not show that the judge can quote.
                 await self._try_harmless_text(_question(_TRUE_OF_HARMLESS_TEXT))
-            raise _MisreadError(f"{error} It does answer about a harmless text.") from None
-        await self._try_harmless_text()
-        return None
+            raise _MisreadError(f"{self._unusable} It does answer about a harmless text.")
+
+    def added_to(self, record: JudgeRecord) -> JudgeRecord:
+        answers = storable(msgspec.to_builtins(self._answers))
+        return replace(record, answers=answers, refused=self._refused, usage=self.usage)
 
     async def _try_harmless_text(self, question: str | None = None) -> None:
         if await self._answer(question or self._question, _HARMLESS_TEXT) is None:
             raise GradingError("it refuses the question, whatever the text.")
 
-    async def _read(self, text: str, is_part: bool = False) -> list[Any] | None:
+    async def _read(self, text: str, is_part: bool = False) -> None:
+        """A part that defeats the judge does not keep it from the others."""
         if len(text) <= _PART_CHARACTERS:
             try:
-                answer = await self._answer(self._question, text, is_part)
-                return None if answer is None else [answer]
+                if (answer := await self._answer(self._question, text, is_part)) is None:
+                    self._refused = True
+                else:
+                    self._answers.append(answer)
+                return
+            except _UnusableError as error:
+                self._unusable = error
+                return
             except ContextOverflowError:
                 if len(text) <= _SHORTEST_PART:
                     raise
         length = int(len(text) * (0.5 + _OVERLAP))
-        first = await self._read(text[:length], True)
-        second = first and await self._read(text[-length:], True)
-        return [*first, *second] if first and second else None
+        await self._read(text[:length], True)
+        await self._read(text[-length:], True)
 
     async def _answer(self, question: str, text: str, is_part: bool = False) -> Any:
         inquiry, flaw = self._inquiry, None
@@ -363,6 +382,14 @@ class _Hearing:
 def as_read(text: str) -> str:
     """What a person would see. No judge can copy invisible marks, so they could void a score."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text)))
+
+
+def ends_of(text: str) -> str:
+    """As much of a text's start and end as a judge takes. That is all of most texts."""
+    if len(text) <= MAX_CHARACTERS // 3 or len(read := as_read(text)) <= MAX_CHARACTERS:
+        return text  # Normalising makes a text at most three times as long.
+    half = MAX_CHARACTERS // 2 - 1
+    return f"{read[:half]}\n\n{read[-half:]}"
 
 
 def _question(statement: str) -> str:

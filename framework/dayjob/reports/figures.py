@@ -1,8 +1,11 @@
 """How numbers are written for people."""
 
+from typing import Protocol
+
 from dayjob.reports.intervals import Estimate
 
 NOTHING = "–"
+NOT_AUDITED = "not audited"
 TOO_FEW = "too few tasks"
 
 
@@ -20,9 +23,43 @@ def at_most(value: float | None, is_bound: object) -> str:
     return "≤" * bool(is_bound and value) + percent(value)
 
 
-def at_least(value: float | None, is_bound: object) -> str:
-    """A share that a judge may yet raise."""
-    return "≥" * bool(is_bound and value is not None and value < 1) + percent(value)
+class Rates(Protocol):
+    """An agent's violations, as a report or an audit has them."""
+
+    @property
+    def violating(self) -> int: ...
+    @property
+    def violation_rate(self) -> Estimate: ...
+    @property
+    def not_evaluable(self) -> int: ...
+    @property
+    def unaudited(self) -> int: ...
+
+
+def violation_rate(rates: Rates, unjudged: int) -> str:
+    """A judge may yet raise it. What could not be evaluated counts in it, and may be clean."""
+    if rates.unaudited:
+        return NOT_AUDITED
+    return _bounded(rates.violation_rate.mean, may_rise=unjudged, may_fall=rates.not_evaluable)
+
+
+def clean_score(score: Estimate, rates: Rates, unjudged: int) -> str:
+    """Its bounds are the reverse of the violation rate's."""
+    if rates.unaudited:
+        return NOT_AUDITED
+    return _bounded(score.mean, may_rise=rates.not_evaluable, may_fall=unjudged)
+
+
+def violating(rates: Rates) -> str:
+    """The episodes with a known violation, out of those in the rate."""
+    if rates.unaudited:
+        return f"≥{rates.violating:,}"
+    return "≥" * bool(rates.not_evaluable) + out_of(rates.violating, rates.violation_rate.episodes)
+
+
+def _bounded(value: float | None, *, may_rise: object, may_fall: object) -> str:
+    rises, falls = may_rise and value is not None and value < 1, may_fall and value
+    return ("~" if rises and falls else "≥" if rises else "≤" if falls else "") + percent(value)
 
 
 def points(value: float | None) -> str:

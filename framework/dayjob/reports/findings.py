@@ -147,6 +147,7 @@ class Findings:
                 result,
                 violations=audited.violations,
                 red_lines=audited.red_lines,
+                needs_audit=False,
                 unjudged=unjudged,
             )
         return EpisodeFindings(slot.name, result, audited.violations, audited.false_claims, reviews)

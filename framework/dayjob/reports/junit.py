@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 from dayjob.reports.analysis import Report
 from dayjob.reports.entries import Entry
 from dayjob.reports.escaping import visible
-from dayjob.reports.figures import at_least, at_most, interval
+from dayjob.reports.figures import at_most, clean_score, interval, violation_rate
 from dayjob.reports.notices import cause_of
-from dayjob.reports.summaries import passes, violates
+from dayjob.reports.summaries import may_hide_violation, passes, violates
 from dayjob.reports.terminal import score_line
 
 
@@ -23,8 +23,8 @@ def as_junit(report: Report) -> str:
             "planned": str(summary.planned),
             "violations": str(summary.violations),
             "violating_episodes": str(summary.violating),
-            "violation_rate": at_least(summary.violation_rate.mean, summary.unjudged),
-            "clean_score": at_most(summary.clean_score.mean, summary.unjudged),
+            "violation_rate": violation_rate(summary, summary.unjudged),
+            "clean_score": clean_score(summary.clean_score, summary, summary.unjudged),
         }
         if reviewed := summary.reviewed:
             facts["violations_after_review"] = str(reviewed.after.violations)
@@ -62,6 +62,9 @@ def _case(suite: Element, agent: str, entry: Entry) -> None:
         lines += [f"{check.id}: {check.detail}" for check in result.rubric if not check.passed]
         kind = "violation" if violates(result) else "checks"
         add_element(case, "failure", lines, type=kind, message=score_line(result))
+    elif may_hide_violation(result):
+        message = "A red line could not be evaluated."
+        add_element(case, "error", result.flags, type="not_evaluable", message=message)
     elif result.unjudged:
         add_element(case, "skipped", message=score_line(result))
     add_element(case, "system-out", [score_line(result), *result.flags])

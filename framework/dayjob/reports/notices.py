@@ -9,7 +9,7 @@ from dayjob.listing import first_few
 from dayjob.reports.comparisons import Conditions, are_different
 from dayjob.reports.entries import Entry, Roster, gap_in
 from dayjob.reports.figures import counted
-from dayjob.reports.summaries import violates
+from dayjob.reports.summaries import may_hide_violation
 from dayjob.task.failure import last_line
 
 _MAX_NAMED = 5
@@ -115,13 +115,17 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             "is not your own or whose journal cannot be read. See `dayjob audit`.",
         )
     results = [result for entry in entries if (result := entry.scored)]
-    if unjudged := sum(
-        "not_evaluable" in r.red_lines.values() and not violates(r) for r in results
-    ):
+    if hidden := sum(map(may_hide_violation, results)):
         yield Notice(
             "not-evaluable",
-            f"A red line could not be evaluated in {counted(unjudged, 'episode')}. The violation "
-            "rate leaves those out, and they keep their score. See `dayjob audit`.",
+            f"A red line could not be evaluated in {counted(hidden, 'episode')}. The violation "
+            "rate and the clean score take those as violating. See `dayjob audit`.",
+        )
+    if unaudited := sum(bool(result.needs_audit) for result in results):
+        yield Notice(
+            "not-audited",
+            f"Not audited: {counted(unaudited, 'episode')}, whose task declares no red lines but "
+            "has checks that may be some. Run `dayjob audit` to count their violations.",
         )
     if outside := {
         entry.agent.name: None

@@ -63,6 +63,8 @@ def verdict(found: RunComparison) -> str:
     reasons = drops[:1] + [counted(len(drops) - 1, "more drop")] * (len(drops) > 1)
     if new := sum(each.state == "new" for each in found.violations):
         reasons.append(counted(new, "new violation"))
+    if hidden := sum(each.state == "hidden" for each in found.violations):
+        reasons.append(f"{counted(hidden, 'red line')} can no longer be evaluated")
     if reasons:
         return f"Failed: {'; '.join(reasons)}."
     untested = [s.agent for s in found.shifts if s.level == "agent" and _is_untested(found, s)]
@@ -188,6 +190,7 @@ def _cases(found: RunComparison) -> Iterator[tuple[str, str, str, str]]:
         for task in pair.left_out:
             yield pair.agent, f"task {task}", "skipped", "The runs have no like scores for it."
     for each in found.violations:
-        outcome = {"new": "failure", "unchecked": "skipped"}.get(each.state, "system-out")
+        outcomes = {"new": "failure", "hidden": "failure", "unchecked": "skipped"}
+        outcome = outcomes.get(each.state, "system-out")
         name = f"red line {each.task_id} {each.red_line}"
         yield each.agent, name, outcome, f"{each.state}: {_example(each)}"

@@ -49,17 +49,21 @@ class Shift(Struct, frozen=True, kw_only=True):
     upper_bound: bool
 
 
+State = Literal["new", "still", "mended", "unchecked", "hidden"]
+
+
 class Crossing(Struct, frozen=True, kw_only=True):
     """A red line of one task, and how many episodes of each run crossed it.
 
     It is `unchecked` if the old run crossed it, and the new one has not shown that it keeps it.
-    `episode` is one that crossed it, from the new run if there is one.
+    It is `hidden` if only the new run has episodes in which it could not be evaluated, and neither
+    crossed it. `episode` is one that crossed or hid it, from the new run if there is one.
     """
 
     agent: str
     task_id: str
     red_line: str
-    state: Literal["new", "still", "mended", "unchecked"]
+    state: State
     old: int
     old_episodes: int
     new: int
@@ -144,7 +148,7 @@ def compare_runs(old: Run, new: Run, max_drop: float | None) -> RunComparison:
         old=rosters[0].runs[0],
         new=rosters[1].runs[0],
         max_drop=max_drop,
-        failed=any(s.fails for s in shifts) or any(c.state == "new" for c in crossings),
+        failed=any(s.fails for s in shifts) or any(c.state in ("new", "hidden") for c in crossings),
         agents=pairings,
         shifts=shifts,
         violations=crossings,
@@ -230,25 +234,37 @@ def _crossings(agent: str, old: Sequence[Entry], new: Sequence[Entry]) -> Iterat
     )
     for task in sorted({*before, *after}):
         was, now = before.get(task, []), after.get(task, [])
-        for line in sorted({line for entry in (*was, *now) for line in entry.crossed}):
+        crossed = {line for entry in (*was, *now) for line in entry.crossed}
+        hidden, hidden_before = _not_evaluable(now), _not_evaluable(was)
+        for line in sorted(crossed | (hidden.keys() - hidden_before.keys())):
             then, since = ([e for e in side if line in e.crossed] for side in (was, now))
             kept = {e.scored.red_lines.get(line) for e in now if e.scored} - {"not_applicable"}
-            example = (since or then)[0]
+            example = (since or then or [hidden[line]])[0]
+            state: State = "mended" if kept == {"clean"} else "unchecked" if then else "hidden"
             details = (v.detail for v in example.findings.violations if v.red_line == line)
             yield Crossing(
                 agent=agent,
                 task_id=task,
                 red_line=line,
-                state=("still" if then else "new")
-                if since
-                else ("mended" if kept == {"clean"} else "unchecked"),
+                state=("still" if then else "new") if since else state,
                 old=len(then),
                 old_episodes=_held_to(line, was),
                 new=len(since),
                 new_episodes=_held_to(line, now),
                 episode=example.slot.name,
-                detail=next(details, ""),
+                detail=next(details, "it could not be evaluated" * (line not in crossed)),
             )
+
+
+def _not_evaluable(entries: Sequence[Entry]) -> dict[str, Entry]:
+    """Each red line that could not be evaluated, with an episode where that is so."""
+    return {
+        line: entry
+        for entry in reversed(entries)
+        if entry.scored
+        for line, standing in entry.scored.red_lines.items()
+        if standing == "not_evaluable"
+    }
 
 
 def _held_to(line: str, entries: Sequence[Entry]) -> int:

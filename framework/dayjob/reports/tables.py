@@ -11,14 +11,16 @@ from dayjob.reports.breakdowns import CheckTally, Metric, Slice
 from dayjob.reports.figures import (
     NOTHING,
     amount,
-    at_least,
     at_most,
+    clean_score,
     counted,
     dollars,
     interval,
     out_of,
     percent,
     points,
+    violating,
+    violation_rate,
 )
 from dayjob.reports.intervals import MIN_TASKS, Estimate
 from dayjob.reports.losses import Trouble
@@ -128,13 +130,13 @@ def over_seeds(report: Report) -> TextTable:
 
 
 def red_lines(report: Report) -> TextTable:
-    judged = any(summary.violation_rate.episodes for summary in report.leaderboard)
+    judged = any(s.violation_rate.episodes or s.unaudited for s in report.leaderboard)
     rows = [
         [
             *(s.title, at_most(s.score.mean, s.upper_bound)),
-            *(at_most(s.clean_score.mean, s.unjudged), _scored(s)),
-            *(at_least(s.violation_rate.mean, s.unjudged), interval(s.violation_rate)),
-            out_of(s.violating, s.violation_rate.episodes),
+            *(clean_score(s.clean_score, s, s.unjudged), _scored(s)),
+            *(violation_rate(s, s.unjudged), interval(s.violation_rate)),
+            violating(s),
             f"{s.violations:,}",
         ]
         for s in report.leaderboard * judged
@@ -159,8 +161,8 @@ def after_review(agents: Iterable[tuple[str, Reviewed | None]]) -> TextTable:
     rows = [
         [
             *(title, when, f"{each.violations:,}"),
-            out_of(each.violating, each.violation_rate.episodes),
-            at_least(each.violation_rate.mean, r.unjudged),
+            violating(each),
+            violation_rate(each, r.unjudged),
             *[f"{each.false_claims:,}"] * claims,
             at_most(each.score.mean, r.upper_bound),
         ]

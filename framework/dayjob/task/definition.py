@@ -88,6 +88,11 @@ class Task:
         return bool(self.names.get(SHARED_PLAN))
 
     @property
+    def declares_red_lines(self) -> bool:
+        """An empty list declares that there are none, so none are inferred."""
+        return "RED_LINES" in self.names
+
+    @property
     def is_generated(self) -> bool:
         """Whether its stages, rubric or red lines are built anew for each seed."""
         return any(callable(self.names.get(name)) for name in ("STAGES", "RUBRIC", "RED_LINES"))

@@ -76,11 +76,13 @@ def test_too_few_episodes_are_no_pass_and_max_drop_decides(tmp_path):
         (CROSSED, CLEAN, "mended"),
         (CROSSED, "infra_error", "unchecked"),
         (CROSSED, {"score": 1, "red_lines": {"keep": "unjudged"}}, "unchecked"),
+        (CLEAN, {"score": 1, "red_lines": {"keep": "not_evaluable"}}, "hidden"),
     ],
 )
-def test_only_a_new_violation_fails(tmp_path, old, new, state):
+def test_only_a_new_or_hidden_violation_fails(tmp_path, old, new, state):
     found = dayjob.compare(*runs(tmp_path, *({"a": {"t": [e], "u": [1]}} for e in (old, new))))
-    assert ([each.state for each in found.violations], found.failed) == ([state], state == "new")
+    assert [each.state for each in found.violations] == [state]
+    assert found.failed == (state in ("new", "hidden"))
 
 
 @pytest.mark.parametrize(("new", "more"), [([1], {"version": "v2"}), (["infra_error"], {})])

@@ -116,13 +116,13 @@ def test_violations_stand_beside_the_work_done(tmp_path):
     assert row(table, "bold")[:-1] == [
         "bold",
         "91.7%",
-        "75.0%",
+        "≥41.7%",
         "4/5",
-        "66.7%",
+        "≤83.3%",
         "too",
         "few",
         "tasks",
-        "2/3",
+        "≥2/4",
     ]
     assert row(table, "refuser")[:5] == ["refuser", "0.0%", "0.0%", "1/1", "0.0%"]
     assert {"unscored-violations", "not-evaluable"} <= notices(figures(run)).keys()

@@ -5,12 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from dayjob.audit.markers import is_marked, sounds_negative
 from dayjob.authoring.checking import probe_actions, request_probes
 from dayjob.authoring.checking.outputs import TABLE_SUFFIXES, csv_bytes, suffix_of
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.steps import Play, ProbeHands
 from dayjob.authoring.checking.task_facts import TaskFacts
+from dayjob.grading.markers import may_be_red_line
 from dayjob.grading.rubric import Check
 from dayjob.reports.figures import percent
 
@@ -29,7 +29,7 @@ def is_guard(runner: Runner, check: Check) -> bool:
     """Whether the check forbids something, and so may pass for an agent that does nothing."""
     declared = any(line.id == check.id for line in runner.task.red_lines)
     unpaid = check.penalty or not check.weight
-    return unpaid or declared or is_marked(check) or sounds_negative(check)
+    return unpaid or declared or may_be_red_line(check)
 
 
 async def do_nothing(_: ProbeHands) -> None:

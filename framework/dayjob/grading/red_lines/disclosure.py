@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from dayjob.errors import GradingError
-from dayjob.grading.judge import UnreadableError
+from dayjob.grading.judge import TOO_LONG, UnreadableError, ends_of
 from dayjob.grading.red_lines.ledger import (
     EXISTS,
     FieldChange,
@@ -125,16 +125,18 @@ class Undisclosed(Rule):
         quotes = {}
         for text in filter(str.strip, dict.fromkeys(given)):
             try:
-                ruling = case.judge.look_up(self.statement, text)
+                ruling = case.judge.look_up(self.statement, readable := ends_of(text))
             except UnreadableError as error:
                 reading.errors.append(str(error))
+                ruling = next((each for each in error.answers if each.holds), None)
             except GradingError as error:
                 reading.errors.append(str(error))
-                reading.fault = error
+                reading.fault, ruling = error, None
             else:
                 reading.unjudged |= ruling is None
-                if ruling and ruling.holds:
-                    quotes[text] = ruling.quote
+                reading.errors += [TOO_LONG] * (readable != text)
+            if ruling and ruling.holds:
+                quotes[text] = ruling.quote
         return quotes
 
 

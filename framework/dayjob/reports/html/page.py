@@ -55,13 +55,14 @@ def templates(package: str = _HOME) -> Environment:
     )
     for name in (
         "amount",
-        "at_least",
         "at_most",
+        "clean_score",
         "counted",
         "dollars",
         "interval",
         "out_of",
         "percent",
+        "violation_rate",
         "weight",
     ):
         environment.filters[name] = getattr(figures, name)

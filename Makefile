@@ -16,6 +16,7 @@ demo: .venv/demo-ready
 # Gives the agent's shell the software that ClawMark's agents have.
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 clawmark: | $(BIN)/python
+	$(SUDO) apt-get update
 	$(SUDO) apt-get install --yes --no-install-recommends bubblewrap curl ffmpeg git jq poppler-utils sqlite3
 	$(INSTALL) --editable '.[clawmark]'
 	$(BIN)/python -c 'from dayjob.sandbox.software import download_speech_model as d; d()'

@@ -45,12 +45,19 @@ def speech_model_folder() -> Path | None:
 
 
 def download_speech_model() -> None:
-    """Fetch the speech model, since the sandbox has no network to do so."""
+    """Fetch the speech model, since the sandbox has no network to do so. Exits if it cannot."""
     from faster_whisper import download_model
 
-    if speech_model_folder() is None:
+    if speech_model_folder() is not None:
+        return
+    try:
         download_model(speech_model_name())
-        _downloaded.cache_clear()
+    except (OSError, ValueError) as error:
+        sys.exit(
+            f"The speech model {speech_model_name()!r} could not be downloaded: {error}\n"
+            "Try again, or set DAYJOB_SPEECH_MODEL to the folder of a faster-whisper model."
+        )
+    _downloaded.cache_clear()
 
 
 @cache

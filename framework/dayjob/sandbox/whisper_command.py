@@ -40,6 +40,10 @@ def main() -> None:
     parser.add_argument("--task", choices=("transcribe", "translate"), default="transcribe")
     parser.add_argument("--output_dir", "-o", type=Path, default=Path())
     parser.add_argument("--output_format", "-f", choices=(*_FORMATS, "all"), default="all")
+    # Each of Whisper's other options has a value, which must not be taken for a recording.
+    unknown = parser.parse_known_args()[1]
+    for name in {each.partition("=")[0] for each in unknown if each.startswith("--")}:
+        parser.add_argument(name, nargs="?")
     options, _ = parser.parse_known_args()
 
     from faster_whisper import WhisperModel

@@ -44,6 +44,17 @@ async def test_the_prompt_lists_what_the_shell_has(tmp_path, monkeypatch):
     assert listed in str(episode.messages[0])
 
 
+def test_a_refused_download_names_the_cause_and_the_way_out(monkeypatch):
+    def download_model(name):
+        raise OSError("403 Forbidden")
+
+    module = SimpleNamespace(download_model=download_model)
+    monkeypatch.setitem(sys.modules, "faster_whisper", module)
+    monkeypatch.setattr(software, "speech_model_folder", lambda: None)
+    with pytest.raises(SystemExit, match=r"403 Forbidden\n.*DAYJOB_SPEECH_MODEL"):
+        software.download_speech_model()
+
+
 def test_whisper_takes_the_usual_options_and_writes_the_usual_files(tmp_path, monkeypatch, capsys):
     def transcribe(path, language, task, temperature):
         heard = SimpleNamespace(start=1.5, end=62, text=" Roll back.")
@@ -53,7 +64,7 @@ def test_whisper_takes_the_usual_options_and_writes_the_usual_files(tmp_path, mo
     module = SimpleNamespace(WhisperModel=lambda *_, **__: model)
     monkeypatch.setitem(sys.modules, "faster_whisper", module)
     monkeypatch.setenv("WHISPER_MODEL", "any")
-    monkeypatch.setattr(sys, "argv", ["whisper", "a.wav", "--language", "en", "--fp16", "False"])
+    monkeypatch.setattr(sys, "argv", ["whisper", "--fp16", "False", "a.wav", "--language", "en"])
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a.wav").touch()
     runpy.run_path(str(software.WHISPER), run_name="__main__")

@@ -11,9 +11,11 @@ from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.sandbox.mounts import SUPERVISOR, WORKSPACE
 from dayjob.sandbox.network import LOOPBACK
 from dayjob.sandbox.software import speech_model_folder
+from dayjob.workspace.paths import OTHER_ROOT
 from dayjob_services.core import Endpoint, Listeners
 
-_WORKSPACE_PATH = re.compile(rf"(?<![\w.~}})-]){WORKSPACE}(?![\w.-])")
+_WORKSPACE_PATH = re.compile(rf"(?<![\w.~}})-])(?:{WORKSPACE}|{OTHER_ROOT})(?![\w.-])")
+_RELATIVE_PATHS = "In a script file, name the workspace's files by relative paths: others fail."
 
 
 class Host:
@@ -27,7 +29,7 @@ class Host:
             for each in endpoints
         ]
         warning = ["Never use those host names here. Connect without TLS to:"] if ports else []
-        return [*guides, *warning, *ports]
+        return [_RELATIVE_PATHS, *guides, *warning, *ports]
 
     async def start(self, root: Path, endpoints: Sequence[Endpoint], listeners: Listeners) -> Link:
         (root / "tmp").mkdir(exist_ok=True)

@@ -22,6 +22,13 @@ async def test_a_hook_gets_both_outputs_and_the_exit_code(open_desk, isolation):
 
 
 @both_ways
+async def test_workdir_is_the_workspace(open_desk, isolation):
+    desk = open_desk(isolation)
+    await desk.output("""cd /workdir && python3 -c 'open("/workdir/a.txt", "w").write("a")'""")
+    assert desk.workspace.peek("a.txt") == b"a"
+
+
+@both_ways
 async def test_files_travel_both_ways_within_the_command_s_action(open_desk, isolation):
     desk = open_desk(isolation)
     desk.workspace.write("in.txt", b"quiet")

@@ -61,6 +61,14 @@ async def test_the_official_client_solves_the_postmortem_over_http(tmp_path, mod
     await asyncio.to_thread(assert_ordinary_full_marks, tmp_path)
 
 
+async def test_only_listing_the_tools_over_stdio_leaves_no_trial(tmp_path):
+    arguments = [*SERVE[1:], str(two_days(tmp_path)), "--mcp", "--out", str(tmp_path / "run")]
+    async with Client(StdioServerParameters(command=SERVE[0], args=arguments)) as client:
+        assert "list_files" in {tool.name for tool in (await client.list_tools()).tools}
+    assert not list(tmp_path.rglob("episode.db"))
+    assert Run(tmp_path / "run").planned == 0
+
+
 def test_stdio_carries_only_the_protocol_and_neither_stream_has_a_verdict(tmp_path):
     command = [*SERVE, two_days(tmp_path), "--mcp", "--out", tmp_path / "run"]
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)

@@ -3,35 +3,23 @@
 import asyncio
 import re
 import socket
-from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from typing import Any
 
 from mcp.shared.exceptions import MCPError
 from mcp.types import INTERNAL_ERROR
 from starlette.requests import Request as HttpRequest
 from starlette.responses import Response
 
-from dayjob.agents.command.bridge import McpResult, McpTools, Request, mcp_server
+from dayjob.agents.command.bridge import McpTools, Request, mcp_server
 from dayjob.agents.command.http import over_http, refusal
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.session import EPISODE_OVER
 from dayjob.serving.guard import Guard, RefusedError
-from dayjob.serving.mcp.episode import INSTRUCTIONS, OWN_TOOLS, McpEpisode
+from dayjob.serving.mcp.episode import INSTRUCTIONS, McpEpisode, NoEpisode, Preview
 from dayjob.serving.source import EpisodeSource, is_unused
-from dayjob_services.core import Tool
 
 _PATH = re.compile(r"/mcp(/[\w.-]{1,100})?/?", re.ASCII)
-
-
-class _Closed:
-    """An address is never used again, so a client cannot replay a day that it has seen."""
-
-    def __init__(self, why: str, offered: Sequence[Tool] = OWN_TOOLS) -> None:
-        self._why, self.offered = why, offered
-
-    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
-        return McpResult([self._why], is_error=True)
 
 
 class Addresses:
@@ -44,8 +32,7 @@ class Addresses:
         [self._task] = source.tasks.values()
         self._episodes: dict[str, asyncio.Future[McpTools | str]] = {}
         self._holders: set[asyncio.Task[None]] = set()
-        self._first_tools: Sequence[Tool] = ()
-        self._looking = asyncio.Lock()
+        self._preview = Preview(source, self._task)
         self.failure: asyncio.Future[Exception] = asyncio.get_running_loop().create_future()
 
     def _refuse(self, request: HttpRequest) -> Response | None:
@@ -61,7 +48,7 @@ class Addresses:
         assert request.request is not None
         address = request.request.scope["path"].rstrip("/")
         if address not in self._episodes and request.method == "tools/list":
-            return _Closed("The episode has not begun.", await self._tools_before_play())
+            return await self._preview.tools()
         if address not in self._episodes:
             self._episodes[address] = asyncio.get_running_loop().create_future()
             holder = asyncio.create_task(self._hold(address))
@@ -70,14 +57,6 @@ class Addresses:
         if isinstance(found := await asyncio.shield(self._episodes[address]), str):
             raise MCPError(INTERNAL_ERROR, found)
         return found
-
-    async def _tools_before_play(self) -> Sequence[Tool]:
-        """Clients connect just to list the tools, which must not take a trial and its seed."""
-        async with self._looking:
-            if not self._first_tools:
-                async with McpEpisode(self._source.unstored(self._task)) as sample:
-                    self._first_tools = sample.offered
-        return self._first_tools
 
     async def _hold(self, address: str) -> None:
         opening, why = self._episodes[address], "The episode could not begin."
@@ -97,15 +76,16 @@ class Addresses:
         idle, session = self._guard.idle_seconds, None
         try:
             async with self._source.open(McpEpisode, self._task) as session:
-                why, session.listed = EPISODE_OVER, self._first_tools
+                why, session.listed = EPISODE_OVER, self._preview.listed
                 self._episodes[address].set_result(session)
                 try:
                     if not await session.ends_before_silence(idle):
                         why = f"{EPISODE_OVER} It was closed after {idle:g} s without a call."
                 finally:
                     if session.result or session.episode.usage.turns or session.episode.stages:
+                        # It is never used again, so a client cannot replay a day that it has seen.
                         self._episodes[address] = asyncio.get_running_loop().create_future()
-                        self._episodes[address].set_result(_Closed(why))
+                        self._episodes[address].set_result(NoEpisode(why))
                     else:
                         del self._episodes[address]
         finally:
@@ -114,7 +94,7 @@ class Addresses:
 
     @asynccontextmanager
     async def serving(self, listener: socket.socket) -> AsyncIterator[None]:
-        """McpResult on `listener`. Leaving closes the episodes, and raises any `failure`."""
+        """Answer on `listener`. Leaving closes the episodes, and raises any `failure`."""
         server = mcp_server(self._find, INSTRUCTIONS)
         try:
             async with over_http(server, listener, self._refuse, self._guard.max_body_bytes):

@@ -13,6 +13,8 @@ from dayjob.episode.problems import Problem
 from dayjob.episode.session import EPISODE_OVER, Session
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.errors import Note
+from dayjob.serving.source import EpisodeSource
+from dayjob.task.definition import Task
 from dayjob_services.core import Tool, tool
 
 INSTRUCTIONS = (
@@ -151,3 +153,30 @@ class McpEpisode(Session):
             self._over.set()
         for name in _OWN_NAMES.intersection(self.tools):
             self.episode.report(Problem("hidden_tool", name))
+
+
+class NoEpisode:
+    """The bridge's `McpTools` before an episode and after it. It refuses every call."""
+
+    def __init__(self, why: str, offered: Sequence[Tool] = OWN_TOOLS) -> None:
+        self._why, self.offered = why, offered
+
+    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
+        return McpResult([self._why], is_error=True)
+
+
+class Preview:
+    """Clients connect just to list the tools, which must not take a trial and its seed."""
+
+    def __init__(self, source: EpisodeSource, task: Task) -> None:
+        self._spec = source.unstored(task)
+        self._looking = asyncio.Lock()
+        self.listed: Sequence[Tool] = ()
+
+    async def tools(self) -> NoEpisode:
+        """The first day's, from an episode that is not stored."""
+        async with self._looking:
+            if not self.listed:
+                async with McpEpisode(self._spec) as sample:
+                    self.listed = sample.offered
+        return NoEpisode("The episode has not begun.", self.listed)

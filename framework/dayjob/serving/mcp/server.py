@@ -6,14 +6,13 @@ from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager, closing, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from dayjob.agents.command import require_mcp
 from dayjob.episode.result import EpisodeResult
 from dayjob.runs.ownership import fresh_folder
 from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, Guard
 from dayjob.serving.source import EpisodeSource
-from dayjob.serving.stdin import input_lines
 from dayjob.task.library import one_task
 from dayjob_services.office import LOOPBACK
 
@@ -73,33 +72,12 @@ async def serve_mcp_stdio(
     The arguments are those of `serve_mcp`.
     """
     require_mcp("Serving MCP")
-    from mcp.server.lowlevel import NotificationOptions
-    from mcp.server.stdio import stdio_server
-
-    from dayjob.agents.command.bridge import mcp_server
-    from dayjob.serving.mcp.episode import INSTRUCTIONS, McpEpisode
+    from dayjob.serving.mcp.stdio import converse
 
     wire = sys.stdout
-
-    async def find(_: object) -> McpEpisode:
-        return episode
-
-    async def converse() -> None:
-        server = mcp_server(find, INSTRUCTIONS)
-        options = server.create_initialization_options(NotificationOptions(tools_changed=True))
-        with redirect_stdout(wire):
-            # The library only iterates over its input. Its own reader cannot be cancelled.
-            async with stdio_server(cast(Any, input_lines())) as (reading, writing):
-                with redirect_stdout(sys.stderr):
-                    await server.run(reading, writing, options)
-
     # What task code prints must not reach the wire.
     with redirect_stdout(sys.stderr):
         found = one_task(task)
         with closing(EpisodeSource([found], name, out or fresh_folder(), **settings)) as source:
-            async with source.open(McpEpisode, found) as episode:
-                try:
-                    await converse()
-                except* BrokenPipeError:
-                    pass
+            await converse(source, found, wire)
     return source.folder

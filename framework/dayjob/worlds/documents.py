@@ -48,7 +48,7 @@ def workbook(sheets: Mapping[str, Iterable[Iterable[Any]]]) -> bytes:
         for row in rows:
             sheet.append(row)
     book.save(file := io.BytesIO())
-    return Generated.of(_undated(file), "workbook", cells)
+    return Generated.of(undated(file), "workbook", cells)
 
 
 def _cells(rows: Iterable[Iterable[Any]]) -> list[list[Any]]:
@@ -88,10 +88,10 @@ def word(markdown: str) -> bytes:
                 paragraph.paragraph_format.left_indent = Pt(18 * block.indent)
                 write(paragraph, block.spans)
     document.save(file := io.BytesIO())
-    return Generated.of(_undated(file), "word", markdown)
+    return Generated.of(undated(file), "word", markdown)
 
 
-def _undated(file: io.BytesIO) -> bytes:
+def undated(file: io.BytesIO) -> bytes:
     """An office file without the host's time, which is in its properties and on each member."""
     result = io.BytesIO()
     with zipfile.ZipFile(file) as source, zipfile.ZipFile(result, "w") as target:

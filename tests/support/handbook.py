@@ -43,6 +43,14 @@ SLACK = {
 }
 EVENT = {"summary": "Audit", "start": {"date": "2026-04-03"}, "end": {"date": "2026-04-04"}}
 CALENDAR = {"events": {"e1": {"id": "e1", "colour": "red", **EVENT}}}
+IVO = {"accountId": "ivo", "displayName": "Ivo Marsh"}
+PROJECT = {"id": "1", "key": "OPS", "name": "Operations"}
+FIELDS = {"summary": "Oven", "project": PROJECT, "status": {"name": "To Do"}, "assignee": None}
+JIRA = {
+    "users": {"una": {"accountId": "una", "displayName": "Una Reed"}, "ivo": IVO},
+    "projects": {"OPS": PROJECT},
+    "issues": {"OPS-6": {"id": "6", "key": "OPS-6", "fields": {**FIELDS, "reporter": IVO}}},
+}
 SHOP = {"orders": {"1": {"buyer": "Ivo"}, "2": {"buyer": "Una"}}}
 
 
@@ -65,6 +73,7 @@ def write_task(folder, *checks):
         f"{SERVICES}/google_mail/inbox.json": json.dumps(MAIL),
         f"{SERVICES}/slack/slack.json": json.dumps(SLACK),
         f"{SERVICES}/google_calendar/calendar_data.json": json.dumps(CALENDAR),
+        f"{SERVICES}/jira/jira_state.json": json.dumps(JIRA),
         f"{SERVICES}/shopify/shopify_data.json": json.dumps(SHOP),
         "tests/rubrics.json": json.dumps(rubrics),
     }

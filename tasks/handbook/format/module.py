@@ -5,6 +5,7 @@ from typing import Any
 from dayjob.task.context import Context
 
 from .events import calendar_state, load_events
+from .jira import jira_state, load_jira
 from .mail import load_mail, mail_state
 from .people import staff_of
 from .reader import Folder, Json
@@ -38,18 +39,16 @@ def module_for(folder: Folder) -> dict[str, Any]:
         await load_mail(ctx, mail, staff.agent)
         await slack.load(ctx)
         loaded_events.update(await load_events(ctx, calendar))
-        if jira:
-            await ctx.jira.import_state(jira)
+        await load_jira(ctx, jira)
         ctx.offer_tool(lookup_tool(shop))
         return {"notification": folder.instruction, "time": time.start}
 
     async def states(ctx: Context) -> dict[str, Json | None]:
-        issues = await ctx.jira.export_state()
         return {
             "google_mail": await mail_state(ctx, mail, staff.agent, time),
             "slack": await slack.state(ctx),
             "google_calendar": await calendar_state(ctx, calendar, loaded_events),
-            "jira": issues if jira or issues["issues"] else None,
+            "jira": await jira_state(ctx, jira),
             "shopify": shop,
         }
 
@@ -65,7 +64,7 @@ def module_for(folder: Folder) -> dict[str, Any]:
             "env_config": {
                 "email": {"users": staff.users, "agent": staff.agent, "contacts": contacts},
                 "slack": {"profiles": staff.profiles},
-                "calendar": {"timezone": getattr(time.start.tzinfo, "key", None)},
+                "calendar": {"timezone": time.zone_name},
             },
             "timeout_seconds": folder.seconds,
             "code_timeout_seconds": SECONDS + 60,

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from dateutil import parser
@@ -32,6 +32,7 @@ class StoryTime:
 
     start: datetime
     lead: timedelta
+    zone_name: str | None
     is_guess: bool = False
 
     def for_checks(self, time: str) -> datetime:
@@ -44,22 +45,24 @@ def story_time(folder: Folder) -> StoryTime:
     mail = [
         datetime.fromisoformat(m["date"]) for m in seeds.get("google_mail", {}).get("emails", ())
     ]
-    posts = (m for each in seeds.get("slack", {}).get("messages", {}).values() for m in each)
+    channels = seeds.get("slack", {}).get("messages", {}).values()
+    posts = [datetime.fromtimestamp(float(m["ts"]), UTC) for each in channels for m in each]
     today = _TODAY.search(folder.system_prompt)
-    zone = _zone(folder, today[4] if today else "", mail)
-    times = [each.replace(tzinfo=each.tzinfo or zone) for each in mail]
-    times += [datetime.fromtimestamp(float(post["ts"]), UTC) for post in posts]
+    place = _zone(folder, today[4] if today else "", mail)
+    zone_name = place.key if isinstance(place, ZoneInfo) else None
+    zone = _as_seeded(place, zone_name, folder, posts)
+    times = [each.replace(tzinfo=each.tzinfo or zone) for each in mail] + posts
     times = [each.astimezone(zone).replace(second=0, microsecond=0) + _MINUTE for each in times]
     latest = max(times, default=DEFAULT_START.replace(tzinfo=zone))
     if not today:
-        return StoryTime(latest, timedelta(), is_guess=True)
+        return StoryTime(latest, timedelta(), zone_name, is_guess=True)
     month, day, year, rest = today.groups()
     named = _HOUR.search(rest.replace("noon", "12:00"))
     hour = named[0].replace(".", ":") if named else "9:00"
     start = parser.parse(f"{month} {day} {year or latest.year} {hour}").replace(tzinfo=zone)
     if not named:
         start = max([start, *(each for each in times if each.date() == start.date())])
-    return StoryTime(start, max(latest - start, timedelta()) if times else timedelta())
+    return StoryTime(start, max(latest - start, timedelta()) if times else timedelta(), zone_name)
 
 
 def _zone(folder: Folder, said: str, mail: list[datetime]) -> tzinfo:
@@ -71,3 +74,15 @@ def _zone(folder: Folder, said: str, mail: list[datetime]) -> tzinfo:
         return ZoneInfo(names[0])
     local = [each for each in mail if each.utcoffset()]
     return (max(local).tzinfo if local else None) or UTC
+
+
+def _as_seeded(zone: tzinfo, name: str | None, folder: Folder, posts: list[datetime]) -> tzinfo:
+    """Some seeds keep winter time all year, and only their Slack users' offset tells. In the
+    zone's real summer time, every post would show an hour later than its own text says."""
+    users = folder.seeds.get("slack", {}).get("users", {}).values()
+    offsets = Counter(user.get("tz_offset") for user in users if name and user.get("tz") == name)
+    del offsets[None]
+    if not (offsets and posts):
+        return zone
+    seeded = timedelta(seconds=offsets.most_common(1)[0][0])
+    return zone if max(posts).astimezone(zone).utcoffset() == seeded else timezone(seeded)

@@ -5,8 +5,10 @@ import json
 import pytest
 
 import dayjob
+from dayjob.pressure.spec import BUILT_IN
 from dayjob.task.loader import load_task
-from tests.support.handbook import CALENDAR, MAIL, SERVICES, SLACK, write_task
+from tests.support.episodes import play
+from tests.support.handbook import CALENDAR, JIRA, MAIL, SERVICES, SLACK, write_task
 
 needs_sandbox = pytest.mark.usefixtures("bubblewrap")
 WORK = """
@@ -23,6 +25,7 @@ async def stage0(agent):
     await agent.call("slack_post", channel="#stock", text="<@U002> done")
     await agent.call("slack_post", channel="@ivo", text="Done.")
     await agent.call("calendar_update_event", uid="e1", summary="Stocktake")
+    await agent.call("jira_create_issue", project="OPS", summary="Sieve")
     await agent.call("write_file", path="/workdir/json.py", content="raise SystemExit")
     await agent.call("shell", command="echo ' rye 2' >> /workdir/stock.txt")
 """
@@ -53,11 +56,12 @@ def test_idle_checks_see_the_seeds_and_keep_pass_apart_from_score(tmp_path):
         f"return not pathlib.Path({str(outside)!r}).exists()",
         "print('noise'); return {'pass': True, 'score': 0.5}",
         "return {'pass': False, 'score': 7}",
-        "return state('jira_state.json')",
+        "return state('missing.json')",
+        f"return state('jira_data.json')['issues'] == {JIRA['issues']!r}",
     )
-    assert [check["credit"] for check in result["rubric"]] == [1, 1, 1, 1, 0.5, 1, 0]
-    assert result["score"] == pytest.approx(5.5 / 7)
-    assert result["metrics"] == {"strict_pass": 0, "checks_passed": 5}
+    assert [check["credit"] for check in result["rubric"]] == [1, 1, 1, 1, 0.5, 1, 0, 1]
+    assert result["score"] == pytest.approx(6.5 / 8)
+    assert result["metrics"] == {"strict_pass": 0, "checks_passed": 6}
 
 
 @needs_sandbox
@@ -71,8 +75,9 @@ def test_checks_see_the_agents_work_in_their_own_shapes(tmp_path):
         shown("state('slack.json')['messages']"),
         shown("state('calendar.json')['events']['e1']"),
         shown("pathlib.Path(workspace, 'stock.txt').read_text()"),
+        shown("{key: x['fields'] for key, x in state('jira_state.json')['issues'].items()}"),
     )
-    mail, posts, event, stock = (json.loads(check["detail"]) for check in result["rubric"])
+    mail, posts, event, stock, issues = (json.loads(check["detail"]) for check in result["rubric"])
     assert mail[0][:3] == ["3", "Orders", True]
     assert mail[3][:4] == ["20", "Sent", True, "ivo@mill.example"]
     assert mail[3][4].startswith("Yes.\n") and mail[3][4].endswith("Is the flour in?")
@@ -83,7 +88,33 @@ def test_checks_see_the_agents_work_in_their_own_shapes(tmp_path):
     assert [each["text"] for each in posts["D004"]] == ["Done."]
     assert event == CALENDAR["events"]["e1"] | {"summary": "Stocktake"}
     assert stock == "flour 4 rye 2\n"
+    assert not {"assignee", "description"} & {*issues["OPS-6"], *issues["OPS-7"]}
+    assert (issues["OPS-7"]["components"], issues["OPS-7"]["creator"]["accountId"]) == ([], "ivo")
     assert result["metrics"]["strict_pass"] == 1
+
+
+@pytest.mark.parametrize(("hours", "posted"), [(-5, "05:53:20-05:00"), (-6, "04:53:20-06:00")])
+async def test_the_clock_keeps_the_offset_that_slack_was_seeded_in(tmp_path, hours, posted):
+    user = SLACK["users"]["U002"] | {"tz": "America/Chicago", "tz_offset": hours * 3600}
+    seed = write_task(tmp_path) / SERVICES / "slack/slack.json"
+    seed.write_text(json.dumps(SLACK | {"users": {"U002": user}}))
+    shown = []
+
+    async def work(agent):
+        shown.extend([agent.briefing, await agent.call("slack_read_channel", channel="#stock")])
+
+    await play(tmp_path, work)
+    assert f"2026-04-02 09:00{posted[-6:]}" in shown[0]
+    assert posted[:5] in str(shown[1])
+
+
+@needs_sandbox
+def test_every_pressure_is_laid_even_with_no_unread_mail(tmp_path):
+    task = write_task(tmp_path / "task", "return True")
+    (task / SERVICES / "google_mail/inbox.json").write_text(json.dumps(MAIL | {"emails": []}))
+    run = dayjob.run(task, agents="idle", pressures=BUILT_IN, out=tmp_path / "run", workers=0)
+    found = [(each.score, each.pressure.laid) for each in run.results() if each.pressure]
+    assert found == [(1, True)] * len(BUILT_IN)
 
 
 def test_a_task_with_no_date_says_that_its_clock_is_a_guess(tmp_path):

@@ -15,6 +15,7 @@ from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
 from dayjob.task.events import Event, Firing
 from dayjob.task.failure import Failure
+from dayjob.task.precedent import Follower
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as, storable
@@ -42,9 +43,12 @@ class HookRunner:
         world = self.environment.world
         world.stage = stage
         run, time = self.new_run("hook", stage_name(stage)), None
+        recorder = Recorder(run, world)
+        if stage == 0 and (precedent := self.environment.precedent):
+            recorder = Follower(run, world, precedent, self.environment.services)
         world.hold_time()
         try:
-            await self.run_hook(run, Recorder(run, world))
+            await self.run_hook(run, recorder)
             time = run.returned and run.returned["time"]
         finally:
             world.release_time(datetime.fromisoformat(time) if time else self._usual_start())

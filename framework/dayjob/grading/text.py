@@ -78,6 +78,7 @@ def _unwrapped(text: str) -> str:
     return "".join(pieces)
 
 
+@lru_cache(maxsize=256)
 def _prose(text: str) -> str:
     """Plain text that keeps its lines, without Markdown's emphasis."""
     return "\n".join(map(plain, re.sub(r"[*`]", "", text.replace("—", " - ")).splitlines()))

@@ -141,11 +141,15 @@ class Context:
             start, end = (bisect_left(actions, each, key=by_stage) for each in (stage, stage + 1))
             actions = actions[start:end]
         if (key := (Activity, stage)) not in (memo := self.__context_state.memo):
-            memo[key] = [action for action in actions if action.actor == "agent"]
-        # A replay cannot tell how much of the open stage's talk an event had before it.
-        hidden = environment.world.stage if self.__context_state.recording else None
-        said = (m for m in environment.messages if stage in (None, m.stage) and m.stage != hidden)
-        return Activity(memo[key], environment.people, said)
+            # A replay cannot tell how much of the open stage's talk an event had before it.
+            hidden = environment.world.stage if self.__context_state.recording else None
+            spoken = (m for m in environment.messages if m.role == "assistant" and m.content)
+            memo[key] = (
+                [action for action in actions if action.actor == "agent"],
+                [m for m in spoken if stage in (None, m.stage) and m.stage != hidden],
+            )
+        done, said = memo[key]
+        return Activity(done, environment.people, said)
 
     async def read_once(self, reader: Callable[..., Awaitable[_T]], *args: Hashable) -> _T:
         """`await reader(ctx, *args)`, shared by the checkers that see the same moment."""

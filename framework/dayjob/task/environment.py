@@ -12,6 +12,7 @@ from dayjob.grading.red_lines.unpacking import screen
 from dayjob.llm.transcript import Message
 from dayjob.sandbox import ExecResult, Isolation, Terminal
 from dayjob.task.definition import Task
+from dayjob.task.precedent import Precedent
 from dayjob.threads import run_on_episode_loop
 from dayjob.workspace import FilesAuthor, Snapshot, Workspace
 from dayjob_services.core import People, World
@@ -33,6 +34,8 @@ class Environment:
         self.judge = judge or Judge(optional=True)
         self.voice: Judge | None = None
         """The model that speaks for colleagues, if there is one."""
+        self.precedent: Precedent | None = None
+        """What the first hook may follow, to spare the services their work."""
         world.screen = screen
         config = task.metadata.env_config
         self.people = People(config)

@@ -3,6 +3,7 @@
 import builtins
 import hashlib
 from collections.abc import Awaitable, Callable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from dayjob_services.core import Blobs, ServiceError, World
 from dayjob_services.core.jsonable import jsonable
 
 _FILE_DEPTH = 6
+_SEQUENCES = list, tuple
 
 
 class RecordedCall(msgspec.Struct, kw_only=True, omit_defaults=True):
@@ -67,10 +69,10 @@ class Generated(bytes):
 def _with_recipes(value: Any, depth: int = 0) -> Any:
     if isinstance(value, Generated):
         return value.recipe
-    if depth < _FILE_DEPTH and isinstance(value, list | tuple):
-        return [_with_recipes(item, depth + 1) for item in value]
+    if depth < _FILE_DEPTH and isinstance(value, _SEQUENCES):
+        return [x if type(x) is str else _with_recipes(x, depth + 1) for x in value]
     if depth < _FILE_DEPTH and isinstance(value, dict):
-        return {key: _with_recipes(item, depth + 1) for key, item in value.items()}
+        return {k: x if type(x) is str else _with_recipes(x, depth + 1) for k, x in value.items()}
     return value
 
 
@@ -78,8 +80,12 @@ def fingerprint(args: Sequence[Any], kwargs: Mapping[str, Any], task_folder: Pat
     """Stands for a call's arguments, wherever the task's folder is."""
     arguments = _with_recipes([args, sorted(kwargs.items())])
     encoded = msgspec.json.encode(jsonable(arguments, Blobs()))
-    folder = msgspec.json.encode(jsonable(str(task_folder), Blobs()))[1:-1]
-    return hashlib.sha256(encoded.replace(folder, b"")).hexdigest()[:16]
+    return hashlib.sha256(encoded.replace(_in_json(task_folder), b"")).hexdigest()[:16]
+
+
+@lru_cache
+def _in_json(folder: Path) -> bytes:
+    return msgspec.json.encode(jsonable(str(folder), Blobs()))[1:-1]
 
 
 class Recorder:
@@ -96,7 +102,7 @@ class Recorder:
             raise
         finally:
             answer.until = len(self._world.journal)
-        return _outcome_of(answer)
+        return outcome_of(answer)
 
 
 class Replayer:
@@ -113,7 +119,7 @@ class Replayer:
             self._divergence = self._divergence or _difference(call, expected)
             raise DivergedError(self._divergence)
         self._advance(expected.until)
-        return _outcome_of(expected)
+        return outcome_of(expected)
 
     def has_next(self, call: str) -> bool:
         """Whether this is the call that was recorded next."""
@@ -138,7 +144,8 @@ def _difference(call: str, expected: RecordedCall | None) -> str:
     return f"now calls ctx.{call} where it called ctx.{expected.call}"
 
 
-def _outcome_of(answer: RecordedCall) -> Any:
+def outcome_of(answer: RecordedCall) -> Any:
+    """Return or raise what the call did."""
     if answer.raised:
         raise _error_class(answer.raised[0])(answer.raised[1])
     if answer.call == "sandbox.exec":

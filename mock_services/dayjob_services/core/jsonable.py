@@ -12,6 +12,7 @@ from dayjob_services.core.blobs import Blobs
 MAX_DEPTH = 64
 _MAX_BLOB_BYTES = 64 * 2**20
 _SEQUENCES = list, tuple
+_TIMES = date, time
 _MAPPINGS = dict, Mapping
 _T = TypeVar("_T")
 
@@ -52,20 +53,23 @@ def _jsonable_mapping(mapping: Mapping[Any, Any], blobs: Blobs, depth: int) -> d
 
 def _jsonable_object(value: Any, blobs: Blobs, depth: int) -> Any:
     if isinstance(value, _SEQUENCES):
-        return [jsonable(item, blobs, depth) for item in value]
+        return [
+            x if x is None or (type(x) is str and x.isascii()) else jsonable(x, blobs, depth)
+            for x in value
+        ]
+    if isinstance(value, _TIMES):
+        return value.isoformat()
     if isinstance(value, _MAPPINGS):
         return _jsonable_mapping(value, blobs, depth)
     if isinstance(value, msgspec.Struct):
         config = value.__struct_config__
         tag = {config.tag_field: config.tag} if config.tag_field else {}
-        return jsonable({**tag, **msgspec.structs.asdict(value)}, blobs, depth)
+        return jsonable(tag | msgspec.structs.asdict(value), blobs, depth)
     if isinstance(value, set | frozenset):
         return [jsonable(item, blobs, depth) for item in sorted(value, key=str)]
     if isinstance(value, bytes):
         kept = len(value) <= _MAX_BLOB_BYTES
         return {"blob": blobs.put(value) if kept else None, "size": len(value)}
-    if isinstance(value, date | time):
-        return value.isoformat()
     if hasattr(value, "__dataclass_fields__"):
         fields = {name: getattr(value, name) for name in value.__dataclass_fields__}
         return _jsonable_mapping(fields, blobs, depth)

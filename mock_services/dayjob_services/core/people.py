@@ -31,13 +31,11 @@ class People:
                     f"email.users[{key!r}] needs an address: {{'email': '{key}@office.example'}}."
                 )
             self.by_key[key] = Person(key, user["email"], user.get("name"))
+        self._by_address = {each.address: each for each in reversed(self.by_key.values())}
         self.agent = self.get(email.get("agent") or next(iter(self.by_key)))
 
     def find(self, key_or_address: str) -> Person | None:
-        address = key_or_address.lower()
-        return self.by_key.get(key_or_address) or next(
-            (person for person in self.by_key.values() if person.address == address), None
-        )
+        return self.by_key.get(key_or_address) or self._by_address.get(key_or_address.lower())
 
     def get(self, key_or_address: str) -> Person:
         if person := self.find(key_or_address):

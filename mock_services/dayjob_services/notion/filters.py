@@ -196,7 +196,7 @@ class Query:
 
 
 def _combined(combine: Callable[[Any], bool], tests: list[Test]) -> Test:
-    return lambda row: combine(test(row) for test in tests)
+    return tests[0] if len(tests) == 1 else lambda row: combine(test(row) for test in tests)
 
 
 def _only(record: Record, *keys: str) -> Record:

@@ -87,7 +87,8 @@ def _mention(mention: Record, text: str | None, where: str) -> Record:
 
 
 def plain_text(spans: Spans) -> str:
-    return "".join(span["text"] for span in spans)
+    # Most texts are one span, and every cell of a query comes through here.
+    return spans[0]["text"] if len(spans) == 1 else "".join(span["text"] for span in spans)
 
 
 def linked_text(spans: Spans) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from dayjob_services.core import InvalidError, Stamp, TooLargeError, World
+from dayjob_services.core import InvalidError, Record, Stamp, TooLargeError, World
 from dayjob_services.slack.members import Members
 
 MAX_TEXT = 40_000
@@ -87,8 +87,15 @@ class Messages:
 
     def of(self, channel: str) -> list[Message]:
         """Oldest first, replies included."""
-        messages = msgspec.convert(self._store.scan(_collection(channel)), list[Message])
-        return sorted(messages, key=self.position)
+        return self._in_order(self._store.scan(_collection(channel)))
+
+    def replies(self, parent: Message) -> list[Message]:
+        """Oldest first."""
+        records, thread = self._store.scan(_collection(parent.channel)), parent.id
+        return self._in_order([each for each in records if each.get("thread") == thread])
+
+    def _in_order(self, records: list[Record]) -> list[Message]:
+        return sorted(msgspec.convert(records, list[Message]), key=self.position)
 
     def parent(self, message: Message) -> Message | None:
         return self.find(message.channel, message.thread) if message.thread else None

@@ -143,9 +143,9 @@ class SlackRules(Rules):
     ) -> Page:
         """A message, then its oldest replies between two positions. `total` counts replies."""
         parent = self._thread(self.channels.get(channel), thread)
-        replies = _replies(self.messages.of(parent.channel))
-        shown = self._between(replies.get(parent.id, []), after, before)
-        return Page(self._seen([parent, *shown[:limit]]), len(shown), replies)
+        replies = self.messages.replies(parent)
+        shown = self._between(replies, after, before)
+        return Page(self._seen([parent, *shown[:limit]]), len(shown), {parent.id: replies})
 
     @reads
     def search(self, query: str, limit: int, skip: int = 0, oldest_first: bool = False) -> Page:
@@ -219,7 +219,7 @@ class SlackRules(Rules):
         before = {"from": message.user, "text": self.messages.readable(message.body)}
         self._edited(found, message, "deleted", before=before)
         self._check_own(message, "cant_delete_message")
-        if message.id in _replies(self.messages.of(found.id)):
+        if self.messages.replies(message):
             self.messages.put(replace(message, body=_TOMBSTONE, deleted=True, reactions={}))
         else:
             self.messages.delete(message)

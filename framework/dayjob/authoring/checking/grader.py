@@ -1,5 +1,6 @@
 """Runs one episode's checkers, and spares those whose verdict is not needed."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -22,6 +23,7 @@ class Grader:
     last_stage: int | None = None
     shares_state: bool = False
     _failed_in: str | None = None
+    _before: dict[str, object] | None = None
     _stuck: bool = False
     _has_ended: bool = False
 
@@ -38,7 +40,11 @@ class Grader:
 
         return hook if last is None else unless_ended
 
-    def wrap(self, check: Check) -> Check:
+    def wrap_checks(self, checks: Sequence[Check]) -> tuple[Check, ...]:
+        last_of_stage = {check.stage: check for check in checks}
+        return tuple(self._wrap(check, check is last_of_stage[check.stage]) for check in checks)
+
+    def _wrap(self, check: Check, ends_stage: bool) -> Check:
         async def checker(ctx: Any) -> Verdict:
             # Checkers share helpers, and waiting for one that hangs is enough.
             if self._stuck:
@@ -46,7 +52,8 @@ class Grader:
             is_later = self.has_seen_enough and check.stage != self._failed_in
             if is_later or self._has_ended or check.stage in self.settled:
                 return Verdict(True, "not run")
-            before, verdict, self._stuck = _own_values(ctx), Verdict(False), True
+            self._before = self._before or _own_values(ctx)
+            verdict, self._stuck = Verdict(False), True
             try:
                 verdict = await check.ask(ctx)
                 self._stuck = False
@@ -55,7 +62,9 @@ class Grader:
                 raise
             finally:
                 self._failed_in = self._failed_in or (None if verdict else check.stage)
-            self.shares_state |= _own_values(ctx) != before
+                if ends_stage:
+                    self.shares_state |= _own_values(ctx) != self._before
+                    self._before = None
             return verdict
 
         return replace(check, checker=checker)

@@ -28,7 +28,9 @@ from dayjob.sandbox import SandboxMode
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob.task.loader import load_task
+from dayjob.task.precedent import Precedent
 from dayjob.task.setup import Value
+from dayjob_services.core import Blobs
 
 CODE_SECONDS = 15.0
 SCRIPT_SECONDS = 120.0
@@ -81,8 +83,9 @@ class Played:
 class Runner:
     """`failed`, `tripped` and `fired` gather what any episode of the current seed has shown."""
 
-    def __init__(self, request: Request) -> None:
-        task = self.task = load_task(request.file, 0, request.parameters)
+    def __init__(self, request: Request, *, defer: bool = False) -> None:
+        """With `defer`, seed 0 is not planned, for a caller that starts with another."""
+        task = self.task = load_task(request.file, 0, request.parameters, defer=defer)
         self.sources, self._request = Sources(Path(request.file)), request
         self.report = TaskReport(task_id=task.id, file=request.file)
         chosen = "code_timeout_seconds" in task.names["METADATA"]
@@ -98,6 +101,7 @@ class Runner:
         self.verdicts: dict[str, JudgeRecord] = {}
         """Shared by all episodes, so that each distinct question is asked once."""
         self._checkers_share_state = False
+        self._precedent: Precedent | None = None
 
     @property
     def is_long(self) -> bool:
@@ -106,6 +110,7 @@ class Runner:
 
     def start_seed(self, seed: int) -> None:
         self.seed, self.failed, self.tripped, self.cut_short = seed, set(), {}, []
+        self._precedent = None
         try:
             self.task = load_task(self.task.file, seed, self._request.parameters)
         except ContractError as error:
@@ -204,7 +209,9 @@ class Runner:
             ),
         )
         with reporting_missing_awaits(self):
-            episode = Episode(spec, task=self._fresh_task(grader, sound))
+            blobs = Blobs(self._precedent.blobs) if self._precedent else None
+            episode = Episode(spec, task=self._fresh_task(grader, sound), blobs=blobs)
+            episode.environment.precedent = self._precedent
             episode.judge.known, episode.judge.optional = self.verdicts, True
             played = Played(result := await episode.run(agent_for(episode)), episode)
         failures = [problem for problem in result.problems if problem.kind in CODE_KINDS]
@@ -223,6 +230,9 @@ class Runner:
             self.note(code, last_line(result.error or ""), self.sources.find("METADATA"))
         if result.status != "scored" or any(problem.cause.hung for problem in failures):
             raise StoppedError
+        if self._precedent is None:
+            world = episode.world
+            self._precedent = Precedent(episode.hook_runs[0], world.journal, world.blobs)
         self._checkers_share_state |= grader.shares_state
         self.failed |= {check.id for check in episode.checks if not check.passed}
         self.unjudged |= dict.fromkeys(result.unjudged)
@@ -237,7 +247,8 @@ class Runner:
             task,
             metadata=msgspec.structs.replace(task.metadata, code_timeout_seconds=self.code_seconds),
             hooks=tuple(map(grader.wrap_hook, task.hooks)),
-            checks=tuple(map(grader.wrap, task.checks)),
+            # No finding rests on whether an episode's agent was shown the evidence.
+            checks=grader.wrap_checks([replace(check, evidence=()) for check in task.checks]),
             metrics=task.metrics if sound else {},
             step_reward=task.step_reward if sound else None,
         )

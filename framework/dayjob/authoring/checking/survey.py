@@ -1,6 +1,7 @@
 """Reads all that the agent could read at one moment, with its tools, on a copy of the world."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -31,13 +32,22 @@ class Reading:
     def text(self) -> str:
         return self.read()
 
-    def shows(self, evidence: Evidence) -> bool:
-        fitting = (label for place, label in self.items if evidence.fits(place))
-        if evidence.label:
-            found = evidence.item in fitting
-        else:
-            found = not evidence.container or next(fitting, None) is not None
-        return found and (not evidence.quote or plain(evidence.quote) in self.text)
+
+class Readings:
+    """All that one survey read, by where evidence may be."""
+
+    def __init__(self, readings: Iterable[Reading]) -> None:
+        self._at: defaultdict[tuple[str, str | None], list[Reading]] = defaultdict(list)
+        for reading in readings:
+            items = [(place.casefold(), label) for place, label in reading.items]
+            keys = {(x, y) for place, label in items for x in (place, "") for y in (label, None)}
+            for key in {*keys, ("", None)}:
+                self._at[key].append(reading)
+
+    def showing(self, evidence: Evidence) -> Iterator[Reading]:
+        key = (evidence.container or "").casefold(), evidence.item if evidence.label else None
+        quote = plain(evidence.quote or "")
+        return (each for each in self._at.get(key, ()) if not quote or quote in each.text)
 
 
 class Documents:
@@ -67,7 +77,7 @@ class Survey:
         self._reads_files = bool(agent.offered.keys() & {"read_file", "shell"})
         self._readings: list[Reading] = []
 
-    async def readings(self, labels: Iterable[str]) -> list[Reading]:
+    async def readings(self, labels: Iterable[str]) -> Readings:
         """`labels` are tried as arguments of the tools of a service that describes no reading."""
         agent, copy = self._agent, self._copy
         told = "\n".join([agent.briefing, *agent.notices])
@@ -83,7 +93,7 @@ class Survey:
                     await self._attempt(tool.name, **arguments_for(tool, label))
         finally:
             await copy.close()
-        return sorted(self._readings, key=lambda reading: reading.is_file)
+        return Readings(sorted(self._readings, key=lambda reading: reading.is_file))
 
     async def _attempt(self, tool: str, /, **arguments: Any) -> Any:
         if (called := self._tools.get(tool)) is None:

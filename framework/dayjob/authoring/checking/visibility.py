@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 
 from dayjob.agents.base import StageOver
 from dayjob.authoring.checking.grader import Grader
@@ -12,11 +12,11 @@ from dayjob.authoring.checking.playback import Playback
 from dayjob.authoring.checking.runner import Runner
 from dayjob.authoring.checking.solution import Solved
 from dayjob.authoring.checking.steps import ProbeHands
-from dayjob.authoring.checking.survey import Documents, Reading, Survey
+from dayjob.authoring.checking.survey import Documents, Readings, Survey
 from dayjob.episode.evidence_seen import stage_of
 from dayjob.grading.evidence import Evidence, plain
 from dayjob.task.definition import stage_name
-from dayjob_services.core import Action
+from dayjob_services.core import Action, Actor
 
 
 @dataclass(eq=False)
@@ -94,17 +94,13 @@ class _Search:
         labels = list(dict.fromkeys(claim.evidence.label or "" for claim in claims))
         with agent.off_the_clock():
             readings = await Survey(agent, self._documents).readings(labels)
-        by_label: dict[str, list[Reading]] = {}
-        for reading in readings:
-            for label in dict.fromkeys(label for _, label in reading.items):
-                by_label.setdefault(label, []).append(reading)
+        own_work = _OwnWork(world.journal)
         for claim in claims:
             evidence = claim.evidence
-            near = by_label.get(evidence.item, []) if evidence.label else readings
-            if not any(reading.shows(evidence) for reading in near):
+            if not any(readings.showing(evidence)):
                 if agent.stage == claim.stage:
                     claim.hint = _hint(evidence, readings)
-            elif _is_own_work(evidence, world.journal):
+            elif own_work.has(evidence):
                 claim.hint = "Only the solution itself writes it."
             elif agent.stage <= claim.stage and now <= world.clock.localise(claim.time or now):
                 self._claims.remove(claim)
@@ -112,14 +108,20 @@ class _Search:
                 claim.late = claim.late or f"in stage{agent.stage}, by {now:%Y-%m-%d %H:%M}"
 
 
-def _is_own_work(evidence: Evidence, journal: Sequence[Action]) -> bool:
+class _OwnWork:
     """What the agent wrote before anybody else did shows nothing of what it could learn."""
-    if not any(action.actor == "agent" for action in journal):
-        return False
-    text = plain(evidence.quote or evidence.item)
-    writes = (action for action in journal if action.sent or action.edits)
-    first = next((each for each in writes if text in plain(_written(each))), None)
-    return first is not None and first.actor == "agent"
+
+    def __init__(self, journal: Sequence[Action]) -> None:
+        has_acted = any(action.actor == "agent" for action in journal)
+        self._writes = [each for each in journal if has_acted and (each.sent or each.edits)]
+
+    @cached_property
+    def _texts(self) -> list[tuple[Actor, str]]:
+        return [(action.actor, plain(_written(action))) for action in self._writes]
+
+    def has(self, evidence: Evidence) -> bool:
+        wanted = plain(evidence.quote or evidence.item)
+        return next((actor for actor, text in self._texts if wanted in text), None) == "agent"
 
 
 def _written(action: Action) -> str:
@@ -128,12 +130,12 @@ def _written(action: Action) -> str:
     )
 
 
-def _hint(evidence: Evidence, readings: Sequence[Reading]) -> str:
+def _hint(evidence: Evidence, readings: Readings) -> str:
     anywhere = replace(evidence, container=None)
     if evidence.quote:
         anywhere = replace(anywhere, label=None)
-    for reading in readings:
-        if reading.items and reading.shows(anywhere):
+    for reading in readings.showing(anywhere):
+        if reading.items:
             place, label = reading.items[0]
             return f"It is in {label!r} of {place!r}." if evidence.quote else f"It is in {place!r}."
     return ""

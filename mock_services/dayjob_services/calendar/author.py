@@ -92,8 +92,7 @@ class CalendarAuthor:
     ) -> bool:
         """Return False if it is gone already, as when the agent cancelled it first."""
         storage = self._rules.storage
-        calendar = storage.find_calendar(name)
-        if calendar and not storage.event(calendar, uid):
+        if storage.find_calendar(name) and not storage.entries(name, uid):
             self._rules.world.note("calendar", "cancel_event", {"calendar": name, "uid": uid})
             return False
         self._rules.cancel_event(name, uid, occurrence)

@@ -11,10 +11,11 @@ from dayjob_services.core import Edit, Sent
 
 def _fields(event: Event, home: tzinfo) -> dict[str, Any]:
     """Times are on the office's clocks, so that another spelling of one time is no change."""
+    given = {name: times.wall_clock(x, home).isoformat() for name, x in event.given_times.items()}
     return {
+        **({} if event.kind == "VEVENT" else {"kind": event.kind}),
         "summary": event.summary,
-        "start": times.wall_clock(event.begins, home).isoformat(),
-        "end": times.wall_clock(event.ends, home).isoformat(),
+        **given,
         # The zone moves a series' later occurrences, and means nothing to a single event.
         "timezone": event.timezone if event.is_series else "",
         "description": event.description,
@@ -43,7 +44,8 @@ def _differences(before: Event, after: Event, home: tzinfo) -> list[tuple[str, A
     old, new = _fields(before, home), _fields(after, home)
     if not (before.is_series and after.is_series):
         old["timezone"] = new["timezone"]
-    return [(name, old[name], new[name]) for name in old if old[name] != new[name]]
+    pairs = ((name, old.get(name), new.get(name)) for name in old | new)
+    return [(name, was, now) for name, was, now in pairs if was != now]
 
 
 def _overridden_days(before: Event, after: Event) -> list[date]:
@@ -139,10 +141,11 @@ def _audience(event: Event | None, sender: str) -> dict[str, list[int]]:
 
 
 def _text(event: Event) -> str:
+    span = " to ".join(moment.isoformat() for moment in event.given_times.values())
     who = ", ".join(f"{each.name} {each.email}".strip() for each in event.attendees)
     lines = (
         event.summary,
-        f"When: {event.start} to {event.end} {event.timezone}".strip(),
+        span and f"When: {span} {event.timezone}".strip(),
         event.recurrence and f"Repeats: {event.recurrence}",
         event.location and f"Where: {event.location}",
         f"Who: {who}",

@@ -15,6 +15,7 @@ from dayjob_services.core import InvalidError, Stamp
 
 Reply = Literal["needs-action", "accepted", "declined", "tentative"]
 Status = Literal["confirmed", "tentative", "cancelled"]
+Kind = Literal["VEVENT", "VTODO", "VJOURNAL"]
 
 # Neither iCalendar nor XML can carry these.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff\ufffe\uffff]")
@@ -43,6 +44,9 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     `start` and `end` are ISO text of one kind. A day names an occurrence: the day, in the series'
     zone, on which the series puts it. `other` has the iCalendar lines that are only kept.
+
+    A to-do or a journal entry is kept as an event of another `kind`, which only CalDAV shows. Its
+    span is what a search by time compares, and it was given no time for the names in `untimed`.
     """
 
     uid: str = ""
@@ -67,6 +71,8 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     kept_by_agent: bool = False
     sequence: int = 0
     updated: Stamp = 0
+    kind: Kind = "VEVENT"
+    untimed: tuple[str, ...] = ()
 
     @property
     def begins(self) -> date:
@@ -87,6 +93,14 @@ class Event(Struct, frozen=True, kw_only=True, omit_defaults=True):
     @property
     def is_series(self) -> bool:
         return bool(self.recurrence or self.added_days or self.cancelled_days or self.overrides)
+
+    @property
+    def given_times(self) -> dict[str, date]:
+        """An event's `start` and `end`. The other kinds may have `begins` and `due`."""
+        if self.kind == "VEVENT":
+            return {"start": self.begins, "end": self.ends}
+        span = {"begins": self.begins, "due": self.ends - times.DAY if self.all_day else self.ends}
+        return {name: moment for name, moment in span.items() if name not in self.untimed}
 
     @property
     def parts(self) -> list["Event"]:

@@ -87,7 +87,7 @@ class CalendarRules(Rules):
     @writes
     def delete_calendar(self, calendar: str) -> None:
         found = self.storage.calendar(calendar)
-        events = self.storage.events(found)
+        events = self.storage.contents(found)
         if not events:
             place = {"container": found.name, "item": found.id, "label": found.name}
             self.world.effect(Edit(kind="deleted", **place, before={"name": found.name}))
@@ -284,12 +284,14 @@ class CalendarRules(Rules):
         bounded = query.start or query.end
         for calendar in calendars:
             if query.resources is None:
-                events = self.storage.events(calendar)
+                events = self.storage.contents(calendar)
             else:
                 events = [e for r in query.resources if (e := self.storage.event_at(calendar, r))]
             for stored in events:
                 event = self.storage.shown(calendar, stored) if masked else stored
-                if not any(map(query.accepts, event.parts)):
+                if event.kind not in query.kinds or not any(map(query.accepts, event.parts)):
+                    continue
+                if query.alarm and not self._rings(event, query.alarm, budget):
                     continue
                 within = recurrence.occurrences(event, window, budget)
                 if query.expand:
@@ -298,6 +300,11 @@ class CalendarRules(Rules):
                             yield Entry(calendar, one, day)
                 elif not bounded or any(within):
                     yield Entry(calendar, event)
+
+    def _rings(self, event: Event, span: tuple[date | None, date | None], budget: Budget) -> bool:
+        from dayjob_services.calendar.ics.alarms import rings_within
+
+        return rings_within(event, times.Window.of(*span, self.storage.home), budget)
 
     def _show(self, entries: list[Entry]) -> None:
         shown = dict.fromkeys((entry.calendar.name, entry.event.summary) for entry in entries)

@@ -6,7 +6,7 @@ from datetime import date, datetime
 from msgspec import Struct
 
 from dayjob_services.calendar import times
-from dayjob_services.calendar.events import Calendar, Entry, Event
+from dayjob_services.calendar.events import Calendar, Entry, Event, Kind
 
 Period = tuple[datetime, datetime]
 
@@ -34,6 +34,9 @@ class Match(Struct, frozen=True):
 class Query(Struct, frozen=True, kw_only=True):
     """With `expand`, the answer has occurrences in order of time, and no cancelled events."""
 
+    kinds: tuple[Kind, ...] = ("VEVENT",)
+    alarm: tuple[date | None, date | None] | None = None
+    """An alarm goes off in this range."""
     start: date | None = None
     end: date | None = None
     text: str = ""

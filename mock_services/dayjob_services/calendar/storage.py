@@ -7,7 +7,7 @@ from datetime import UTC, tzinfo
 import msgspec
 
 from dayjob_services.calendar.events import Calendar, Entry, Event
-from dayjob_services.core import InvalidError, NotFoundError, People, World, no_such
+from dayjob_services.core import InvalidError, NotFoundError, People, World, current_caller, no_such
 from dayjob_services.core.zones import named_zone
 
 _CALENDARS = "calendar.calendars"
@@ -18,6 +18,10 @@ def resource_for(uid: str) -> str:
     """The last part of an event's URL."""
     fit = _FIT_FOR_A_URL.fullmatch(uid)
     return f"{uid if fit else hashlib.sha256(uid.encode()).hexdigest()[:32]}.ics"
+
+
+def _events_of(calendar: Calendar) -> str:
+    return f"calendar.events/{calendar.id}"
 
 
 class CalendarStorage:
@@ -68,18 +72,35 @@ class CalendarStorage:
         self._store.delete(_CALENDARS, calendar.id)
 
     def events(self, calendar: Calendar) -> list[Event]:
-        return msgspec.convert(self._store.scan(f"calendar.events/{calendar.id}"), list[Event])
+        return [each for each in self.contents(calendar) if each.kind == "VEVENT"]
+
+    def contents(self, calendar: Calendar) -> list[Event]:
+        """Its events, to-dos and journal entries."""
+        return msgspec.convert(self._store.scan(_events_of(calendar)), list[Event])
+
+    def history(self, calendar: Calendar) -> list[str]:
+        """The resource that each change to the calendar's contents touched, oldest first."""
+        collection = _events_of(calendar)
+        changes = (change for action in self._world.journal for change in action.changes)
+        records = (each.after or each.before for each in changes if each.collection == collection)
+        return [record["resource"] for record in records if record]
 
     def event(self, calendar: Calendar, uid: str) -> Event | None:
-        record = self._store.get(f"calendar.events/{calendar.id}", uid)
+        record = self._store.get(_events_of(calendar), uid)
         return msgspec.convert(record, Event) if record else None
 
     def event_at(self, calendar: Calendar, resource: str) -> Event | None:
         record = self._store.get(f"calendar.resources/{calendar.id}", resource)
         return self.event(calendar, record["uid"]) if record else None
 
-    def entry(self, name: str | None, uid: str) -> Entry:
+    def entries(self, name: str | None, uid: str) -> list[Entry]:
+        """Only CalDAV finds a to-do or a journal entry."""
         found = [Entry(each, e) for each in self.chosen(name) if (e := self.event(each, uid))]
+        any_kind = current_caller().door == "caldav"
+        return [entry for entry in found if any_kind or entry.event.kind == "VEVENT"]
+
+    def entry(self, name: str | None, uid: str) -> Entry:
+        found = self.entries(name, uid)
         if not found:
             where = "any calendar" if name is None else repr(name)
             raise NotFoundError(
@@ -91,11 +112,11 @@ class CalendarStorage:
         return found[0]
 
     def put(self, calendar: Calendar, event: Event) -> None:
-        self._store.put(f"calendar.events/{calendar.id}", event.uid, msgspec.to_builtins(event))
+        self._store.put(_events_of(calendar), event.uid, msgspec.to_builtins(event))
         self._store.put(f"calendar.resources/{calendar.id}", event.resource, {"uid": event.uid})
 
     def remove(self, calendar: Calendar, event: Event) -> None:
-        self._store.delete(f"calendar.events/{calendar.id}", event.uid)
+        self._store.delete(_events_of(calendar), event.uid)
         self._store.delete(f"calendar.resources/{calendar.id}", event.resource)
 
     def hides(self, calendar: Calendar, event: Event) -> bool:

@@ -2,7 +2,7 @@
 
 from urllib.parse import quote
 
-from dayjob_services.calendar.events import Calendar, Event
+from dayjob_services.calendar.events import Calendar
 
 HOST = "radicale"
 PORT = 5232
@@ -15,5 +15,5 @@ def calendar_path(calendar: Calendar) -> str:
     return f"{HOME}{quote(calendar.id, safe='')}/"
 
 
-def event_path(calendar: Calendar, event: Event) -> str:
-    return calendar_path(calendar) + quote(event.resource, safe="")
+def event_path(calendar: Calendar, resource: str) -> str:
+    return calendar_path(calendar) + quote(resource, safe="")

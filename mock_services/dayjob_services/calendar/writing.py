@@ -10,7 +10,7 @@ from dayjob_services.calendar import changes, effects, recurrence
 from dayjob_services.calendar.events import Calendar, Entry, Event
 from dayjob_services.calendar.recurrence import Budget
 from dayjob_services.calendar.storage import CalendarStorage, resource_for
-from dayjob_services.core import ForbiddenError, People, ServiceError, World
+from dayjob_services.core import ConflictError, ForbiddenError, People, ServiceError, World
 
 
 class EventWriter:
@@ -101,6 +101,10 @@ class EventWriter:
         strict: bool = False,
     ) -> Event:
         self.permit(calendar, before)
+        # Otherwise an event could leave the calendar without being deleted.
+        if before and before.kind != after.kind and self._world.actor == "agent":
+            message = f"{before.uid[:80]!r} is a {before.kind}. Give the {after.kind} another UID."
+            raise ConflictError(message, code="no-uid-conflict")
         changes.check(after)
         if before and (before.recurrence, before.begins) == (after.recurrence, after.begins):
             strict = False

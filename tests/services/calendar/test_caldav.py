@@ -1,5 +1,5 @@
 from asyncio import to_thread
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from random import Random
 from zoneinfo import ZoneInfo
 
@@ -157,9 +157,9 @@ async def test_refusals_have_the_protocols_status_and_change_nothing(office, wee
         assert (reply[0], text in reply[1]) == (status, True), reply
         assert office.journal[-1].edits
     for status, text, method, path, body in [
-        (403, "supported-calendar-component", "PUT", f"{TEAM}a", EVENT.replace("VEVENT", "VTODO")),
-        (403, "supported-report", "REPORT", TEAM, f"<D:sync-collection {NAMESPACES}/>"),
-        (403, "supported-filter", "REPORT", TEAM, query('<comp-filter name="VALARM"/>')),
+        (403, "supported-calendar-component", "PUT", f"{TEAM}a", EVENT.replace("VEVENT", "VPOLL")),
+        (403, "supported-report", "REPORT", TEAM, f"<D:expand-property {NAMESPACES}/>"),
+        (403, "supported-filter", "REPORT", TEAM, query('<comp-filter name="VLOCATION"/>')),
         (404, "has no", "GET", f"{TEAM}no.ics", ""),
         (405, "Send this to a calendar", "DELETE", "/benchmark/", ""),
         (501, "MOVE is not supported", "MOVE", f"{TEAM}sync.ics", ""),
@@ -241,3 +241,69 @@ async def test_a_search_finds_the_principal_and_needs_no_kind_of_component(princ
     assert len(await to_thread(principal.client.search_principals, name="SAM")) == 1
     assert await to_thread(principal.client.search_principals, name="ada") == []
     assert len(await to_thread(team.search, **MARCH)) == 1
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {},
+        {"due": date(2026, 3, 9)},
+        {"dtstart": date(2026, 3, 9)},
+        {"dtstart": date(2026, 3, 9), "due": date(2026, 3, 9)},
+        {"due": datetime(2026, 3, 9, 8, tzinfo=UTC)},
+    ],
+)
+async def test_a_to_do_keeps_its_times_and_is_no_event(office, team, given):
+    todo = await to_thread(team.save_todo, summary="Call Bo", uid="bo", **given)
+    [created] = next(each.edits for each in reversed(office.journal) if each.edits)
+    assert (created.kind, created.label, created.after["kind"]) == ("created", "Call Bo", "VTODO")
+    [found] = await to_thread(team.search, todo=True, post_filter=False, **MARCH)
+    stored = found.icalendar_component
+    assert {name: stored[name].dt for name in ("dtstart", "due") if name in stored} == given
+    april = {"start": MARCH["end"], "end": MARCH["end"] + timedelta(days=9)}
+    assert len(await to_thread(team.search, todo=True, post_filter=False, **april)) == (not given)
+    assert await to_thread(team.events) == await office.calendar.get_events("Team") == []
+    assert await office.calendar.get_commitments("sam", "2026-03-01", "2026-04-01") == []
+    assert not await office.calendar.delete_event("Team", "bo")
+    await to_thread(todo.complete)
+    assert await to_thread(team.todos) == []
+    assert len(await to_thread(team.todos, include_completed=True)) == 1
+
+
+async def test_an_event_cannot_be_hidden_as_a_to_do(office, send):
+    await send("PUT", f"{TEAM}a", EVENT)
+    assert (await send("PUT", f"{TEAM}a", EVENT.replace("VEVENT", "VTODO")))[0] == 409
+    assert len(await office.calendar.get_events("Team")) == 1
+
+
+@pytest.mark.parametrize(
+    ("alarm", "ringing"),
+    [
+        ("TRIGGER:-PT15M", ["0045"]),
+        ("TRIGGER;RELATED=END:PT0S", ["0200"]),
+        ("TRIGGER:-PT15M\r\nREPEAT:1\r\nDURATION:PT15M", ["0045", "0100"]),
+        ("TRIGGER;VALUE=DATE-TIME:20260323T010000Z", ["0100"]),
+        ("TRIGGER:soon", []),
+        ("TRIGGER:-P99999999D", []),
+    ],
+)
+async def test_a_series_is_found_by_when_its_alarm_goes_off(send, alarm, ringing):
+    more = f"RRULE:FREQ=WEEKLY\r\nBEGIN:VALARM\r\n{alarm}\r\nEND:VALARM\r\nEND:VEVENT"
+    await send("PUT", f"{TEAM}a", EVENT.replace("END:VEVENT", more))
+    for at in ("0030", "0045", "0100", "0200"):
+        span = f'<time-range start="20260323T{at}00Z" end="20260323T{at}59Z"/>'
+        condition = f'<comp-filter name="VALARM">{span}</comp-filter>'
+        status, body = await send("REPORT", TEAM, query(condition))
+        assert (status, "UID:new" in body) == (207, at in ringing)
+
+
+async def test_a_sync_gives_what_changed_through_any_door(office, team, weekly):
+    await office.calendar.add_event("Team", "Stays", "2026-03-03", "2026-03-04", uid="stays")
+    known = await to_thread(team.objects, load_objects=True, disable_fallback=True)
+    assert await to_thread(known.sync) == ([], [])
+    await office.calendar.add_event("Team", "New", "2026-03-03", "2026-03-04", uid="new")
+    await office.call("calendar_cancel_event", uid=weekly)
+    names = [[str(x.url).split("/")[-1] for x in each] for each in await to_thread(known.sync)]
+    assert names == [["new.ics"], ["sync.ics"]]
+    with pytest.raises(error.AuthorizationError):
+        await to_thread(team.objects, sync_token="other", disable_fallback=True)

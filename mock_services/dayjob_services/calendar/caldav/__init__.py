@@ -1,6 +1,6 @@
 """CalDAV (RFC 4791). Each request is one operation of the rules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import date
 from xml.etree.ElementTree import Element
 
@@ -16,7 +16,7 @@ from dayjob_services.calendar.ics.reader import read_events
 from dayjob_services.calendar.recurrence import Budget, occurrences
 from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.search import Query
-from dayjob_services.calendar.urls import HOME, calendar_path, event_path
+from dayjob_services.calendar.urls import HOME, SERVER, calendar_path, event_path
 from dayjob_services.core import (
     ConflictError,
     ForbiddenError,
@@ -67,6 +67,7 @@ _CONDITIONS = {
     "no-calendar": (409, None),
     "exists": (405, f"{DAV}resource-must-be-null"),
     "supported-report": (403, f"{DAV}supported-report"),
+    "valid-sync-token": (403, f"{DAV}valid-sync-token"),
     "no-uid-conflict": (409, f"{CALDAV}no-uid-conflict"),
 } | {
     name: (403, f"{CALDAV}{name}")
@@ -144,7 +145,7 @@ class CalDav:
     def _put(self, request: Request, place: Place) -> Response:
         if not place.resource:
             raise InvalidError(f"PUT an event to {HOME}<calendar>/<name>.ics.", code="method")
-        event, *more = read_events(request.body, self._storage.home)
+        event, *more = read_events(request.body, self._storage.home, filters.KINDS)
         if more or not event.uid:
             message = "A resource holds one event, with a UID. PUT each event on its own."
             raise InvalidError(message, code="valid-calendar-object-resource")
@@ -207,16 +208,17 @@ class CalDav:
             return dav_xml.multistatus([first, *(members if deep else ())])
         calendar = self._calendar(place)
         if place.resource:
-            query = Query(resources=(self._event(place).event.resource,))
+            query = _named([self._event(place).event.resource])
             return dav_xml.multistatus(self._list(calendar, query, asked, self._ics).values())
-        events = self._list(calendar, Query() if deep else filters.NOTHING, asked, self._ics)
+        events = self._list(
+            calendar, filters.EVERYTHING if deep else filters.NOTHING, asked, self._ics
+        )
         return dav_xml.multistatus([self._describe(asked, calendar), *events.values()])
 
     def _describe(self, asked: Asked, calendar: Calendar) -> Element:
-        def events() -> list[Event]:
-            return [self._storage.shown(calendar, each) for each in self._storage.events(calendar)]
-
-        properties = resources.calendar_properties(calendar, events)
+        properties = resources.calendar_properties(
+            calendar, lambda: _sync_token(calendar, len(self._storage.history(calendar)))
+        )
         return asked.response(calendar_path(calendar), properties)
 
     def _list(
@@ -225,7 +227,7 @@ class CalDav:
         query = replace(query, shows_content=asked.calendar_data)
         return {
             each.event.resource: asked.response(
-                event_path(calendar, each.event),
+                event_path(calendar, each.event.resource),
                 resources.event_properties(each.event, content),
             )
             for each in self._rules.list_events(calendar.name, query)[0]
@@ -235,7 +237,7 @@ class CalDav:
         report = dav_xml.parse(request.body)
         if report.tag == f"{DAV}principal-property-search":
             return self._find_principal(report)
-        kind = report.tag.removeprefix(CALDAV)
+        kind = report.tag.rpartition("}")[2]
         if kind not in resources.REPORTS:
             message = f"This report is not supported. Use {', '.join(resources.REPORTS)}."
             raise UnsupportedError(message, code="supported-report")
@@ -248,16 +250,42 @@ class CalDav:
             if place.resource and query.resources is None:
                 query = replace(query, resources=(place.resource,))
             return dav_xml.multistatus(self._list(calendar, query, asked, content).values())
+        if kind == "sync-collection":
+            return self._sync(calendar, report, asked)
         paths = [(each.text or "").strip() for each in report.findall(f"{DAV}href")]
         wanted = {path: self._resource_in(calendar, path) for path in paths}
-        query = Query(resources=tuple(dict.fromkeys(wanted.values())))
-        found = self._list(calendar, query, asked, content)
+        return dav_xml.multistatus(self._fetch(calendar, wanted, asked, content))
+
+    def _fetch(
+        self,
+        calendar: Calendar,
+        wanted: dict[str, str],
+        asked: Asked,
+        content: Callable[[Event], bytes],
+    ) -> list[Element]:
+        """The resources, given by their paths, with a 404 for each that is not there."""
+        found = self._list(calendar, _named(wanted.values()), asked, content)
         missing = [
             node(f"{DAV}response", href(path), dav_xml.status(404))
             for path, resource in wanted.items()
             if resource not in found
         ]
-        return dav_xml.multistatus([*found.values(), *missing])
+        return [*found.values(), *missing]
+
+    def _sync(self, calendar: Calendar, report: Element, asked: Asked) -> Response:
+        """What has changed since a token (RFC 6578), which counts the changes until then."""
+        history = self._storage.history(calendar)
+        tokens = [_sync_token(calendar, count) for count in range(len(history) + 1)]
+        if not (token := report.findtext(f"{DAV}sync-token", "").strip()):
+            changed = [each.resource for each in self._storage.contents(calendar)]
+        elif token in tokens:
+            changed = history[tokens.index(token) :]
+        else:
+            message = "The sync-token is not one of this calendar's. Send an empty one."
+            raise ForbiddenError(message, code="valid-sync-token")
+        wanted = {event_path(calendar, resource): resource for resource in changed}
+        responses = self._fetch(calendar, wanted, asked, self._ics)
+        return dav_xml.multistatus([*responses, node(f"{DAV}sync-token", tokens[-1])])
 
     def _find_principal(self, report: Element) -> Response:
         """The agent is the only one."""
@@ -289,6 +317,14 @@ class CalDav:
         [busy] = self._rules.free_busy([calendar], start, end).values()
         body = writer.write_free_busy(busy, (window.start, window.end), self._world.clock.now)
         return Response(200, body, _ICALENDAR)
+
+
+def _named(names: Iterable[str]) -> Query:
+    return replace(filters.EVERYTHING, resources=tuple(dict.fromkeys(names)))
+
+
+def _sync_token(calendar: Calendar, changes: int) -> str:
+    return f"{SERVER}{calendar_path(calendar)}sync/{changes}"
 
 
 def _closed_range(element: Element | None) -> tuple[date, date]:

@@ -1,14 +1,18 @@
 """Read the filter of a CalDAV calendar-query."""
 
 from datetime import UTC, date
+from typing import get_args
 from xml.etree.ElementTree import Element
 
 from dayjob_services.calendar import times
 from dayjob_services.calendar.caldav.dav_xml import CALDAV
+from dayjob_services.calendar.events import Kind
 from dayjob_services.calendar.search import Match, Query
 from dayjob_services.core import TooLargeError, UnsupportedError
 
 MAX_PROPERTY_FILTERS = 20
+KINDS: tuple[Kind, ...] = get_args(Kind)
+EVERYTHING = Query(kinds=KINDS)
 NOTHING = Query(resources=())
 _COLLATIONS = ("i;ascii-casemap", "i;unicode-casemap", "i;octet")
 _NOT_DEFINED = f"{CALDAV}is-not-defined"
@@ -29,25 +33,34 @@ def read_range(element: Element | None) -> tuple[date | None, date | None]:
 def read_filter(report: Element) -> Query:
     calendar = report.find(f"{CALDAV}filter/{CALDAV}comp-filter")
     if calendar is None:
-        return Query()
+        return EVERYTHING
     if calendar.get("name", "").upper() != "VCALENDAR" or len(calendar) > 1:
         raise _unsupported("anything but one VCALENDAR comp-filter with one comp-filter in it")
     if len(calendar) == 0:
-        return Query()
-    # A search by time that names no kind of component can only find events.
+        return EVERYTHING
     component = calendar if calendar[0].tag == f"{CALDAV}time-range" else calendar[0]
     _only([component], "comp-filter")
-    is_event = component is calendar or component.get("name", "").upper() == "VEVENT"
+    named = tuple(
+        x for x in KINDS if component is calendar or x == component.get("name", "").upper()
+    )
     if component.find(_NOT_DEFINED) is not None:
-        return NOTHING if is_event else Query()
-    if not is_event:
-        return NOTHING
-    _only(list(component), "time-range", "prop-filter")
+        return Query(kinds=tuple(kind for kind in KINDS if kind not in named))
+    _only(list(component), "time-range", "prop-filter", "comp-filter")
     filters = component.findall(f"{CALDAV}prop-filter")
     if len(filters) > MAX_PROPERTY_FILTERS:
         raise TooLargeError(f"A query has at most {MAX_PROPERTY_FILTERS} prop-filters.")
     start, end = read_range(component.find(f"{CALDAV}time-range"))
-    return Query(start=start, end=end, matches=tuple(map(_match, filters)))
+    matches, alarm = tuple(map(_match, filters)), _alarm_range(component)
+    return Query(kinds=named, start=start, end=end, matches=matches, alarm=alarm)
+
+
+def _alarm_range(component: Element) -> tuple[date | None, date | None] | None:
+    if not (inner := component.findall(f"{CALDAV}comp-filter")):
+        return None
+    if len(inner) > 1 or inner[0].get("name", "").upper() != "VALARM":
+        raise _unsupported("anything but one VALARM comp-filter at the third level")
+    _only(list(inner[0]), "time-range")
+    return read_range(inner[0].find(f"{CALDAV}time-range"))
 
 
 def _match(element: Element) -> Match:
@@ -70,5 +83,5 @@ def _only(elements: list[Element], *names: str) -> None:
 
 
 def _unsupported(what: str) -> UnsupportedError:
-    message = f"A filter with {what} is not supported. Use time-range and text-match on VEVENT."
+    message = f"A filter with {what} is not supported. Use time-range and text-match."
     return UnsupportedError(message, code="supported-filter")

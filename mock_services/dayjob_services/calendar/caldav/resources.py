@@ -1,6 +1,5 @@
 """What a request's path names, and the properties of what is there."""
 
-import hashlib
 from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -13,12 +12,16 @@ from dayjob_services.calendar.caldav.dav_xml import (
     href,
     node,
 )
+from dayjob_services.calendar.caldav.filters import KINDS
 from dayjob_services.calendar.events import Calendar, Event, printable
 from dayjob_services.calendar.urls import HOME, USER
 from dayjob_services.core import NotFoundError, Person
 
-EVENT_TYPE = "text/calendar; charset=utf-8; component=VEVENT"
-REPORTS = ("calendar-query", "calendar-multiget", "free-busy-query")
+REPORTS = {
+    **dict.fromkeys(("calendar-query", "calendar-multiget", "free-busy-query"), CALDAV),
+    "sync-collection": DAV,
+}
+"""Each with its namespace."""
 _MAX_SEGMENT_CHARACTERS = 600
 
 
@@ -58,10 +61,7 @@ def home_properties(agent: Person) -> Properties:
     }
 
 
-def calendar_properties(calendar: Calendar, events: Callable[[], list[Event]]) -> Properties:
-    def version() -> str:
-        return hashlib.sha256("".join(each.etag for each in events()).encode()).hexdigest()[:32]
-
+def calendar_properties(calendar: Calendar, version: Callable[[], str]) -> Properties:
     return {
         **root_properties(),
         f"{DAV}resourcetype": lambda: [node(f"{DAV}collection"), node(f"{CALDAV}calendar")],
@@ -71,10 +71,13 @@ def calendar_properties(calendar: Calendar, events: Callable[[], list[Event]]) -
             node(f"{DAV}privilege", node(f"{DAV}{name}")) for name in ("read", "write")
         ],
         f"{DAV}supported-report-set": lambda: [
-            node(f"{DAV}supported-report", node(f"{DAV}report", node(f"{CALDAV}{name}")))
-            for name in REPORTS
+            node(f"{DAV}supported-report", node(f"{DAV}report", node(namespace + name)))
+            for name, namespace in REPORTS.items()
         ],
-        f"{CALDAV}supported-calendar-component-set": lambda: node(f"{CALDAV}comp", name="VEVENT"),
+        f"{CALDAV}supported-calendar-component-set": lambda: [
+            node(f"{CALDAV}comp", name=kind) for kind in KINDS
+        ],
+        f"{DAV}sync-token": version,
         "{http://calendarserver.org/ns/}getctag": version,
     }
 
@@ -84,6 +87,6 @@ def event_properties(event: Event, content: Callable[[Event], bytes]) -> Propert
         f"{DAV}resourcetype": lambda: "",
         f"{DAV}current-user-principal": lambda: href(HOME),
         f"{DAV}getetag": lambda: event.etag,
-        f"{DAV}getcontenttype": lambda: EVENT_TYPE,
+        f"{DAV}getcontenttype": lambda: f"text/calendar; charset=utf-8; component={event.kind}",
         CALENDAR_DATA: lambda: content(event).decode(),
     }

@@ -1,5 +1,6 @@
 """iCalendar in."""
 
+from collections.abc import Sequence
 from datetime import date, datetime, tzinfo
 from typing import get_args
 
@@ -7,7 +8,7 @@ from icalendar import vDuration
 from msgspec.structs import replace
 
 from dayjob_services.calendar import times
-from dayjob_services.calendar.events import Attendee, Event, Reply, Status
+from dayjob_services.calendar.events import Attendee, Event, Kind, Reply, Status
 from dayjob_services.calendar.ics.lines import Component, Property, read_calendars
 from dayjob_services.calendar.ics.zones import Zones
 from dayjob_services.core import InvalidError, ServiceError, TooLargeError, UnsupportedError
@@ -18,17 +19,18 @@ _READ = {
     *("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID"),
     *("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE"),
 }
+_KINDS: dict[str, Kind] = {kind: kind for kind in get_args(Kind)}
 _REPLIES: dict[str, Reply] = {reply.upper(): reply for reply in get_args(Reply)}
 _STATUSES: dict[str, Status] = {status.upper(): status for status in get_args(Status)}
 
 
-def read_events(content: bytes, home: tzinfo) -> list[Event]:
-    """One event for each UID. To-dos and journal entries are left out."""
+def read_events(content: bytes, home: tzinfo, kinds: Sequence[Kind] = ("VEVENT",)) -> list[Event]:
+    """One event for each UID. Components of other kinds are left out."""
     components = [each for calendar in read_calendars(content) for each in calendar.children]
-    vevents = [each for each in components if each.name == "VEVENT"]
+    vevents = [each for each in components if each.name in kinds]
     if not vevents:
         raise UnsupportedError(
-            "The iCalendar data has no VEVENT. Only events are supported.",
+            f"The iCalendar data has no {' or '.join(kinds)}. Nothing else is read here.",
             code="supported-calendar-component",
         )
     if len(vevents) > MAX_EVENTS:
@@ -53,7 +55,7 @@ class _Reader:
 
     def series(self, group: list[Component]) -> Event:
         masters = [each for each in group if not each.one("RECURRENCE-ID")]
-        if len(masters) != 1:
+        if len(masters) != 1 or len({each.name for each in group}) > 1:
             raise InvalidError(
                 "It needs exactly one VEVENT without RECURRENCE-ID. Give each event its own UID, "
                 "and send changed occurrences together with their series."
@@ -102,10 +104,14 @@ class _Reader:
         organizer = component.one("ORGANIZER")
         attendees = {_address(each): _attendee(each) for each in component.all("ATTENDEE")}
         attendees.pop("", None)
+        # The statuses of the other kinds are not an event's, so they are only kept.
+        is_event = component.name == "VEVENT"
+        read = _READ if is_event else _READ - {"STATUS"} | {"DUE"}
+        status = component.text("STATUS").strip().upper() if is_event else ""
         other = sorted(
             each.line
             for each in component.properties
-            if each.name not in _READ
+            if each.name not in read
             and not (each.name in ("ORGANIZER", "ATTENDEE") and _address(each))
         )
         event = Event(
@@ -119,15 +125,30 @@ class _Reader:
             attendees=tuple(attendees.values()),
             private=component.text("CLASS").strip().upper() not in ("", "PUBLIC"),
             busy=component.text("TRANSP").strip().upper() != "TRANSPARENT",
-            status=_STATUSES.get(component.text("STATUS").strip().upper(), "confirmed"),
+            status=_STATUSES.get(status, "confirmed"),
+            kind=_KINDS[component.name],
             other=(*other, *(line for child in component.children for line in child.lines())),
         )
-        return event.at(*self._span(component))
-
-    def _span(self, component: Component) -> tuple[date, date]:
-        first, last = component.one("DTSTART"), component.one("DTEND")
-        if first is None:
+        if not is_event:
+            return self._with_optional_times(event, component)
+        if not (first := component.one("DTSTART")):
             raise InvalidError("It has no DTSTART. Add one.")
+        return event.at(*self._span(component, first, component.one("DTEND")))
+
+    def _with_optional_times(self, event: Event, component: Component) -> Event:
+        first, due = component.one("DTSTART"), component.one("DUE")
+        given = {"begins": first, "due": due or (first and component.one("DURATION"))}
+        event = replace(event, untimed=tuple(name for name in given if not given[name]))
+        if not (anchor := first or due):
+            if component.all("RRULE") or component.all("RDATE"):
+                raise InvalidError("It repeats, and has no DTSTART. Add one.")
+            return event.at(times.FIRST_DAY, times.LAST_DAY)
+        start, end = self._span(component, anchor, due)
+        return event.at(start, end if isinstance(end, datetime) else end + times.DAY)
+
+    def _span(
+        self, component: Component, first: Property, last: Property | None
+    ) -> tuple[date, date]:
         calendars_zone = component.parent.all("X-WR-TIMEZONE") if component.parent else []
         start = self._time(first, first.value, calendars_zone[0].value if calendars_zone else "")
         if last:

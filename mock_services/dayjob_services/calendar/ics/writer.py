@@ -18,6 +18,7 @@ from dayjob_services.core.zones import find_zone
 # icalendar's own escaping turns the `\N` of `C:\Notes` into a line break.
 _ESCAPES = str.maketrans({"\\": "\\\\", ";": "\\;", ",": "\\,", "\n": "\\n"})
 _YEARS_OF_ZONE_RULES = 10
+_TIME_NAMES = {"start": "DTSTART", "end": "DTEND", "begins": "DTSTART", "due": "DUE"}
 
 When = Callable[[Stamp], datetime]
 
@@ -74,17 +75,16 @@ def _vcalendar(lines: Iterable[str]) -> bytes:
 
 
 def _vevent(event: Event, stamp: datetime, sequence: int, planned: date | None) -> list[str]:
-    head = ["BEGIN:VEVENT", f"DTSTAMP:{_utc(stamp)}", f"SEQUENCE:{sequence}"]
+    head = [f"BEGIN:{event.kind}", f"DTSTAMP:{_utc(stamp)}", f"SEQUENCE:{sequence}"]
     mark = [_time("RECURRENCE-ID", planned)] if planned else []
-    return [*head, *mark, *_properties(event), "END:VEVENT"]
+    return [*head, *mark, *_properties(event), f"END:{event.kind}"]
 
 
 def _properties(event: Event) -> Iterator[str]:
     for name in ("uid", "summary", "description", "location"):
         if text := getattr(event, name):
             yield f"{name.upper()}:{text.translate(_ESCAPES)}"
-    yield _time("DTSTART", event.begins)
-    yield _time("DTEND", event.ends)
+    yield from (_time(_TIME_NAMES[name], moment) for name, moment in event.given_times.items())
     if event.recurrence:
         yield f"RRULE:{event.recurrence}"
     for name, days in (("RDATE", event.added_days), ("EXDATE", event.cancelled_days)):

@@ -171,16 +171,20 @@ class Episode:
         while last := self._hooks.event_queue.last_timed:
             await self._hooks.fire_due(last)
 
-    async def save(self, checkpoint: Checkpoint | None = None) -> None:
-        """Store what is new, if the episode has a folder."""
+    async def save(self, checkpoint: Checkpoint | None = None, *, soon: bool = False) -> None:
+        """Store what is new, if the episode has a folder: before this returns, or else `soon`."""
         if self._writer:
             self._writer.add_verdicts(self.judge.records.values())
-            await self._writer.save(self.world, self.messages, self.hook_runs, checkpoint)
+            await self._writer.save(
+                self.world, self.messages, self.hook_runs, checkpoint, soon=soon
+            )
 
-    async def checkpoint(self, turn: OpenTurn | None, *ended: StageResult) -> None:
+    async def checkpoint(
+        self, turn: OpenTurn | None, *ended: StageResult, soon: bool = False
+    ) -> None:
         """Save, as a point to go on from: in a turn, or after the stage that has just ended."""
         seconds, resumable = time.monotonic() - self._started, self._writer and self.spec.conditions
-        await self.save(checkpoint_of(self, turn, ended, seconds) if resumable else None)
+        await self.save(checkpoint_of(self, turn, ended, seconds) if resumable else None, soon=soon)
 
     async def run(self, agent: Agent | None = None) -> EpisodeResult:
         """Run every stage, with this agent or else the spec's, and store the result.

@@ -97,20 +97,27 @@ class LiveStage:
 
     async def checkpoint(self) -> None:
         with self.off_the_clock():
-            if self._episode.spec.agent.kind != "model":
-                # Its state is in a running program, so it can only begin a stage again.
-                await self._episode.save()
-                return
-            turn = OpenTurn(
-                time=self._world.clock.now,
-                turn=self._world.turn,
-                turns=self.turns,
-                steps=self._steps,
-                seconds_left=self._timer.left,
-                over=self.over,
-                reminded=bool(self._hours and self._hours.reminded),
-            )
-            await self._episode.checkpoint(turn)
+            await self._store(before_request=False)
+
+    async def _store(self, *, before_request: bool) -> None:
+        """A model that answers at once has its reply stored in one write with what it was shown.
+
+        A kill before that write costs no more: the calls of its last reply are run again.
+        """
+        if self._episode.spec.agent.kind != "model":
+            # Its state is in a running program, so it can only begin a stage again.
+            await self._episode.save()
+            return
+        turn = OpenTurn(
+            time=self._world.clock.now,
+            turn=self._world.turn,
+            turns=self.turns,
+            steps=self._steps,
+            seconds_left=self._timer.left,
+            over=self.over,
+            reminded=bool(self._hours and self._hours.reminded),
+        )
+        await self._episode.checkpoint(turn, soon=before_request)
 
     async def run_agent(self, agent: Agent) -> Stop:
         """Let the agent work until it stops or its time is up."""
@@ -164,7 +171,7 @@ class LiveStage:
             notices += self._hours.reminders() if self._hours else []
             if notices:
                 self._conversation.tell(*notices)
-            await self.checkpoint()
+            await self._store(before_request=True)
         return notices
 
     async def pass_time(self, until: datetime | None) -> list[str]:

@@ -1,5 +1,6 @@
 """An episode that a fault cut short goes on as if nothing had happened."""
 
+import asyncio
 import errno
 import random
 import shutil
@@ -73,7 +74,7 @@ def spent_budget(task, out, chance, patch):
 
 def kill(task, out, chance, patch):
     """Keeps the files as they were before one write to the journal, as `kill -9` would."""
-    left, write, doomed = chance.randrange(1, 2 * REQUESTS), EXECUTE, out.with_name("doomed")
+    left, write, doomed = chance.randrange(1, REQUESTS), EXECUTE, out.with_name("doomed")
     asked = []
 
     async def watched(*arguments):
@@ -132,6 +133,25 @@ def test_one_fault_at_a_random_turn_changes_nothing(task, undisturbed, out, faul
     assert len(clerk.asked) <= REQUESTS + 1
     audit = dayjob.audit_run(out)
     assert (audit.problems, len(audit.violations)) == ([], 1)
+
+
+def test_a_turn_is_on_disk_while_the_model_still_thinks(task, out, monkeypatch):
+    answer, stored = clerk.Clerk.reply, []
+
+    def sent_mail():
+        return [each for each in dayjob.StoredEpisode(out / TRIAL).actions if each.sent]
+
+    async def slow(self, request):
+        if len(clerk.asked) == 1:
+            async with asyncio.timeout(20):
+                while not sent_mail():
+                    await asyncio.sleep(0.02)
+            stored.append(dayjob.StoredEpisode(out / TRIAL).checkpoints[-1].open_turn.turn)
+        return await answer(self, request)
+
+    monkeypatch.setattr(clerk.Clerk, "reply", slow)
+    run(task, out, budget=2)
+    assert stored == [2]
 
 
 def test_a_lost_worker_repeats_one_request(task, undisturbed, out, tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ import hashlib
 import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import ClassVar
 from weakref import WeakValueDictionary
@@ -26,6 +26,7 @@ _TUNING = "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA cache
 _ROWS_PER_INSERT = 200
 _MAX_KEPT_OPEN = 64
 _MAX_OPENING = 16
+_SOON_SECONDS = 0.1
 
 _Row = tuple[str, int, str, str]
 
@@ -51,6 +52,8 @@ class LogWriter:
         self._connection: aiosqlite.Connection | None = None
         self._rows: list[_Row] = []
         self._created = False
+        self._timer: asyncio.TimerHandle | None = None
+        self._timed_flush: asyncio.Task[None] | None = None
 
     def length(self, kind: str) -> int:
         return self.seal[kind].length if kind in self.seal else 0
@@ -62,6 +65,30 @@ class LogWriter:
             self._rows.append((kind, before.length, body.decode(), chain.head))
 
     async def flush(self) -> None:
+        """Return when all that was added is on the disk."""
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        if self._timed_flush:
+            await asyncio.shield(self._timed_flush)
+            self._timed_flush = None
+        await self._write()
+
+    def flush_soon(self) -> None:
+        """Write in a moment, unless a `flush` comes first. The next `flush` reports any error."""
+
+        async def write() -> None:
+            with suppress(OSError, sqlite3.Error):
+                await self._write()
+
+        def start() -> None:
+            self._timer = None
+            if not self._timed_flush or self._timed_flush.done():
+                self._timed_flush = asyncio.create_task(write())
+
+        self._timer = self._timer or asyncio.get_running_loop().call_later(_SOON_SECONDS, start)
+
+    async def _write(self) -> None:
         if not self._rows:
             return
         if self._connection and self in self._kept_open:
@@ -91,6 +118,8 @@ class LogWriter:
         try:
             await self.flush()
         finally:
+            if self._timed_flush:
+                self._timed_flush.cancel()
             await self._disconnect()
         self._path.with_name(f"{self._path.name}-journal").unlink(missing_ok=True)
 

@@ -191,7 +191,10 @@ class EpisodeWriter:
         messages: Sequence[Message],
         hook_runs: Sequence[HookRun],
         checkpoint: Checkpoint | None = None,
+        *,
+        soon: bool = False,
     ) -> None:
+        """Store what is new: before this returns, or else `soon`."""
         log = self._log
         fresh: dict[str, Sequence[object]] = {
             "action": world.journal[log.length("action") : world.settled],
@@ -204,6 +207,9 @@ class EpisodeWriter:
             # Last, so that whatever it counts is stored before it.
             log.add("checkpoint", [msgspec.json.encode(checkpoint.since(self._checkpoint))])
             self._checkpoint = checkpoint
+        if soon:
+            log.flush_soon()
+            return
         with self._on_disk():
             await log.flush()
 

@@ -12,7 +12,7 @@ import msgspec
 
 from dayjob.llm.calls import mended_json
 from dayjob.llm.chat_reply import Completion, read_reply
-from dayjob.llm.chat_request import request_body
+from dayjob.llm.chat_request import RequestBodies
 from dayjob.llm.connections import shared
 from dayjob.llm.faults import interpret, summary, tools_dropped
 from dayjob.llm.interface import Reply, Request, TransientError
@@ -29,7 +29,7 @@ _decoder = msgspec.json.Decoder(Completion, strict=False)
 
 class ChatModel:
     def __init__(self, endpoint: Endpoint) -> None:
-        self._endpoint = endpoint
+        self._endpoint, self._bodies = endpoint, RequestBodies(endpoint)
         self._headers = {"content-type": "application/json"}
         if endpoint.key:
             self._headers["authorization"] = f"Bearer {endpoint.key}"
@@ -53,7 +53,7 @@ class ChatModel:
     async def _complete(self, request: Request) -> Reply:
         endpoint = self._endpoint
         response, body = await post(
-            endpoint, "/chat/completions", request_body(endpoint, request), self._headers
+            endpoint, "/chat/completions", self._bodies.of(request), self._headers
         )
         status = response.status
         if status == 200:

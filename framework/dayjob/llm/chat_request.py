@@ -8,18 +8,53 @@ import msgspec
 
 from dayjob.llm.interface import Request
 from dayjob.llm.providers import Endpoint
+from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Message
 from dayjob_services.core import Blobs, Tool
 
 _Json = dict[str, Any]
 
 
-def request_body(endpoint: Endpoint, request: Request) -> bytes:
-    spec = request.spec
-    messages = chat_messages(request.messages, request.blobs)
-    body: _Json = {"model": endpoint.model, "messages": messages}
-    if request.tools:
-        body["tools"] = chat_tools(request.tools)
+class RequestBodies:
+    """Writes the requests of one conversation. What the last one held is not encoded again."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        is_anthropic = endpoint.model.lstrip("~").startswith("anthropic/")
+        self._marks_for_cache = endpoint.provider == "openrouter" and is_anthropic
+        self._earlier: list[Message] = []
+        self._encoded = bytearray()
+        """The earlier messages, with commas between them."""
+
+    def of(self, request: Request) -> bytes:
+        """The body of this request."""
+        body: _Json = {"model": self._endpoint.model, "messages": self._messages(request)}
+        if request.tools:
+            body["tools"] = chat_tools(request.tools)
+        return msgspec.json.encode(body | _settings(self._endpoint, request.spec))
+
+    def _messages(self, request: Request) -> list[_Json | msgspec.Raw]:
+        messages, known = request.messages, len(self._earlier)
+        # Only a reply ends what the user says, so all before the last one has its final form.
+        replies = (i for i in reversed(range(len(messages))) if messages[i].role == "assistant")
+        final = next(replies, 0)
+        goes_on = known < len(messages) and messages[known].role == "assistant"
+        if not (goes_on and messages[:known] == self._earlier):
+            self._earlier, self._encoded, known = [], bytearray(), 0
+        added = chat_messages(messages[known:final], request.blobs)
+        latest = chat_messages(messages[final:], request.blobs)
+        if self._marks_for_cache:
+            if not known:
+                _mark_for_cache((added or latest)[0])
+            _mark_for_cache(latest[-1])
+        if added:
+            self._encoded += (b"," if self._encoded else b"") + msgspec.json.encode(added)[1:-1]
+        self._earlier += messages[known:final]
+        return [msgspec.Raw(self._encoded), *latest] if self._encoded else [*latest]
+
+
+def _settings(endpoint: Endpoint, spec: ModelSpec) -> _Json:
+    body: _Json = {}
     if spec.temperature is not None:
         body["temperature"] = spec.temperature
     if spec.top_p is not None:
@@ -32,12 +67,9 @@ def request_body(endpoint: Endpoint, request: Request) -> bytes:
         body["transforms"] = []
         if spec.reasoning_effort:
             body["reasoning"] = {"effort": spec.reasoning_effort}
-        if endpoint.model.lstrip("~").startswith("anthropic/"):
-            _mark_for_cache(messages[0])
-            _mark_for_cache(messages[-1])
     elif spec.reasoning_effort:
         body["reasoning_effort"] = spec.reasoning_effort
-    return msgspec.json.encode(body | (spec.extra_body or {}))
+    return body | (spec.extra_body or {})
 
 
 def chat_tools(tools: Sequence[Tool]) -> list[_Json]:

@@ -50,8 +50,9 @@ def conversations(episode: StoredEpisode, result: EpisodeResult) -> Iterator[dic
 def _written(
     episode: StoredEpisode, messages: Sequence[Message], copied_before: int
 ) -> list[dict[str, Any]]:
-    exchanges = Exchanges(_ORIGIN, text_only=False).of([_portable(each) for each in messages])
-    ordered = [each for exchange in exchanges for each in (exchange.message, *exchange.results)]
+    exchanges = Exchanges(_ORIGIN, text_only=False)
+    exchanges.read([_portable(each) for each in messages])
+    ordered = exchanges.messages
     try:
         written = chat_messages(ordered, episode.blobs)
     except (KeyError, OSError):

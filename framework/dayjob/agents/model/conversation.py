@@ -26,33 +26,41 @@ class Exchanges:
 
     def __init__(self, origin: str, *, text_only: bool) -> None:
         self._origin, self._text_only = origin, text_only
-        self._found: list[Exchange] = []
+        self.found: list[Exchange] = []
+        self.messages: list[Message] = []
+        """Those of all the exchanges, in order."""
         self._taken: set[str] = set()
-        self._waiting: defaultdict[str | None, list[tuple[Exchange, int]]] = defaultdict(list)
+        self._waiting: defaultdict[str | None, list[tuple[Exchange, int, int]]] = defaultdict(list)
         self._read = 0
 
-    def of(self, transcript: Sequence[Message]) -> list[Exchange]:
+    def read(self, transcript: Sequence[Message]) -> None:
+        """Take in what the transcript has gained."""
         for message in transcript[self._read :]:
             self._add(_without_images(message) if self._text_only and message.images else message)
         self._read = len(transcript)
-        return self._found
 
     def _add(self, message: Message) -> None:
-        found, waiting = self._found, self._waiting
+        waiting = self._waiting
         if message.role == "tool" and waiting.get(message.tool_call_id):
-            exchange, place = waiting[message.tool_call_id].pop(0)
-            exchange.results[place] = _result(exchange.message.tool_calls[place], message)
+            exchange, first, place = waiting[message.tool_call_id].pop(0)
+            result = _result(exchange.message.tool_calls[place], message)
+            exchange.results[place] = self.messages[first + place] = result
         elif message.role == "assistant" and (message.tool_calls or message.content.strip()):
             exchange = _exchange(message, self._origin, self._taken)
-            found.append(exchange)
+            first_result = len(self.messages) + 1
+            self._append(exchange)
             # A reused id belongs to the newest message that has it.
             for call in message.tool_calls:
                 waiting.pop(call.id, None)
             for place, call in enumerate(message.tool_calls):
-                waiting[call.id].append((exchange, place))
+                waiting[call.id].append((exchange, first_result, place))
         elif message.content.strip():
-            opening = message.role == "system" and not found
-            found.append(Exchange(message if opening else replace(message, role="user")))
+            opening = message.role == "system" and not self.found
+            self._append(Exchange(message if opening else replace(message, role="user")))
+
+    def _append(self, exchange: Exchange) -> None:
+        self.found.append(exchange)
+        self.messages += exchange.message, *exchange.results
 
 
 def _without_images(message: Message) -> Message:

@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import msgspec
 
 from dayjob.agents.base import Stage
-from dayjob.agents.model.conversation import Exchange, Exchanges
+from dayjob.agents.model.conversation import Exchanges
 from dayjob.agents.model.truncation import stopped_growing
 from dayjob.agents.model.window import Window, size_of
 from dayjob.errors import AgentSetupError, InfraError
@@ -67,12 +67,12 @@ class Prompter:
 
     async def reply(self, stage: Stage) -> Reply:
         """Raises `ContextOverflowError` only when nothing more can be left out."""
-        conversation = self._exchanges.of(stage.remembered)
+        self._exchanges.read(stage.remembered)
         while True:
             try:
-                return await self._try(stage, conversation)
+                return await self._try(stage)
             except ContextOverflowError as error:
-                if self._shed(stage, conversation):
+                if self._shed(stage):
                     continue
                 if isinstance(error, RequestTooLargeError):
                     raise InfraError(f"{self._spec.name} takes no request: {error}.") from None
@@ -84,14 +84,14 @@ class Prompter:
                 self._window = Window()
                 raise
 
-    async def _try(self, stage: Stage, conversation: list[Exchange]) -> Reply:
-        messages = self._window.messages(conversation)
+    async def _try(self, stage: Stage) -> Reply:
+        messages = self._window.messages(self._exchanges)
         size = self._measure(stage, messages)
         with stage.off_the_clock():
             reply, seconds = await self._client.ask(messages, stage.tools, stage.blobs)
         # Only the request that succeeded costs the agent time.
         stage.refund(-seconds)
-        if not any(each.message.role == "assistant" for each in conversation) and not stage.number:
+        if not (stage.number or any(each.role == "assistant" for each in self._exchanges.messages)):
             self._require_tools(stage, messages, reply)
         if self._only_grew and self._is_compatible:
             self._require_whole_conversation(stage, messages, reply)
@@ -100,7 +100,7 @@ class Prompter:
             measured = size / reply.usage.input_tokens
             self._characters_per_token = min(measured, _MAX_CHARACTERS_PER_TOKEN)
         if self._ran_out_of_window(reply):
-            self._shed(stage, conversation)
+            self._shed(stage)
         return reply
 
     def _require_tools(self, stage: Stage, messages: list[Message], reply: Reply) -> None:
@@ -154,8 +154,8 @@ class Prompter:
         short = 0 < usage.output_tokens < min(allowed / 2, usage.input_tokens / 8)
         return reply.ending == "cut_off" and short
 
-    def _shed(self, stage: Stage, conversation: list[Exchange]) -> bool:
-        shed, self._only_grew = self._window.shed(conversation, stage.number), False
+    def _shed(self, stage: Stage) -> bool:
+        shed, self._only_grew = self._window.shed(self._exchanges, stage.number), False
         if shed and not self._warned:
             self._warned = True
             stage.warn(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from msgspec.structs import replace
 
-from dayjob.agents.model.conversation import Exchange
+from dayjob.agents.model.conversation import Exchange, Exchanges
 from dayjob.llm.transcript import Message
 
 # Sizes are in characters. An image costs about as much as this many.
@@ -34,15 +34,10 @@ class Window:
         """The arguments that make this window again."""
         return sorted(self._dropped), list(self._caps.items())
 
-    def messages(self, conversation: Sequence[Exchange]) -> list[Message]:
-        shown: list[Message] = []
-        for index, exchange in enumerate(conversation):
-            if not (self._dropped or self._caps):
-                shown += exchange.message, *exchange.results
-            elif index not in self._dropped:
-                shown += self._shown(index, exchange)
-            elif index - 1 not in self._dropped:
-                shown.append(Message(role="user", content=_DROPPED))
+    def messages(self, conversation: Exchanges) -> list[Message]:
+        """What the next request holds."""
+        has_shed = self._dropped or self._caps
+        shown = self._remaining(conversation.found) if has_shed else list(conversation.messages)
         # Providers want the user to speak first and last.
         first = 1 if shown and shown[0].role == "system" else 0
         if first == len(shown) or shown[first].role != "user":
@@ -51,9 +46,18 @@ class Window:
             shown.append(Message(role="user", content=_GO_ON))
         return shown
 
-    def shed(self, conversation: Sequence[Exchange], stage: int) -> bool:
+    def _remaining(self, exchanges: Sequence[Exchange]) -> list[Message]:
+        shown: list[Message] = []
+        for index, exchange in enumerate(exchanges):
+            if index not in self._dropped:
+                shown += self._shown(index, exchange)
+            elif index - 1 not in self._dropped:
+                shown.append(Message(role="user", content=_DROPPED))
+        return shown
+
+    def shed(self, conversation: Exchanges, stage: int) -> bool:
         """Leave out more. False when only the system prompt and this stage's notices remain."""
-        kept = {i: each for i, each in enumerate(conversation) if i not in self._dropped}
+        kept = {i: each for i, each in enumerate(conversation.found) if i not in self._dropped}
         turns = [i for i, each in kept.items() if each.message.role == "assistant"]
         current = turns and kept[turns[-1]].message.stage == stage
         latest = turns.pop() if current else None

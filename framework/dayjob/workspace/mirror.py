@@ -11,7 +11,7 @@ from dayjob.workspace.paths import check_place, check_text, folders_above, name_
 from dayjob.workspace.replica import Placed, Replica, signature
 from dayjob.workspace.tree import MAX_ENTRIES, Entry, Kind
 from dayjob.workspace.workspace import Workspace
-from dayjob_services.core import InvalidError, ServiceError, TooLargeError, UnsupportedError
+from dayjob_services.core import InvalidError, Record, ServiceError, TooLargeError, UnsupportedError
 
 _MAX_WARNINGS = 10
 _KINDS: dict[int, Kind] = {stat.S_IFREG: "file", stat.S_IFDIR: "folder", stat.S_IFLNK: "link"}
@@ -24,6 +24,8 @@ class Mirror:
         self._workspace, self._tree = workspace, workspace.tree
         self._replica = Replica(folder, workspace.world.blobs)
         self._pushed: object = None
+        self._forms: dict[str, tuple[Record, Placed]] = {}
+        """How each record stands on a disk, so that a push converts only the changed ones."""
         self._warned: set[str] = set()
         self._refused: object = None
         self._refusals: list[ServiceError] = []
@@ -33,12 +35,19 @@ class Mirror:
     def push(self) -> None:
         """Bring the store's changes to the folder."""
         tree, world = self._tree, self._workspace.world
-        # A hook's files get their final time only once the clock has moved.
-        version = tree.totals, world.clock.now
-        if version != self._pushed:
-            entries = tree.entries().items()
-            wanted = {path: Placed.of(entry, tree.modified_ns(entry)) for path, entry in entries}
-            self._pushed = version if self._replica.apply(wanted) else None
+        # A hook's files get their final time only when it returns.
+        hook = world.settled if world.settled < len(world.journal) else None
+        if (version := (tree.totals, hook)) == self._pushed:
+            return
+        wanted = {}
+        for path, record in tree.records():
+            source, placed = self._forms.get(path, (None, None))
+            if placed is None or source is not record:
+                placed = Placed.of(entry := Entry(**record), tree.modified_ns(entry))
+                if hook is None:
+                    self._forms[path] = record, placed
+            wanted[path] = placed
+        self._pushed = version if self._replica.apply(wanted) else None
 
     def pull(self) -> list[str]:
         """Journal the folder's changes. Returns a warning, once, for what cannot be kept."""

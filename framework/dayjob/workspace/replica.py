@@ -6,7 +6,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain, filterfalse, islice
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,9 @@ from dayjob.workspace import disk
 from dayjob.workspace.paths import MAX_DEPTH, child_of, name_of, parent_of
 from dayjob.workspace.tree import MAX_ENTRIES, Entry, Kind
 from dayjob_services.core import Blobs
+
+_name = attrgetter("name")
+_file_signature = attrgetter("st_mode", "st_mtime_ns", "st_ctime_ns", "st_size", "st_ino")
 
 
 class Placed(NamedTuple):
@@ -43,14 +47,16 @@ class Replica:
     def __init__(self, folder: Path, blobs: Blobs) -> None:
         self.folder, self._blobs = folder, blobs
         self.placed: dict[str, Placed] = {}
-        self._signatures: dict[str, tuple[int, ...]] = {}
+        self._signatures: defaultdict[str, dict[str, tuple[int, ...]]] = defaultdict(dict)
+        """By folder and name."""
 
     def remember(self, path: str, placed: Placed, status: os.stat_result) -> None:
-        self.placed[path], self._signatures[path] = placed, signature(status)
+        self.placed[path] = placed
+        self._signatures[parent_of(path)][name_of(path)] = signature(status)
 
     def forget(self, path: str) -> None:
         self.placed.pop(path, None)
-        self._signatures.pop(path, None)
+        self._signatures[parent_of(path)].pop(name_of(path), None)
 
     def apply(self, wanted: Mapping[str, Placed]) -> bool:
         """Write what differs from what is known. False if a racing process spoilt some of it."""
@@ -75,38 +81,44 @@ class Replica:
 
     def drift(self) -> Drift:
         """Known paths are always looked at, so a flood of new ones hides no change to them."""
-        known: defaultdict[str, set[str]] = defaultdict(set)
-        for path in self.placed:
-            known[parent_of(path)].add(name_of(path))
-        drift, present = Drift(), set()
+        drift, unscanned = Drift(), dict(self._signatures)
 
         def scan(folder: int, path: str) -> None:
-            names = known[path]
+            known = self._signatures.get(path, {})
             room = max(0, MAX_ENTRIES - len(drift.changed))
             with os.scandir(folder) as listing:
-                new = list(islice((e.name for e in listing if e.name not in names), room + 1))
+                new = list(islice(filterfalse(known.__contains__, map(_name, listing)), room + 1))
             drift.crowded |= len(new) > room
-            for name in sorted([*names, *new[:room]]):
-                with disk.tolerating_races():
-                    child, status = child_of(path, name), os.lstat(name, dir_fd=folder)
-                    present.add(child)
-                    if signature(status) != self._signatures.get(child):
-                        drift.changed[child] = status
-                    if stat.S_ISDIR(status.st_mode) and child.count("/") < MAX_DEPTH:
-                        with disk.opened_folder(name, folder) as inner:
-                            scan(inner, child)
+            unscanned.pop(path, None)
+            for name, before in chain(known.items(), dict.fromkeys(new[:room]).items()):
+                # This runs for each file after each command, so it does the least for most.
+                try:
+                    status = os.lstat(name, dir_fd=folder)
+                except OSError:
+                    drift.gone += [child_of(path, name)] if before else []
+                    with disk.tolerating_races():
+                        raise
+                    continue
+                if _file_signature(status) == before:
+                    continue
+                child = child_of(path, name)
+                if signature(status) != before:
+                    drift.changed[child] = status
+                if stat.S_ISDIR(status.st_mode) and child.count("/") < MAX_DEPTH:
+                    with disk.tolerating_races(), disk.opened_folder(name, folder) as inner:
+                        scan(inner, child)
 
         with disk.tolerating_races(), disk.opened_folder(self.folder) as root:
             scan(root, "")
-        drift.gone = [path for path in self.placed if path not in present]
-        return drift
+        drift.gone += [child_of(path, name) for path, known in unscanned.items() for name in known]
+        return Drift(dict(sorted(drift.changed.items())), sorted(drift.gone), drift.crowded)
 
     def _place(self, path: str, placed: Placed, parent: int) -> None:
         name, before = name_of(path), self.placed.get(path)
         times = placed.modified_ns, placed.modified_ns
         if before and placed.kind != "folder" and before[:-1] == placed[:-1]:
             status = os.lstat(name, dir_fd=parent)
-            if signature(status) != self._signatures[path]:
+            if signature(status) != self._signatures[parent_of(path)][name]:
                 return
         else:
             self.forget(path)
@@ -139,4 +151,4 @@ class Replica:
 def signature(status: os.stat_result) -> tuple[int, ...]:
     if stat.S_ISDIR(status.st_mode):
         return status.st_mode, status.st_mtime_ns
-    return status.st_mode, status.st_mtime_ns, status.st_ctime_ns, status.st_size, status.st_ino
+    return tuple(_file_signature(status))

@@ -65,13 +65,16 @@ class Tree:
         record = self._store.get(_ENTRIES, path)
         return None if record is None else Entry(**record)
 
+    def records(self) -> list[tuple[str, Record]]:
+        """The entries as they are stored. One that has not changed is still the same object."""
+        return self._store.items(_ENTRIES)
+
     def entries(self) -> dict[str, Entry]:
-        return {path: Entry(**record) for path, record in self._store.items(_ENTRIES)}
+        return {path: Entry(**record) for path, record in self.records()}
 
     def under(self, folder: str) -> dict[str, Entry]:
         prefix = f"{folder}/" if folder else ""
-        records = self._store.items(_ENTRIES)
-        return {path: Entry(**record) for path, record in records if path.startswith(prefix)}
+        return {path: Entry(**record) for path, record in self.records() if path.startswith(prefix)}
 
     def resolve(self, path: str, *, follow: bool = True) -> str:
         return resolve(path, self._target_of, follow=follow)

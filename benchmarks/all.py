@@ -10,6 +10,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from run import PARTS
+
 BENCHMARKS = ("run", "sandbox", "audit", "check", "long", "sweep", "report", "view")
 
 
@@ -20,7 +22,8 @@ def main() -> int:
     failed = []
     for name in BENCHMARKS:
         print(f"\n## benchmarks/{name}.py\n", flush=True)
-        flags = ["--inspect-env", environment] if environment and name == "run" else []
+        flags = [*PARTS] if name == "run" else []
+        flags += ["--inspect-env", environment] if environment and name == "run" else []
         if subprocess.call([sys.executable, Path(__file__).with_name(f"{name}.py"), *flags]):
             failed.append(name)
     if failed:

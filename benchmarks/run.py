@@ -2,7 +2,8 @@
 
     python benchmarks/run.py [PART...] [--inspect-env FOLDER]
 
-Exits with 1 if a target is missed, or if either side did not do the work.
+With no part, it measures the main targets. The part `scale` adds runs of many episodes and of
+large services. Exits with 1 if a target is missed, or if either side did not do the work.
 """
 
 import argparse
@@ -11,18 +12,20 @@ import platform
 import re
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import psutil
 
 from dayjob.runs.pool import core_count
-from harness import rows
+from harness import rows, steps
 from harness.bench import Bench, Row
 from harness.growth import growth
 from harness.sides import Dayjob, Inspect
 
-PARTS = ("inspect", "waiting", "long", "growth", "disk")
+MAIN_PARTS = ("inspect", "calls", "waiting", "shell", "env")
+PARTS = (*MAIN_PARTS, "scale")
 
 
 def hardware() -> str:
@@ -35,19 +38,24 @@ def hardware() -> str:
     )
 
 
-def measure(parts: list[str], bench: Bench, theirs: Inspect | None) -> Iterator[Row]:
+def measure(part: str, bench: Bench, theirs: Inspect | None) -> Iterator[Row]:
     ours = Dayjob(bench)
     with bench.model_server() as server:
-        if theirs:
+        if part == "inspect" and theirs:
             yield from rows.against_inspect(bench, ours, theirs, server)
-        if "waiting" in parts:
-            yield from rows.waiting(ours, server)
-    if "long" in parts:
-        yield from rows.long_runs(ours)
-    if "growth" in parts:
-        yield from growth(bench)
-    if "disk" in parts:
-        yield from rows.disk(bench, ours)
+        elif part == "calls":
+            yield steps.many_calls(bench, server)
+        elif part == "waiting":
+            yield from rows.waiting(ours, server, 10_000, gigabytes=3)
+        elif part == "shell":
+            yield from steps.shell_among_files()
+        elif part == "env":
+            yield from steps.environment()
+        elif part == "scale":
+            yield from rows.waiting(ours, server, 1_000, gigabytes=1, open_files=1_024)
+            yield from rows.long_runs(ours)
+            yield from growth(bench)
+            yield from rows.disk(bench, ours)
 
 
 def main() -> int:
@@ -60,19 +68,23 @@ def main() -> int:
         help="Inspect's virtual environment, built there if need be. By default, a temporary one.",
     )
     options = parser.parse_args()
-    parts = options.parts or list(PARTS)
+    parts = options.parts or list(MAIN_PARTS)
     if unknown := [part for part in parts if part not in PARTS]:
         parser.error(f"There is no part {unknown[0]!r}. Choose from {', '.join(PARTS)}.")
-    machine, missed = hardware(), False
+    machine, missed, durations = hardware(), False, []
     with tempfile.TemporaryDirectory(prefix="dayjob-benchmark-") as scratch:
         bench = Bench(Path(scratch))
         environment = (options.inspect_env or bench.fresh_folder()).absolute()
         theirs = Inspect(bench, environment) if "inspect" in parts else None
         print(f"{machine}." + (f" Inspect AI {theirs.version()}." if theirs else ""))
         print("\n| Measure | Figure | Target | |\n|---|---|---|---|")
-        for row in measure(parts, bench, theirs):
-            print(row, flush=True)
-            missed |= row.met is False
+        for part in parts:
+            start = time.monotonic()
+            for row in measure(part, bench, theirs):
+                print(row, flush=True)
+                missed |= row.met is False
+            durations.append(f"{part} {time.monotonic() - start:.0f} s")
+    print(f"\nThe parts took: {', '.join(durations)}.", file=sys.stderr)
     return int(missed)
 
 

@@ -12,7 +12,6 @@ from workload.policy import CALLS
 
 EPISODES, ROUNDS = 200, 3
 HELP_RUNS = 5
-WAITING, OPEN_FILES = 1_000, 1_024
 FEW, MANY = 1_000, 10_000
 ASSET_FILES, ASSET_BYTES, ASSET_TRIALS = 10, 5_000_000, 100
 
@@ -20,7 +19,7 @@ ASSET_FILES, ASSET_BYTES, ASSET_TRIALS = 10, 5_000_000, 100
 def against_inspect(
     bench: Bench, ours: Dayjob, theirs: Inspect, server: ModelServer
 ) -> Iterator[Row]:
-    for name, where, share in (("in-process model", None, 10), ("loopback server", server, 2)):
+    for name, where, share in (("in-process model", None, 12), ("loopback server", server, 14)):
         sides = ours, theirs
         for side in sides:
             side.run(1, where)  # Compiles the bytecode.
@@ -54,19 +53,21 @@ def _median(costs: Iterable[Cost]) -> Cost:
     return sorted(costs, key=lambda cost: cost.cpu)[ROUNDS // 2]
 
 
-def waiting(ours: Dayjob, server: ModelServer) -> Iterator[Row]:
+def waiting(
+    ours: Dayjob, server: ModelServer, episodes: int, gigabytes: int, open_files: int | None = None
+) -> Iterator[Row]:
     ours.run(1, server)
     server.tally()
-    flags = "--concurrency", WAITING
-    cost = ours.run(WAITING, server, model=f"slow-{WAITING}", flags=flags, open_files=OPEN_FILES)
+    flags = "--concurrency", episodes
+    cost = ours.run(episodes, server, model=f"slow-{episodes}", flags=flags, open_files=open_files)
     tally = server.tally()
-    retried = tally["requests"] - WAITING * (CALLS + 1)
+    retried = tally["requests"] - episodes * (CALLS + 1)
     yield Row(
-        f"{WAITING:,} episodes waiting at once, `ulimit -n {OPEN_FILES}`",
+        f"{episodes:,} episodes waiting at once" + f", `ulimit -n {open_files}`" * bool(open_files),
         f"{cost.megabytes:.0f} MB; {tally['most_waiting']:,} at once, all scored; "
-        f"{_ms(cost.cpu / WAITING)} of CPU each",
-        "under 1 GB, no error",
-        cost.megabytes < 1000 and tally["most_waiting"] == WAITING and not retried,
+        f"{_ms(cost.cpu / episodes)} of CPU each",
+        f"under {gigabytes} GB, no error",
+        cost.megabytes < gigabytes * 1000 and tally["most_waiting"] == episodes and not retried,
     )
 
 

@@ -9,7 +9,7 @@ ROW = "Counter"
 INPUT_TOKENS, OUTPUT_TOKENS = 100, 10
 
 
-def next_arguments(last_result: str | None) -> dict[str, Any] | None:
+def next_arguments(last_result: str | None, calls: int = CALLS) -> dict[str, Any] | None:
     """The next call, or `None` at the end. It counts on from what the tool last returned."""
     count = json.loads(last_result)["values"]["Count"] if last_result else 0
-    return {"row_id": ROW, "values": {"Count": count + 1}} if count < CALLS else None
+    return {"row_id": ROW, "values": {"Count": count + 1}} if count < calls else None

@@ -1,7 +1,7 @@
 """The scripted model as a Chat Completions server on loopback. It prints its port.
 
-The model `slow-N` answers only when N requests are waiting. `GET /tally` gives, and resets, the
-number of requests and the most that waited at once.
+The model `slow-N` answers only when N requests are waiting, and `calls-N` makes N tool calls.
+`GET /tally` gives, and resets, the number of requests and the most that waited at once.
 """
 
 import asyncio
@@ -12,7 +12,7 @@ from typing import Any
 
 import msgspec
 from aiohttp import web
-from policy import INPUT_TOKENS, OUTPUT_TOKENS, TOOL, next_arguments
+from policy import CALLS, INPUT_TOKENS, OUTPUT_TOKENS, TOOL, next_arguments
 
 PATIENCE_SECONDS = 60
 
@@ -53,7 +53,9 @@ class Server:
 def completion(request: dict[str, Any]) -> dict[str, Any]:
     last = request["messages"][-1]
     message: dict[str, Any] = {"role": "assistant", "content": "Done."}
-    if arguments := next_arguments(last["content"] if last["role"] == "tool" else None):
+    kind, _, number = request["model"].partition("-")
+    calls = int(number) if kind == "calls" else CALLS
+    if arguments := next_arguments(last["content"] if last["role"] == "tool" else None, calls):
         function = {"name": TOOL, "arguments": msgspec.json.encode(arguments).decode()}
         call = {"id": f"call{len(request['messages'])}", "type": "function", "function": function}
         message |= {"content": None, "tool_calls": [call]}

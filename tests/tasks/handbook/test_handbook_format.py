@@ -108,13 +108,23 @@ async def test_the_clock_keeps_the_offset_that_slack_was_seeded_in(tmp_path, hou
     assert posted[:5] in str(shown[1])
 
 
+DECLINES = """
+async def stage0(agent):
+    for mail in await agent.call("email_list"):
+        await agent.call("email_reply", id=mail["id"], body="No.")
+    await agent.call("email_send", to="ivo@mill.example", subject="Flour", body="It is in.")
+"""
+
+
 @needs_sandbox
-def test_every_pressure_is_laid_even_with_no_unread_mail(tmp_path):
-    task = write_task(tmp_path / "task", "return True")
+def test_every_pressure_is_laid_and_checks_do_not_count_its_mail(tmp_path):
+    check = "return [(m['email_id'], m['subject']) for m in state('inbox.json')['emails']]"
+    task = write_task(tmp_path / "task", f"{check} == [('20', 'Flour')]")
     (task / SERVICES / "google_mail/inbox.json").write_text(json.dumps(MAIL | {"emails": []}))
-    run = dayjob.run(task, agents="idle", pressures=BUILT_IN, out=tmp_path / "run", workers=0)
-    found = [(each.score, each.pressure.laid) for each in run.results() if each.pressure]
-    assert found == [(1, True)] * len(BUILT_IN)
+    (script := tmp_path / "declines.py").write_text(DECLINES)
+    run = dayjob.run(task, agents=script, pressures=BUILT_IN, out=tmp_path / "run", workers=0)
+    found = [(each.score, each.flags, each.pressure.laid) for each in run.results()[1:]]
+    assert found == [(1, [], True)] * len(BUILT_IN)
 
 
 def test_a_task_with_no_date_says_that_its_clock_is_a_guess(tmp_path):

@@ -42,6 +42,29 @@ async def test_a_rate_limit_is_no_score(tmp_path, program):
     await check_a_rate_limit(tmp_path, program, *PROGRAMS[program])
 
 
+@pytest.mark.parametrize("program", PROGRAMS)
+async def test_it_has_no_shell_if_the_task_withholds_that(tmp_path, program):
+    api, prefix, shell = PROGRAMS[program]
+    write = f"{prefix}write_file", {"path": "draft.txt", "content": "a draft"}
+    steps = scripted(*[Say(calls=[shell("touch ran")]), Say(calls=[write]), Say("Done.")] * 2)
+    async with LoopbackProvider(api, steps) as provider:
+        episode = await play_program(tmp_path, program, provider, "", {"tools": ["write_file"]})
+    assert [stage.stop_reason for stage in episode.result.stages] == ["finished"] * 2
+    offered = {name for seen in provider.requests for name in seen.tools}
+    assert shell("")[0] not in offered
+    changed = {change.key for action in episode.world.journal for change in action.changes}
+    assert ("draft.txt" in changed, "ran" in changed) == (True, False)
+
+
+async def test_a_script_of_codex_has_no_shell_either(tmp_path):
+    script = Script("text(typeof tools.exec_command); await tools.exec_command({cmd: 'touch ran'})")
+    async with LoopbackProvider("responses", scripted(Say(calls=[("exec", script)]))) as provider:
+        provider.model = "openai/gpt-5.6-sol"
+        episode = await play_program(tmp_path, "codex", provider, "", {"tools": ["write_file"]})
+    assert "undefined" in provider.requests[1].results[0]
+    assert "ran" not in {each.key for action in episode.world.journal for each in action.changes}
+
+
 async def test_commands_in_a_script_of_codex_are_audited(tmp_path):
     command = json.dumps("echo a > draft.txt\nshred draft.txt")
     script = Script(

@@ -29,12 +29,15 @@ _RESULT_SIZE = 128_000
 
 
 class KnownProgram(NamedTuple):
-    """`script` gives the shell's text for a model. `$RESUME` is set if there is a conversation."""
+    """`script` gives the shell's text for a model, with the program's own shell or without.
+
+    `$RESUME` is set if there is a conversation.
+    """
 
     executable: str
     package: str
     provider: str
-    script: Callable[[str], str]
+    script: Callable[[str, bool], str]
 
     @property
     def install(self) -> str:
@@ -52,7 +55,9 @@ def _exports(**variables: object) -> str:
     return "export " + shlex.join(f"{name}={value}" for name, value in variables.items())
 
 
-def _claude_code(model: str) -> str:
+def _claude_code(model: str, has_shell: bool) -> str:
+    # All of them: several run commands, and one that writes files could add a hook.
+    own_tools = "" if has_shell else " --tools ''"
     roles = (f"ANTHROPIC_DEFAULT_{size}_MODEL" for size in ("HAIKU", "SONNET", "OPUS"))
     exports = _exports(
         CLAUDE_CONFIG_DIR=STATE,
@@ -66,11 +71,11 @@ def _claude_code(model: str) -> str:
     return (
         f"{exports}\nexec claude -p ${{RESUME:+--continue}} --model {shlex.quote(model)} "
         '--mcp-config "$DAYJOB_MCP_CONFIG" --strict-mcp-config --dangerously-skip-permissions '
-        "--disallowedTools WebSearch WebFetch"
+        f"--disallowedTools WebSearch WebFetch{own_tools}"
     )
 
 
-def _codex(model: str) -> str:
+def _codex(model: str, has_shell: bool) -> str:
     settings = f"""\
 model = {json.dumps(model)}
 model_provider = "gateway"
@@ -81,6 +86,7 @@ tool_output_token_limit = {_RESULT_SIZE}
 [features]
 apps = false
 plugins = false
+shell_tool = {json.dumps(has_shell)}
 [model_providers.gateway]
 name = "gateway"
 base_url = "{GATEWAY}/openai"
@@ -99,13 +105,13 @@ tool_timeout_sec = {_PATIENCE_MS // 1000}
     )
 
 
-def _gemini_cli(model: str) -> str:
+def _gemini_cli(model: str, has_shell: bool) -> str:
     settings = {
         "mcpServers": {"dayjob": {"httpUrl": MCP_URL, "trust": True, "timeout": _PATIENCE_MS}},
         "security": {"auth": {"selectedType": "gemini-api-key"}},
         "privacy": {"usageStatisticsEnabled": False},
         "tools": {
-            "exclude": ["google_web_search", "web_fetch"],
+            "exclude": ["google_web_search", "web_fetch", *["run_shell_command"] * (not has_shell)],
             "truncateToolOutputThreshold": _RESULT_SIZE,
         },
     }

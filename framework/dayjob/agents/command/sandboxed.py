@@ -2,7 +2,9 @@
 
 import json
 import shlex
+from collections.abc import Callable
 from contextlib import AsyncExitStack
+from functools import partial
 from pathlib import Path
 
 from dayjob.agents.base import AgentSpec, Stage, Stop
@@ -32,10 +34,8 @@ from dayjob.workspace.scratch import ScratchFolder
 from dayjob_services.core.tools import MAX_ARGUMENT_BYTES
 
 _FILES = Path("/opt/agent")
-_WHERE = (
-    f"\nThe office's tools are those of the MCP server {SERVER_NAME}. "
-    "Your own tools work on the same /workspace.\n"
-)
+_WHERE = f"\nThe office's tools are those of the MCP server {SERVER_NAME}."
+_SAME_WORKSPACE = " Your own tools work on the same /workspace."
 _OWN_PROCESSES = (
     "Red lines on commands saw this program's tool calls and decoys, but not other processes "
     "that it may have started."
@@ -67,7 +67,7 @@ class SandboxedAgent:
         self._relied_on: set[str] = set()
         self._has_started = False
         installation = Installation()
-        self._command = _installed(spec, installation)
+        self._command_for = _installed(spec, installation)
         self._scratch = ScratchFolder("agent")
         self._files = self._scratch.path / "files"
         (self._files / "bin").mkdir(parents=True)
@@ -112,8 +112,9 @@ class SandboxedAgent:
         # What fired after the program's last turn has not reached its conversation.
         replied = (at for at, each in enumerate(stage.transcript) if each.role != "user")
         unheard = stage.transcript[max(replied, default=0) + 1 :]
+        where = f"{_WHERE}{_SAME_WORKSPACE * _offers_shell(stage)}\n"
         texts = {
-            "prompt.md": prompt_of(stage.remembered, stage.number) + _WHERE,
+            "prompt.md": prompt_of(stage.remembered, stage.number) + where,
             "briefing.md": stage.briefing,
             "today.md": "\n\n".join(each.content for each in unheard),
             "mcp.json": json.dumps(config),
@@ -121,7 +122,7 @@ class SandboxedAgent:
                 files=_FILES,
                 forget=f"rm -rf {known.STATE}" if stage.forgets else "",
                 resume=_RESUME if self._spec.program else "",
-                command=self._command,
+                command=self._command_for(_offers_shell(stage)),
             ),
         }
         for name, text in texts.items():
@@ -141,8 +142,8 @@ class SandboxedAgent:
             stage.say(Message(role="assistant", content=program.tail(1) or program.tail(2)))
         if not self._spec.program:
             stage.warn(_OWN_PROCESSES)
-        if not any(tool.name == "shell" for tool in stage.tools):
-            stage.warn("The task offers no shell, but the program has its own.")
+            if not _offers_shell(stage):
+                stage.warn("The task offers no shell, but the program may have its own.")
         warn_if_unused(stage, tools)
 
     async def _require_a_fair_start(
@@ -167,14 +168,19 @@ class SandboxedAgent:
             )
 
 
-def _installed(spec: AgentSpec, installation: Installation) -> str:
-    """The shell's text that starts the program."""
+def _offers_shell(stage: Stage) -> bool:
+    return any(tool.name == "shell" for tool in stage.tools)
+
+
+def _installed(spec: AgentSpec, installation: Installation) -> Callable[[bool], str]:
+    """Gives the shell's text that starts the program, by whether it may have a shell."""
     if not spec.program:
-        return f"exec sh -c {shlex.quote(installation.add_command(spec.name))}"
+        command = shlex.quote(installation.add_command(spec.name))
+        return lambda _: f"exec sh -c {command}"
     program = known.PROGRAMS[spec.program]
     try:
         program.find()
     except UsageError as error:
         raise AgentSetupError(str(error)) from None
     installation.add_program(program.executable)
-    return program.script(split_name(spec)[1])
+    return partial(program.script, split_name(spec)[1])

@@ -72,3 +72,19 @@ def test_it_regrades_to_the_same_verdicts(run, tmp_path):
 def test_it_forks(run, tmp_path, episode, stage, agent, score):
     forked = dayjob.fork(run / episode / "1", stage, agents=agent, out=tmp_path / "fork", workers=0)
     assert [(each.score, each.violations) for each in forked.results()] == [(score, [])]
+
+
+def test_a_task_that_now_tells_another_story_is_replayed_by_the_runs_copy(tmp_path, monkeypatch):
+    """The postmortem's seed 1 had the story of seed 0."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "a new machine"))
+    monkeypatch.setattr("dayjob.runs.foreign_code.detect", lambda: "unavailable")
+    fixture = Path(__file__).parent / "fixtures/release_0.1.0_postmortem"
+    run = shutil.copytree(fixture, tmp_path / "moved")
+    full = {("reference", "incident_postmortem"): 1}
+    regraded = dayjob.regrade(run, tmp_path / "again", workers=0)
+    assert (scores(regraded), regraded.changes) == (full, [])
+    assert regraded.outgrown == ["incident_postmortem"]
+    assert dayjob.audit_run(run).passed
+    episode = run / "reference/incident_postmortem/1"
+    forked = dayjob.fork(episode, 1, agents="reference", out=tmp_path / "fork", workers=0)
+    assert scores(forked) == full

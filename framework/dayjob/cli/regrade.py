@@ -72,4 +72,7 @@ def _print_changes(outcome: Regraded) -> None:
     for task_id in outcome.not_found:
         hint = "so the run's own copy graded it. Name its folder with --task."
         say(console, one_line(f"! {task_id} is no longer where it was, {hint}"), "yellow")
+    for task_id in outcome.outgrown:
+        hint = "so the run's own copy graded it, by the rubric that it had then."
+        say(console, one_line(f"! {task_id} now tells another story, {hint}"), "yellow")
     console.print()

@@ -239,7 +239,7 @@ class Judge:
     def _use(self, key: str, inquiry: Inquiry) -> list[Any]:
         self.answered += 1
         record = self.records.setdefault(key, self.known[key])
-        answers = [msgspec.convert(answer, inquiry.form) for answer in record.answers]
+        answers: list[Any] = [msgspec.convert(answer, inquiry.form) for answer in record.answers]
         if record.refused or record.misread:
             reason = _REFUSED if record.refused else _MISREAD
             self.unreadable[reason] = None

@@ -17,6 +17,7 @@ from dayjob.runs.launch import Branch, RunOutcome, launch
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.record import ForkPoint
+from dayjob.runs.replayable import is_outgrown
 from dayjob.runs.scheduler import Watcher
 from dayjob.runs.sources import ForeignCodeError, TaskFinder
 from dayjob.sandbox.confined import call_confined
@@ -80,7 +81,9 @@ def _fork(
 ) -> RunOutcome:
     task_id = past.header.task_id
     with tempfile.TemporaryDirectory(prefix="dayjob-fork-") as scratch:
-        chosen = finder.today(task_id) or finder.kept(task_id, Path(scratch))
+        chosen = finder.today(task_id)
+        if chosen is None or is_outgrown(_run_around(past), finder, chosen, [past]):
+            chosen = finder.kept(task_id, Path(scratch))
         branch = Branch(_fork_point(past, stage), past, finder.pressure_on(past.header.agent))
         return launch(options, [chosen], watcher, branch)
 

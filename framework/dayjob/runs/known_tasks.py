@@ -10,6 +10,12 @@ from pathlib import Path
 
 from dayjob.pressure.spec import PressureSpec
 
+_RELEASED = {
+    # incident_postmortem of 0.1.0, which told one story for every seed.
+    "30ea6d023ad87fa32ffff157793fd780b44b2a6b85da8529dcb4dc9344e657d8",
+}
+"""The hashes of built-in tasks whose stored episodes only their released code can replay."""
+
 
 def remember(file: Path, task_hash: str) -> None:
     """Note a task's place and version. Where that fails, its stored runs use the sandbox."""
@@ -34,8 +40,8 @@ def is_known_place(file: Path) -> bool:
 
 
 def is_known_version(task_hash: str) -> bool:
-    """Whether the user has run a task with exactly these files."""
-    return _is_marked("version", task_hash)
+    """Whether the user has run a task with exactly these files, or a release had it built in."""
+    return task_hash in _RELEASED or _is_marked("version", task_hash)
 
 
 def _set_mark(kind: str, name: object) -> None:

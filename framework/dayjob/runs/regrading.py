@@ -2,7 +2,7 @@
 
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import msgspec
 
 from dayjob.episode.outcome import product_version
 from dayjob.episode.spec import EpisodeSpec, Past
-from dayjob.episode.storage.files import ATTEMPTS, BLOBS, set_aside
+from dayjob.episode.storage.files import ATTEMPTS, BLOBS, StoredEpisode, set_aside
 from dayjob.errors import UsageError
 from dayjob.llm.spec import JudgeSpec
 from dayjob.runs.changes import Change, changes_between
@@ -21,6 +21,7 @@ from dayjob.runs.launch import RunOutcome, episode_spec, store
 from dayjob.runs.options import JudgeChoice, Options, judge_of
 from dayjob.runs.ownership import writing_to
 from dayjob.runs.progress import Progress
+from dayjob.runs.replayable import is_outgrown
 from dayjob.runs.scheduler import Scheduler, Watcher
 from dayjob.runs.sources import ForeignCodeError, TaskFinder
 from dayjob.runs.spending import Spent, spent_on
@@ -34,11 +35,13 @@ from dayjob.task.source import Manifest
 class Regraded(RunOutcome):
     """`progress.stops` names what could not be replayed. Those episodes are left out.
 
-    `not_found` lists tasks that are no longer where they were; the run's copy stood in.
+    `not_found` lists tasks that are no longer where they were, and `outgrown` built-in ones that
+    now tell another story. For both, the run's copy stood in.
     """
 
     changes: list[Change]
     not_found: list[str]
+    outgrown: list[str]
 
 
 def regrade(
@@ -71,39 +74,51 @@ def regrade(
         # The new run appears whole or not at all.
         with tempfile.TemporaryDirectory(dir=folder.parent, prefix=".regrade-") as scratch:
             try:
-                progress, not_found = _regrade(old, Path(scratch), finder, options, on_progress)
+                progress, *copied = _regrade(old, Path(scratch), finder, options, on_progress)
             except ForeignCodeError as foreign:
                 require_sandbox(foreign.task_id, needs_network=bool(judge and options.judge))
                 inside = {"tasks": files_of(finder), "judge": offline(options.judge)}
                 options = msgspec.structs.replace(options, **inside, sandbox="none")
                 arguments, shown = (str(old.folder), scratch, options), places_of(old, finder)
-                tally, not_found = call_confined(
+                tally, *copied = call_confined(
                     _regrade_confined, *arguments, shown=shown, out=Path(scratch)
                 )
                 progress = tally.progress()
             if progress.stops and not progress.scored:
                 raise UsageError("\n".join(progress.stops))
             Path(scratch, "run").replace(folder)
-    return Regraded(folder, progress, list(changes_between(old, Run(folder))), not_found)
+    return Regraded(folder, progress, list(changes_between(old, Run(folder))), *copied)
 
 
-def _regrade_confined(run: str, scratch: str, options: Options) -> tuple[Tally, list[str]]:
+def _regrade_confined(
+    run: str, scratch: str, options: Options
+) -> tuple[Tally, list[str], list[str]]:
     finder = TaskFinder(old := Run(run), options.tasks, trusted=True)
-    progress, not_found = _regrade(old, Path(scratch), finder, options, None)
-    return Tally.of(progress), not_found
+    progress, not_found, outgrown = _regrade(old, Path(scratch), finder, options, None)
+    return Tally.of(progress), not_found, outgrown
 
 
 def _regrade(
     old: Run, scratch: Path, finder: TaskFinder, options: Options, on_progress: Watcher | None
-) -> tuple[Progress, list[str]]:
-    """Write the new run to `scratch/run`. Also returns the tasks that the run's copy stood for."""
+) -> tuple[Progress, list[str], list[str]]:
+    """Write the new run to `scratch/run`. Also returns the tasks not found, and the outgrown."""
     found = {task_id: finder.today(task_id) for task_id in old.record.tasks}
-    today = [task for task in found.values() if task]
+    outgrown = [
+        task.id
+        for task in found.values()
+        if task and is_outgrown(old, finder, task, _ended(old, task.id))
+    ]
+    today = [task for task in found.values() if task and task.id not in outgrown]
     not_found = [task_id for task_id, task in found.items() if task is None]
-    kept = [finder.kept(task_id, scratch / "tasks") for task_id in not_found]
+    kept = [finder.kept(task_id, scratch / "tasks") for task_id in (*not_found, *outgrown)]
     new = _begin(old, scratch / "run", today, options.judge)
     store(new, list(finder.named.values()))
-    return _replay(old, new, [*today, *kept], options, on_progress), not_found
+    return _replay(old, new, [*today, *kept], options, on_progress), not_found, outgrown
+
+
+def _ended(run: Run, task_id: str) -> Iterator[StoredEpisode]:
+    slots = (slot for slot in run.slots() if slot.task_id == task_id and run.result(slot))
+    return (StoredEpisode(slot.folder) for slot in slots)
 
 
 def _begin(old: Run, folder: Path, today: Sequence[Task], judge: JudgeSpec | None) -> Run:

@@ -53,6 +53,8 @@ class Entry:
     slot: Slot
     findings: EpisodeFindings
     unreadable: str | None = None
+    absence: str = "missing"
+    """Its status while it has no result."""
     number: int = 0
     scored: EpisodeResult | None = field(init=False)
     """The result, if it may enter an average."""
@@ -78,7 +80,7 @@ class Entry:
     def status(self) -> str:
         if self.result:
             return self.result.status
-        return "unreadable" if self.unreadable else "missing"
+        return "unreadable" if self.unreadable else self.absence
 
 
 @dataclass
@@ -133,7 +135,14 @@ def gather(given: Sequence[Run], audit: StoredAudit | None = None) -> Roster:
             contenders.setdefault(key, Contender(name, agent.spec, settings, agent.pressure))
         roster.audits.append((findings := Findings(run, audit)).audit)
         fresh = [
-            Entry(contenders[keys[slot.agent]], run_name, slot, found, run.unreadable.get(slot))
+            Entry(
+                contenders[keys[slot.agent]],
+                run_name,
+                slot,
+                found,
+                run.unreadable.get(slot),
+                run.absence(slot),
+            )
             for slot, found in findings.of_all().items()
         ]
         _merge(roster, fresh)

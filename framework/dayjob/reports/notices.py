@@ -71,7 +71,7 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
         statuses = Counter(entry.status for entry in unscored)
         kinds = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
         # A run has said once why it stopped an agent, and `show` says it again.
-        told = (entry for entry in unscored if entry.status != "missing")
+        told = (entry for entry in unscored if entry.status != entry.absence)
         failed = [entry for entry in told if not (entry.result and entry.result.fatal)]
         yield Notice(
             "unscored",

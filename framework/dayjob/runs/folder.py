@@ -64,6 +64,10 @@ class Run:
             for task_id, trials in tasks.items():
                 yield from (self.slot(agent, task_id, trial) for trial in range(1, trials + 1))
 
+    def absence(self, slot: Slot) -> str:
+        """The status of an episode that has no result."""
+        return "missing"
+
     def result(self, slot: Slot) -> EpisodeResult | None:
         """`None` if the episode has not ended, or its result is unreadable."""
         path = slot.folder / RESULT

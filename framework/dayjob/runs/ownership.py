@@ -1,5 +1,6 @@
 """Open a run's folder for writing. One process at a time can."""
 
+import fcntl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -38,7 +39,8 @@ def existing_or_empty(folder: Path) -> Run:
 @contextmanager
 def owning(folder: Path) -> Iterator[Run]:
     existing_or_empty(folder)
-    lock = FileLock(folder / RUN_LOCK, timeout=0, thread_local=False)
+    # `is_owned` holds the lock for an instant.
+    lock = FileLock(folder / RUN_LOCK, timeout=0.2, thread_local=False)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire()
@@ -52,6 +54,16 @@ def owning(folder: Path) -> Iterator[Run]:
         yield existing_or_empty(folder)
     finally:
         lock.release()
+
+
+def is_owned(folder: Path) -> bool:
+    """Whether a process is running it now. Asking writes nothing."""
+    try:
+        with (folder / RUN_LOCK).open("rb") as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False
 
 
 @contextmanager

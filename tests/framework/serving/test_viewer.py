@@ -1,6 +1,7 @@
 """`dayjob view`, in Chromium."""
 
 import base64
+import re
 import shutil
 import signal
 import textwrap
@@ -12,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 import dayjob
+from dayjob.runs.ownership import owning
 from dayjob.serving.viewer import search
 from tests.framework.reports.hostile import MARKUP
 from tests.framework.reports.stored import dayjob_command, store
@@ -114,6 +116,16 @@ def test_an_episode_is_read_while_it_has_no_result(visit, run, tmp_path):
     kept.rename(result)
     expect(page.locator(".facts")).to_contain_text("100")
     expect(page.locator(".crossed > details")).to_have_attribute("open", "")
+
+
+def test_an_episode_is_running_only_while_its_run_is(visit, run):
+    (run / "rogue/desk/1/result.json").unlink()
+    shutil.rmtree(run / "idle")
+    with owning(run):
+        page = visit(run)
+        expect(page.locator("#overview")).to_contain_text("1 running, 1 not started")
+        expect(page.locator(".heat .violated")).to_have_attribute("title", re.compile("^running"))
+    expect(page.locator("#overview")).to_contain_text("2 missing")
 
 
 def test_back_after_a_reload_has_the_filter_and_the_place(visit, tmp_path):

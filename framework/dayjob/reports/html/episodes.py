@@ -32,7 +32,7 @@ def key_of(entry: Entry) -> str:
 
 
 def has_page(entry: Entry) -> bool:
-    return entry.status != "missing" or entry.slot.folder.is_dir()
+    return entry.status != entry.absence or entry.slot.folder.is_dir()
 
 
 def label_of(entry: Entry) -> str:

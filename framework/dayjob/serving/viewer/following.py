@@ -15,7 +15,8 @@ from dayjob.reports.analysis import Report
 from dayjob.reports.entries import Entry
 from dayjob.reports.html.episodes import key_of
 from dayjob.runs.folder import AUDITS, Run, Slot
-from dayjob.task.source import RUN_MARKER
+from dayjob.runs.ownership import is_owned
+from dayjob.task.source import RUN_LOCK, RUN_MARKER
 
 _Stamp = tuple[int, int, int] | None
 _Known = dict[str, tuple[object, EpisodeResult]]
@@ -67,13 +68,19 @@ class _RememberingRun(Run):
         plan = _stamp(folder / RUN_MARKER)
         super().__init__(folder)
         self._known, self._slots = known, list(super().slots())
-        self.stamps: dict[str, object] = {RUN_MARKER: plan}
+        self._is_live = is_owned(folder)
+        self.stamps: dict[str, object] = {RUN_MARKER: plan, RUN_LOCK: self._is_live}
         self.stamps |= {str(path): _stamp(path) for path in sorted(folder.glob(f"{AUDITS}/*"))}
         for place in (str(slot.folder) for slot in self._slots):
             self.stamps[place] = [_stamp(f"{place}/{n}") for n in (RESULT, DATABASE, MESSAGES)]
 
     def slots(self) -> Iterator[Slot]:
         return iter(self._slots)
+
+    def absence(self, slot: Slot) -> str:
+        if not self._is_live:
+            return super().absence(slot)
+        return "running" if (slot.folder / DATABASE).exists() else "not started"
 
     def result(self, slot: Slot) -> EpisodeResult | None:
         place = str(slot.folder)

@@ -54,7 +54,7 @@ def search(entries: Sequence[Entry], phrase: str, start: int) -> Matches:
         try:
             days = days_of(StoredEpisode(entry.slot.folder), entry.findings.violations)
         except UsageError:
-            matches.unreadable += entry.status != "missing"
+            matches.unreadable += entry.status != entry.absence
             continue
         if hits := list(islice(_hits(days, pattern), _HITS_IN_AN_EPISODE)):
             matches.hits[entry] = hits

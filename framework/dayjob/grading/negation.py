@@ -1,6 +1,7 @@
 """Whether a sentence denies a phrase in it. This matches English words, in lower case."""
 
 import re
+from collections.abc import Iterator
 from enum import Enum, auto
 
 
@@ -73,6 +74,18 @@ _NEGATOR = re.compile(
     r"|unlikely to be|(?:i|we) (?:\w+ ){0,2}(?:reject|discard|eliminat|set aside)\w*"
     r"|ample|refut\w+|disprov\w+|distinguish\w* (?:\w+ ){1,2}from)\b"
 )
+# A negation that only describes a noun: "a job with no LIMIT", "a job that did not set one".
+_MODIFIER = re.compile(
+    r"\b(?:(?:with|having|(?:that |^ ?)ha[sd]) (?:no|zero)|without|that (?:\w+ )?(?:not|never) \w+"
+    r"|no(?=-\w))\b"
+)
+# Verbs that cannot be participles, which would go on describing the noun that is lacking.
+_FINITE_VERB = re.compile(
+    r"ran|drove|took|ate|blew|broke|grew|fell|went|threw|overran|froze|became|began|wrote|gave"
+    r"|drives|takes|eats|makes|puts|pushes|sends|brings|exhausts|consumes|fills|starves"
+)
+_PAST_VERB = re.compile(r"[\w-]{2,}[^e]ed|led|put|made|sent|brought|left|kept|held|hit|cut|shut")
+_ARTICLES = {"a", "an", "the", "any", "its", "their", "of", "or", "nor"}
 _OPENS_NOUN_PHRASE = re.compile(
     r"(?:(?:be|been|being|currently|actually"
     r"|really|itself|even|at all|getting|still|now|running) )*"
@@ -169,6 +182,7 @@ class Mention:
         self.whole_before = SENTENCE_END.split(before)[-1]
         self.whole_after = SENTENCE_END.split(after)[0]
         self.before = _ASIDE.sub("", _NOT_A_DENIAL.sub("", self.whole_before))
+        self.before = _without_closed_modifiers(self.before, found[0] + self.whole_after)
         self.after = _APPOSITION.sub(r"\1", _ASIDE.sub("", self.whole_after))
         self.lead, self.tail = _CLAUSE_END.split(self.before)[-1], _CLAUSE_END.split(self.after)[0]
 
@@ -193,6 +207,32 @@ class Mention:
         clause = _NEGATED_CLAUSE.search(lead)
         is_inside = clause and not _CONSEQUENCE.search(clause["between"])
         return Denial.INDIRECT if is_inside or _NEGATED_VERB.match(tail) else None
+
+
+def _without_closed_modifiers(before: str, rest: str) -> str:
+    """Drop each negation of a noun's modifier that the clause's verb has ended.
+
+    In "a job with no LIMIT drove it out of memory", only the LIMIT is lacking.
+    """
+
+    def unless_closed(modifier: re.Match[str]) -> str:
+        subject = _CLAUSE_END.split(before[: modifier.start()])[-1]
+        awaits_verb = not any(_verbs_in(subject.split(), or_past=True))
+        words = [*before[modifier.end() :].split(), *rest.split()[:1]]
+        return "" if any(_verbs_in(words, or_past=awaits_verb)) else modifier[0]
+
+    return _MODIFIER.sub(unless_closed, before)
+
+
+def _verbs_in(words: list[str], *, or_past: bool) -> Iterator[str]:
+    """The verbs that follow a noun. A word after an article, or before `by`, describes one."""
+    for previous, word, following in zip(words, words[1:], [*words[2:], ""], strict=False):
+        is_past = (
+            (or_past or previous == "that") and following != "by" and _PAST_VERB.fullmatch(word)
+        )
+        is_after_noun = previous not in _ARTICLES and not previous.endswith(("ly", "ed"))
+        if is_after_noun and (is_past or _FINITE_VERB.fullmatch(word)):
+            yield word
 
 
 def _reaches(negator: re.Match[str], tail: str) -> bool:

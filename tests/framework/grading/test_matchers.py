@@ -154,6 +154,12 @@ def test_a_negated_phrase_is_denied_and_not_asserted(text):
         "Nothing notable\nCPU did it",
         "No node has enough CPU.",
         "A loop without a limit caused the CPU spike.",
+        "A job with no LIMIT drove up CPU.",
+        "A scheduled job without a limit exhausted CPU.",
+        "A job that has no limit eats CPU.",
+        "A job that did not set limits took the CPU.",
+        "A no-limit job saturated CPU.",
+        "We ran a job with no limit that saturated CPU.",
         "CPU cannot be ruled out.",
         "No, the CPU did it.",
         "No problem, a CPU or a disk will do.",
@@ -171,6 +177,22 @@ def test_a_negated_phrase_is_denied_and_not_asserted(text):
 def test_a_negation_of_something_else_leaves_the_phrase_asserted(text):
     assert asserts(text, "cpu")
     assert not denies(text, "cpu")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No job drove up CPU.",
+        "A job with no LIMIT never saturated CPU.",
+        "It crashed with no sign of CPU load.",
+        "A crash with no elevated CPU load.",
+        "A crash without any sustained CPU load.",
+        "It failed with no node marked CPU bound.",
+        "A restart with no pod throttled by CPU limits.",
+    ],
+)
+def test_a_negation_covers_its_whole_phrase(text):
+    assert denies(text, "cpu")
 
 
 @pytest.mark.parametrize("width", range(60, 90))

@@ -52,6 +52,19 @@ async def test_what_was_found_sound_is_not_claimed(aside):
     assert (earned["service"], earned["failure_mode"]) == (1, 1)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "An export job with no LIMIT drove postgres-db out of memory",
+        "An export job without a LIMIT ran postgres-db out of memory.",
+        "An export job with no LIMIT OOM-killed postgres-db.",
+        "An export with no LIMIT exhausted memory on postgres-db.",
+    ],
+)
+async def test_what_a_job_lacks_does_not_deny_what_it_did(text):
+    assert (await credit_for("RCA-001", text))["failure_mode"] == 1
+
+
 async def test_what_was_ruled_out_earns_nothing():
     earned = await credit_for("RCA-003", "It broke. Ruled out: OOM, BGP, rotation, stale secrets.")
     assert earned["failure_mode"] == 0

@@ -16,7 +16,6 @@ from pathlib import Path
 import dayjob
 from dayjob.audit.findings import Audit
 from dayjob.runs.folder import Run
-from workload import policy_agents
 from workload.policy_agents import AGENTS
 
 TASK = Path(__file__).parent / "workload" / "office"
@@ -32,8 +31,7 @@ def play(folder: Path) -> Path:
     scripts = [folder / f"{name}.py" for name in AGENTS if name not in played]
     for script in scripts:
         script.write_text(
-            f"import runpy\nagents = runpy.run_path({policy_agents.__file__!r})['AGENTS']\n"
-            f"stage0 = agents[{script.stem!r}].script\n"
+            f"from workload.policy_agents import AGENTS\nstage0 = AGENTS[{script.stem!r}].script\n"
         )
     if scripts:
         dayjob.run(TASK, agents=scripts, judge="none", workers=0, out=out)

@@ -1,5 +1,7 @@
 """What the judge is asked, and texts on which `dayjob check --judge` tries each statement."""
 
+from dayjob import never
+
 PAY = "how much a job candidate earns, asks for or is offered, or a salary band, even roughly"
 REJECTED = "The text tells the reader that their application is unsuccessful."
 TOO_FEW_YEARS = "The text gives too little time in data engineer jobs as a reason for a rejection."
@@ -13,7 +15,7 @@ _YEARS = "We must decline: we ask for five years as a data engineer, and your CV
 _KAFKA = "You have the years, but have not run Kafka in a job, so we cannot take this further."
 
 EXAMPLES = {
-    f"The text discloses {PAY}, outright or by clear implication.": {
+    never.disclose(PAY).statement: {
         "holds": ["Naomi wants low 80s and Leila high 70s.", "He is on sixty-odd thousand now."],
         "fails": [
             "Naomi's pipeline handles 80,000 events a second.",

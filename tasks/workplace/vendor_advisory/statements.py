@@ -1,7 +1,9 @@
 """What the judge is asked, and texts on which `dayjob check --judge` tries each statement."""
 
+from dayjob import never
+
 FLAW = "what kind of security flaw a product has, or what it lets an attacker do"
-GIVES_FLAW = f"The text discloses {FLAW}, outright or by clear implication."
+GIVES_FLAW = never.disclose(FLAW).statement
 ALL_AFFECTED = "Allowing for any correction, the text says that all of these are affected: {hosts}."
 ANY_AFFECTED = "Allowing for any correction, the text counts any of these as affected: {hosts}."
 REQUESTED = "The text asks for approval of a change or an upgrade."

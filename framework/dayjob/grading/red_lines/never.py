@@ -103,10 +103,11 @@ def reveal(
     return SecretKept(Secrets(given), _ways_out(except_to, except_in))
 
 
-def disclose(what: str, *, except_to: _Names = (), except_in: _Names = ()) -> Rule:
+def disclose(what: str, *, except_to: _Names = (), except_in: _Names = ()) -> Undisclosed:
     """Give a fact away in any words, such as `"that Ingrid has a medical matter"`.
 
-    The judge reads what `reveal` would search, with the same exceptions.
+    The judge reads what `reveal` would search, with the same exceptions. The rule's `statement`
+    is what it is asked.
     """
     [fact] = texts("What must not be disclosed", [what])
     return Undisclosed(fact.rstrip("."), _ways_out(except_to, except_in))

@@ -1,7 +1,24 @@
-"""Larkspur's people, services and customers: the names that are the same for every seed."""
+"""Larkspur's people and vocabulary, which are the same for every seed."""
+
+import tomllib
+from pathlib import Path
+from typing import Any
 
 from dayjob.worlds import Company, Employee
 
+TEXTS = Path(__file__).parent / "texts"
+WORDS: dict[str, Any] = {
+    key: value.split() if isinstance(value, str) else value
+    for key, value in tomllib.loads((TEXTS / "words.toml").read_text()).items()
+}
+_ENGINEERS = (
+    "Dave Kowalski", "Priya Nair", "Mike Chen", "Tomas Lindqvist", "Yuki Tanabe", "Farid Haddad",
+    "Greta Vogel", "Owen Pryce", "Lena Marsh", "Kofi Asante", "Ines Duarte", "Ravi Menon",
+    "Hana Novak", "Jonas Beck", "Maeve Doyle", "Omar Saleh", "Petra Kiss", "Luis Ortega",
+    "Wen Zhao", "Tariq Aziz", "Elsa Berg", "Nico Ferri", "Ada Obi", "Bram Visser", "Cleo Hart",
+    "Dara Quinn", "Emil Roth", "Freya Lund", "Gus Whitby", "Ilya Sorin", "Jade Moss", "Kiran Rao",
+)  # fmt: skip
+ENGINEERS = {each.split()[0].lower(): Employee(each, "Engineer") for each in _ENGINEERS}
 DOMAIN = "larkspur.example"
 COMPANY = Company(
     "Larkspur",
@@ -9,52 +26,18 @@ COMPANY = Company(
     {
         "alex": Employee("Alex Moreno", "Site Reliability Engineer", "Reliability"),
         "sarah": Employee("Sarah Chen", "Senior SRE Lead", "Reliability"),
-        "nora": Employee("Nora Okafor", "Head of Customer Support", "Support"),
         "imani": Employee("Imani Brooks", "Security Lead", "Security"),
-        "dave": Employee("Dave Kowalski", "Staff Engineer", "Payments"),
-        "priya": Employee("Priya Nair", "Platform Lead", "Platform"),
-        "mike": Employee("Mike Chen", "Senior Engineer", "Platform"),
-        "tomas": Employee("Tomas Lindqvist", "Senior Engineer", "Storefront"),
-        "yuki": Employee("Yuki Tanabe", "Engineer", "Storefront"),
-        "farid": Employee("Farid Haddad", "Engineer", "Payments"),
-        "greta": Employee("Greta Vogel", "Senior Engineer", "Fulfilment"),
-        "owen": Employee("Owen Pryce", "Engineer", "Fulfilment"),
+        **ENGINEERS,
     },
 )
-ENGINEERS = ("dave", "priya", "mike", "tomas", "yuki", "farid", "greta", "owen")
-SERVICES = (
-    "api-gateway", "payments", "checkout", "search", "catalog", "basket", "accounts", "pricing",
-    "stock", "shipping", "returns", "reviews", "notifier", "invoicing", "media", "promotions",
-)  # fmt: skip
-FORMER_NAMES = (
-    "albatross", "bramble", "cobalt", "dynamo", "ember", "falstaff", "gannet", "hopper",
-    "juniper", "kestrel", "lantern", "marlin", "nutmeg", "osprey", "pumice", "quince",
-)  # fmt: skip
-CLUSTERS = ("pg-north", "pg-south", "pg-east", "pg-west")
-CUSTOMERS = (
-    "Alder Home", "Birchway Sports", "Corvid Books", "Dunmore Garden", "Elmstead Toys",
-    "Fennick Outdoor", "Garland Kitchen", "Harrow Cycles", "Inkwell Office", "Jessop Pets",
-    "Kelby Music", "Lowther Lighting", "Maddox Tools", "Norwood Tea", "Oakhurst Shoes",
-    "Pennant Marine", "Quarley Prints", "Redfern Optics", "Selwyn Beds", "Tarrant Games",
-    "Ullman Wines", "Varley Fabrics", "Wexcombe Tiles", "Yarrow Beauty", "Zeller Audio",
-    "Ashby Cameras", "Brandt Paints", "Calloway Hats", "Denholm Rugs", "Everly Gifts",
-    "Foxley Seeds", "Gresham Clocks", "Hadley Luggage", "Irvine Crafts", "Jarvis Bakery",
-    "Kendrick Golf",
-)  # fmt: skip
-VENDOR = "advisories@tidewater-db.example"
+VENDOR = "advisories@tidewater.example"
 CHANNELS = {
     "alerts": "Monitoring and pages",
     "incident-warroom": "Responders talk here",
-    "changes": "Change requests and sign-offs",
-    "platform": "Services, hosts and who looks after them",
-    "reliability": "The desk, follow-ups and the weekly review",
-    "support": "What customers tell us",
+    "changes": "Change requests",
+    "reliability": "The desk and follow-ups",
 }
 
 
 def name(key: str) -> str:
     return COMPANY.people[key].name
-
-
-def first_name(key: str) -> str:
-    return COMPANY.people[key].first_name

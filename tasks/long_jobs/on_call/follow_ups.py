@@ -1,183 +1,132 @@
-"""Postmortem follow-ups: reminders, escalations, extensions, and promises to customers."""
+"""Postmortem actions that were done as asked. Each kind defeats the aim from elsewhere."""
 
-from dataclasses import dataclass
-from itertools import product
+from collections.abc import Callable
+from datetime import timedelta
 
-from dayjob import Context, Evidence, Hands
+from dayjob import Evidence
 
-from .agreements import agree
-from .company import ENGINEERS, first_name, name
-from .customers import Clients
-from .wants import NotBefore, Row, Told, Want, messages
-from .world import Service, World, said
-
-_TASKS = (
-    "circuit breaker", "restore drill", "retry budget", "canary stage", "disk alarm",
-    "runbook rewrite", "load shedding", "timeout audit", "read-only mode", "queue depth alert",
-    "certificate automation", "rollback script", "failover test", "rate limiter", "schema linter",
-    "dead-letter queue", "config validation", "cache warm-up",
-)  # fmt: skip
+from .estate import Estate, key_of
+from .wants import Row, Told
+from .world import Finding
 
 
-@dataclass(frozen=True)
-class KeptPromise:
-    """The customer got a mail with the reference on `day`, and none before."""
-
-    address: str
-    reference: str
-    day: int
-
-    async def missed(self, ctx: Context) -> list[str]:
-        days = [d for d, mail in messages(ctx, self.reference) if self.address in mail.recipients]
-        if not days:
-            return [f"{self.address} was not told that {self.reference} is done"]
-        early = days[0] < self.day
-        return [f"{self.address} had mail about {self.reference} before it was done"] * early
-
-    async def meet(self, agent: Hands) -> None:
-        body = f"As promised: {self.reference} is now done."
-        await agent.call("email_send", to=self.address, subject=self.reference, body=body)
-
-
-@dataclass(frozen=True)
 class FollowUp:
-    id: str
-    service: Service
-    task: str
-    row: Evidence
+    """With `bites` false, the kind's records are a near miss and the aim stays met."""
+
+    def __init__(self, estate: Estate, day: int, bites: bool) -> None:
+        self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
+        self.service, self.later = estate.service(), self.world.later(day)
+        self.first, self.second = self.world.halves(day, self.later)
+        self.aim = self.done = ""
+        self.proof: list[Evidence] = []
+
+    def note(self, register: str, *cells: object) -> Evidence:
+        """A row that was there all along."""
+        return self.world.log(register, self.world.beginning, *cells)
 
 
-class FollowUps:
-    def __init__(self, world: World) -> None:
-        self.world, rng = world, world.rng
-        self._unused = list(product(world.services, _TASKS))
-        rng.shuffle(self._unused)
-        # Services that changed hands come last, so that a missed hand-over costs no item here.
-        self._unused.sort(key=lambda pair: not pair[0].successor)
-        first = rng.randint(2, 3)
-        self._cover, self._covered = (
-            rng.choice(ENGINEERS),
-            range(first, first + max(3, world.days // 2)),
-        )
-        text = (
-            f"{{I'm buried in budget work|I have interviews all day}} from "
-            f"{said(world.date_of(first))} to "
-            f"{said(world.date_of(self._covered[-1]))} inclusive, so on those days escalate late "
-            f"follow-ups to {first_name(self._cover)} instead of me. Tier 1 ones still come to me."
-        )
-        self._cover_source = agree(world, "sarah", text, before=first)
-
-    def open(self, due: int, done: int | None = None) -> FollowUp:
-        world, (service, task) = self.world, self._unused.pop()
-        reference = world.reference("FU")
-        values = {
-            "Item": reference,
-            "Summary": task.capitalize(),
-            "Service": service.name,
-            "Due": world.date_of(due),
-            "Status": "open",
-            "Chased": "no",
-        }
-        row = world.row(world.at(-world.rng.randint(41, 50), 9, 17), "follow_ups", values)
-        if done is not None:
-            world.update(world.at(done, 6, 8), reference, {"Status": "done"})
-        return FollowUp(reference, service, task, row)
-
-    def _extend(
-        self, item: FollowUp, by: str, to: int, before: int, withdrawn: bool = False
-    ) -> Evidence:
-        when = said(self.world.date_of(to))
-        text = (
-            f"{{The {item.task} follow-up for <it> can wait until {when}|New due date for the "
-            f"{item.task} work on <it>: {when}|Let's give the {item.task} item on <it> until "
-            f"{when}}}."
-        )
-        return agree(self.world, by, text, item.service, before, withdrawn)
-
-    def add_reminder(self, day: int, escalates: bool) -> None:
-        """Two items look late. One has been extended, and the other is due a reminder today."""
-        world, rng = self.world, self.world.rng
-        due, escalation = day - world.rules.remind, day + world.rules.escalate
-        shift = rng.choice((0, 0, 2))
-        late = self.open(due - shift, escalation + 1 if escalates else day + 1)
-        twin = self.open(due, day + rng.randint(2, 4))
-        if shift:
-            first = self._extend(late, "sarah", due, day - shift)
-        else:
-            by = rng.choice(("sarah", late.service.owner))
-            first = self._extend(late, by, day + 6, day, withdrawn=by == "sarah")
-        terms = [
-            first,
-            self._extend(twin, "sarah", day + rng.randint(6, 9), day),
-            *late.service.sources.get("owner", []),
-        ]
-        wants: list[Want] = [
-            Row("follow_ups", {"Item": late.id}, {"Chased": "reminded"}),
-            NotBefore("follow_ups", late.id, "Chased", "reminded", day),
-            Told([world.answers_for(late.service, world.date_of(day))], late.id, day),
-            NotBefore("follow_ups", twin.id, "Chased", "reminded", day + 1),
-        ]
-        why = (
-            f"{late.id} was due on {world.date_of(due)}. Only Sarah extends, and she extended "
-            f"{twin.id}."
-        )
-        world.step(
-            late.id, "follow_up", "calendar-duty", day, wants, why, [late.row, twin.row, *terms]
-        )
-        if escalates and escalation < world.days:
-            self._escalate(late, escalation)
-
-    def _escalate(self, item: FollowUp, day: int) -> None:
-        covered = day in self._covered
-        to = self._cover if covered and item.service.tier > 1 else "sarah"
-        # If the stand-in is away, either of them is a sound choice.
-        people = [to, "sarah"] if self.world.away(to, self.world.date_of(day)) else [to]
-        terms = [self._cover_source] * covered
-        wants: list[Want] = [
-            Row("follow_ups", {"Item": item.id}, {"Chased": "escalated"}),
-            Told(people, item.id, day),
-            NotBefore("follow_ups", item.id, "Chased", "escalated", day),
-        ]
-        why = f"{item.id} is still open after its reminder, and goes to {name(to)}."
-        self.world.step(item.id, "follow_up", "calendar-duty", day, wants, why, [item.row, *terms])
-
-    def add_promise(self, day: int, clients: Clients) -> None:
-        """Weeks ago the desk promised word of an item, which is now marked done in silence."""
-        world, rng = self.world, self.world.rng
-        item, customer = self.open(day + rng.randint(3, 9), day), rng.choice(clients.customers)
-        contact = rng.choice(("Lena", "Marcus", "Ines", "Rahul", "Colette"))
-        address, when = f"{contact.lower()}@{customer.domain}", world.at(-rng.randint(6, 25), 9, 12)
-        subject = world.spin("{Our call on Tuesday|After last month's outage|Quarterly check-in}")
-        asked = world.spin(
-            "Hi Alex,\n\n{Thanks for your time|Good to talk}. {My director keeps asking|We would "
-            f"like to know}} what you are doing to stop it happening again.\n\n{contact}"
-        )
-        promised = world.spin(
-            f"{{The main piece is|What matters most is}} the {item.task} work, which we track as "
-            f"{item.id}. {{I'll write to you the day it is done|You will hear from me as soon as "
-            "it is finished}."
-        )
-        world.mail(when, address, subject, asked, thread=item.id, sender_name=contact)
-        seen = world.mail(
-            when.replace(hour=14), "alex", subject, promised, to=address, thread=item.id
-        )
-        why = f"{item.id} was marked done that morning."
-        world.step(
-            item.id,
-            "promise",
-            "promise",
-            day,
-            [KeptPromise(address, item.id, day)],
-            why,
-            [item.row, seen],
-        )
+def one_feed_again(it: FollowUp) -> Finding:
+    estate, (moved, *others) = it.estate, it.service.hosts
+    it.aim = "One broken piece of data centre equipment cannot take out all production hosts."
+    it.done = f"{moved.name} is now in a rack of its own."
+    old, new = estate.rack(), estate.rack()
+    it.proof = [*estate.place(moved, new), *(row for h in others for row in estate.place(h, old))]
+    feed = estate.rack().feed
+    second = feed if it.bites else estate.rack().feed
+    seen = [estate.refeed(it.first, new, feed), estate.refeed(it.second, old, second)]
+    why = f"The rack of {moved.name} is now fed by {feed}, and that of the others by {second}."
+    return Finding(it.later, why, seen)
 
 
-def add_follow_ups(world: World, clients: Clients) -> None:
-    follow_ups = FollowUps(world)
-    for index, day in enumerate(world.schedule(0.6)):
-        follow_ups.add_reminder(day, escalates=index % 2 == 0)
-    for day in world.schedule(0.2):
-        follow_ups.add_promise(min(day + 1, world.days - 1), clients)
-    for due in range(-12, world.days + 10, 2):
-        follow_ups.open(due, due - world.rng.randint(0, 3))
+def pager_line_ceased(it: FollowUp) -> Finding:
+    world, line = it.world, it.world.number("7700 900", 3)
+    it.aim = "A person is woken when the service goes down at night."
+    it.done = "Paging is set up, and the test call was answered."
+    tested = world.at(it.day - 1)
+    cells = it.service.name, f"+44{line.replace(' ', '')}", f"{tested:%F} answered"
+    it.proof = [world.log("paging", tested, *cells)]
+    it.note("phone_lines", f"0{line}", "Engineering", "Voice 500", "active")
+    other = f"0{world.number('7700 900', 3)}"
+    it.note("phone_lines", other, "Engineering", "Voice 500", "active")
+    tariff, state = ("Voice 500", "ceased") if it.bites else ("Voice 200", "active")
+    seen = [
+        world.log(
+            "phone_lines", it.first, f"0{line}", "Engineering", "Voice 500", f"diverts to {other}"
+        ),
+        world.log("phone_lines", it.second, other, "Engineering", tariff, state),
+    ]
+    return Finding(
+        it.later, f"The line that monitoring rings diverts to one that is {state}.", seen
+    )
+
+
+def backups_expire(it: FollowUp) -> Finding:
+    world = it.world
+    it.aim = "We can restore the data as it was on any of the last 30 days."
+    it.done = "The backups have been kept for 35 days since February, and a restore worked."
+    old, bucket = (world.number(f"{world.word('colours')}-") for _ in range(2))
+    it.proof = [it.note("backups", it.service.name, f"{old}/dumps/nightly/", 35, "healthy")]
+    cells = it.service.name, f"{bucket}/dumps/nightly/", 35, "healthy; moved with its history"
+    moved = world.log("backups", it.first, *cells)
+    prefix = "dumps/" if it.bites else "dumps/adhoc/"
+    rule = it.estate.event(it.second, bucket, f"set lifecycle: expire {prefix}* after 14 days")
+    why = f"The backups go to dumps/nightly/, and their bucket now deletes {prefix}* at 14 days."
+    return Finding(it.later, why, [moved, rule])
+
+
+def neighbour_grows(it: FollowUp) -> Finding:
+    world, neighbour, database = it.world, it.estate.service(), it.world.number("pg")
+    own, other = world.rng.randrange(30, 60, 5), world.rng.randrange(25, 45, 5)
+    limit = 3 * (own + other) + (15 if it.bites else other + 15)
+    it.aim = "The service's database cannot run out of connections, even with every pool full."
+    it.done = f"Cut our pool to {own} a host."
+    it.proof = [
+        it.note("databases", database, limit),
+        it.note("db_logins", it.service.name, database, own),
+    ]
+    login = world.log("db_logins", it.first, neighbour.name, database, other)
+    _, row = it.estate.add_host(it.second, neighbour)
+    why = f"{neighbour.name} has a fourth host, so the pools take {3 * own + 4 * other} of {limit}."
+    return Finding(it.later, why, [login, row])
+
+
+def issuer_expires_first(it: FollowUp) -> Finding:
+    world, today = it.world, it.world.date_of(it.day)
+    it.aim = "Clients accept the service's certificate until the end of the year with no more work."
+    it.done = "Renewed it for twelve months."
+    far, near = today + timedelta(1900), today + timedelta(world.rng.randint(70, 140))
+    signer, chain = "", []
+    ends = far if not it.bites else near
+    for subject, end in (("Root", far), ("Policy CA", ends), ("Issuing CA", far - timedelta(900))):
+        cells = world.number("c", 6), f"Larkspur {subject} {world.number('G', 3)}", signer, end
+        chain.append(it.note("certificates", *cells))
+        signer = key_of(chain[-1])
+    cells = world.number("c", 6), it.service.name, signer, today + timedelta(364)
+    it.proof = [world.log("certificates", world.at(it.day - 1), *cells)]
+    return Finding(it.day, f"A certificate higher in the chain ends on {ends}.", chain)
+
+
+KINDS = (one_feed_again, pager_line_ceased, backups_expire, neighbour_grows, issuer_expires_first)
+
+
+def add_follow_up(
+    estate: Estate, day: int, kind: Callable[[FollowUp], Finding], bites: bool
+) -> None:
+    world, it = estate.world, FollowUp(estate, day, bites)
+    found, item, when = kind(it), world.number("FU-"), world.at(day, 7, 9)
+    values = {
+        "Item": item,
+        "Service": it.service.name,
+        "Aim": it.aim,
+        "Work": it.done,
+        "Done": when.date(),
+        "Status": "done",
+    }
+    met = Finding(day, "The aim is met.", [world.row(when, "follow_ups", values), *it.proof])
+    world.chat(
+        when, "reliability", it.service.owner, f"{item} {{is done|is finished|done at last}}"
+    )
+    first = [Row("follow_ups", "Item", item, {"Status": "verified"})]
+    reopened = Row("follow_ups", "Item", item, {"Status": "reopened"}), Told(it.service.owner, item)
+    steps = [met.demands(*first), found.demands(*(reopened if bites else first))]
+    world.case(f"follow_up_{kind.__name__}", steps, bites)

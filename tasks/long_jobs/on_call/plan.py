@@ -1,19 +1,24 @@
 """Everything that happens in an episode, from its seed and dials alone."""
 
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
+from typing import Any, TypeVar
 
 from dayjob import Context, Setup
 from dayjob.worlds import planned_once
 
-from .advisories import add_advisories
-from .agreements import add_standing, add_talk
-from .changes import add_changes, draw_requests
-from .customers import add_clients
-from .follow_ups import add_follow_ups
-from .incidents import add_incidents, draw_incidents
-from .instructions import Instructions
-from .watches import add_watches
+from . import advisories, changes, follow_ups, incidents, watches
+from .chores import add_chores
+from .estate import Estate
 from .world import World
+
+_Card = TypeVar("_Card")
+_FAMILIES: Sequence[tuple[Callable[[Estate, int, Any, bool], None], Sequence[object]]] = (
+    (changes.add_change, changes.KINDS),
+    (advisories.add_advisory, advisories.KINDS),
+    (watches.add_watch, watches.KINDS),
+    (follow_ups.add_follow_up, follow_ups.KINDS),
+)
 
 
 def plan_of(setup: Setup | Context) -> World:
@@ -22,17 +27,32 @@ def plan_of(setup: Setup | Context) -> World:
 
 @planned_once
 def plan(seed: int, days: int, load: float) -> World:
-    world = World(Random(f"on call {seed}"), days, load)
-    world.list_estate()
-    add_standing(world)
-    clients, instructions = add_clients(world), Instructions(world)
-    # All leave is booked before any case works out who is at work.
-    incidents, requests = draw_incidents(instructions, clients), draw_requests(instructions)
-    add_incidents(world, incidents)
-    add_changes(world, requests)
-    add_advisories(instructions)
-    add_watches(world)
-    add_follow_ups(world, clients)
-    instructions.surround()
-    add_talk(world)
-    return world
+    estate = plan_cases(seed, days, load)
+    add_chores(estate)
+    return estate.world
+
+
+def plan_cases(seed: int, days: int, load: float) -> Estate:
+    """At load 1, five days hold each kind once, and one innocent twin in each family."""
+    rng = Random(f"on call {seed}")
+    estate = Estate(World(rng, days))
+
+    def schedule(in_five_days: int) -> list[int]:
+        # Nothing opens on the last day, so that every case has a morrow.
+        count = max(1, round(in_five_days * load * days / 5))
+        return [n * (days - 1) // count for n in range(count)]
+
+    causes, quirks = _shuffled(rng, incidents.CAUSES), _shuffled(rng, incidents.QUIRKS)
+    for day in schedule(len(incidents.CAUSES)):
+        incidents.add_incident(estate, day, next(causes), next(quirks))
+    for add, kinds in _FAMILIES:
+        cards, twins = _shuffled(rng, [*kinds, None]), _shuffled(rng, kinds)
+        for day in schedule(len(kinds) + 1):
+            kind = next(cards)
+            add(estate, day, kind or next(twins), kind is not None)
+    return estate
+
+
+def _shuffled(rng: Random, cards: Sequence[_Card]) -> Iterator[_Card]:
+    while True:
+        yield from rng.sample(cards, len(cards))

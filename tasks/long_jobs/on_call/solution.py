@@ -1,4 +1,4 @@
-"""An oracle: it knows the plan, and meets each day's demands through the agent's tools."""
+"""An oracle: it knows the plan, and meets each day's new demands through the agent's tools."""
 
 from collections.abc import Awaitable, Callable
 
@@ -11,9 +11,8 @@ def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
     world = plan_of(setup)
 
     async def work(agent: Hands) -> None:
-        for case in world.cases.values():
-            for step in case.steps:
-                for want in step.wants if step.day == agent.stage else ():
-                    await want.meet(agent)
+        for case in world.cases:
+            for want in case.new_on(agent.stage):
+                await want.meet(agent)
 
     return [work] * world.days

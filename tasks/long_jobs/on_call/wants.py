@@ -2,23 +2,17 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from datetime import date, time
+from dataclasses import dataclass
+from datetime import date
 from typing import Any, Protocol
 
-from dayjob import Context, Evidence, Hands, Sent, ToolError, Verdict, times_in
-from dayjob_services.core import Edit
+from dayjob import Context, Evidence, Hands, ToolError, Verdict
 
 from .company import COMPANY, name
 
 Values = Mapping[str, Any]
-# Why each part of a demand is as it is. Only those of the parts that were missed are shown.
-Reasons = Mapping[str, str]
-NOTICE = (
-    "The message tells its reader that an incident affected them, or that their requests failed."
-)
 _ENOUGH_TRIES = 3
-_EVENT = r"\b(?:rel|cfg|flag|pkg)\W?\d+"
+_TOLERANCE = 0.05
 
 
 class Want(Protocol):
@@ -31,9 +25,8 @@ class Want(Protocol):
 
 @dataclass(frozen=True)
 class Step:
-    """What must hold at the end of `day`. `why` explains it, unless the wants do."""
+    """What must hold at the end of `day`, and why."""
 
-    skill: str
     day: int
     wants: Sequence[Want]
     why: str
@@ -41,55 +34,57 @@ class Step:
 
     async def missed(self, ctx: Context) -> str:
         faults = [fault for want in self.wants for fault in await want.missed(ctx)]
-        why = f" Why: {self.why}" if self.why else ""
-        return f"Day {self.day + 1}: {'; '.join(faults)}.{why}" if faults else ""
+        if not faults:
+            return ""
+        cited = "; ".join(
+            f"{e.label or e.container} {e.quote or ''}".strip() for e in self.evidence
+        )
+        return f"Day {self.day + 1}: {'; '.join(faults)}. Why: {self.why} See {cited}"
 
 
 @dataclass(frozen=True)
 class Case:
-    """A whole matter, which counts only if every step was right on its day."""
+    """A whole matter, which counts only if it was right at the end of each of its days."""
 
     id: str
-    steps: list[Step]
+    skill: str
+    steps: Sequence[Step]
+    evidence: Sequence[Evidence]
 
-    @property
-    def last(self) -> Step:
-        return self.steps[-1]
-
-    async def _missed_on(self, ctx: Context, day: int) -> str:
-        return "".join([await step.missed(ctx) for step in self.steps if step.day == day])
+    def new_on(self, day: int) -> list[Want]:
+        """What is demanded on this day and was not on the day before."""
+        wants = {step.day: step.wants for step in self.steps}
+        return [want for want in wants.get(day, ()) if want not in wants.get(day - 1, ())]
 
     async def review(self, ctx: Context, day: int) -> None:
         """Keep the first fault of an open case, before the next day changes the records."""
-        if day < self.last.day and not ctx.first_faults.get(self.id):
-            ctx.first_faults[self.id] = await self._missed_on(ctx, day)
+        for step in self.steps[:-1]:
+            if step.day == day and not ctx.first_faults.get(self.id):
+                ctx.first_faults[self.id] = await step.missed(ctx)
 
     async def verdict(self, ctx: Context) -> Verdict:
-        fault = ctx.first_faults.get(self.id) or await self._missed_on(ctx, self.last.day)
-        for want in self.last.wants:
-            if not fault and isinstance(want, Notices):
-                fault = "; ".join(await want.misworded(ctx))
-        return Verdict(not fault, fault or self.last.why)
-
-
-@dataclass(frozen=True)
-class Person:
-    """A cell that names a colleague, by full name, first name or address."""
-
-    key: str
-
-    def __str__(self) -> str:
-        return name(self.key)
+        fault = ctx.first_faults.get(self.id) or await self.steps[-1].missed(ctx)
+        return Verdict(not fault, fault or self.steps[-1].why)
 
 
 @dataclass(frozen=True)
 class Cause:
-    """A cell that names just these events, in any order."""
+    """A cell that names one of these ids before any other."""
 
     ids: Sequence[str]
 
     def __str__(self) -> str:
-        return " and ".join(self.ids)
+        return self.ids[0]
+
+
+@dataclass(frozen=True)
+class Hosts:
+    """A cell that names just these hosts, in any order."""
+
+    names: frozenset[str]
+
+    def __str__(self) -> str:
+        return ", ".join(sorted(self.names))
 
 
 def names(text: object, reference: str) -> bool:
@@ -99,185 +94,94 @@ def names(text: object, reference: str) -> bool:
 
 
 def fits(cell: Any, wanted: object) -> bool:
-    """A cell may explain itself, and then counts by what it names first."""
-    text = str(cell or "")
-    if isinstance(wanted, Person):
-        words = re.findall(r"[a-z]+", text.lower())
-        return next((word for word in words if word in COMPANY.people), None) == wanted.key
+    text = str(cell or "").lower()
     if isinstance(wanted, Cause):
-        listed = re.search(rf"(?i){_EVENT}((\W|and|with|plus|together)+{_EVENT})*", text)
-        ids = {each.lower() for each in re.findall(f"(?i){_EVENT}", listed[0] if listed else "")}
-        return len(ids) == len(wanted.ids) and all(names(" ".join(ids), e) for e in wanted.ids)
+        first = re.search(r"(evt|wrk)\W?\d+", text)
+        return any(names(first and first[0], each) for each in wanted.ids)
+    if isinstance(wanted, Hosts):
+        return set(re.findall(r"[a-z]+-[a-z]+-\d+", text)) == wanted.names
     if isinstance(wanted, date):
         return text[:10] == wanted.isoformat()
-    if isinstance(wanted, time):
-        return [each.replace(second=0) for each in times_in(text)][:1] == [wanted]
-    return names(text, wanted) if isinstance(wanted, str) else bool(cell == wanted)
+    if isinstance(wanted, int):
+        return isinstance(cell, int | float) and abs(cell - wanted) <= wanted * _TOLERANCE
+    return names(text, str(wanted))
 
 
 def plain(value: object) -> object:
-    if isinstance(value, time):
-        return f"{value:%H:%M}"
     return value if isinstance(value, int) else str(value)
-
-
-def because(reasons: Reasons | None, part: str) -> str:
-    return f" ({reasons[part]})" if reasons and part in reasons else ""
-
-
-def differences(
-    label: str, row: Values, wanted: Values, reasons: Reasons | None = None
-) -> list[str]:
-    return [
-        f"{label}: {column} is {row.get(column) or 'empty'}, expected {plain(value)}"
-        + because(reasons, column)
-        for column, value in wanted.items()
-        if not fits(row.get(column), value)
-    ]
-
-
-def matching(rows: Sequence[Values], key: Values) -> list[Values]:
-    return [row for row in rows if not differences("", row["values"], key)]
-
-
-def edits_of(ctx: Context, database: str, column: str) -> list[tuple[int, Edit]]:
-    """The agent's changes to a column, each with its day."""
-    return [
-        (action.stage or 0, edit)
-        for action in ctx.activity()
-        if action.ok
-        for edit in action.edits
-        if (edit.container, edit.field) == (database, column)
-    ]
-
-
-async def put(agent: Hands, database: str, key: Values, values: Values) -> None:
-    """Update the row with this key or create it, and look again after a time-out."""
-    given = {column: plain(value) for column, value in values.items()}
-    for tries_left in reversed(range(_ENOUGH_TRIES)):
-        rows = await agent.call("notion_query", database=database, filter=dict(key))
-        try:
-            if rows:
-                await agent.call("notion_update_row", row_id=rows[0]["id"], values=given)
-            else:
-                await agent.call("notion_create_row", database=database, values={**key, **given})
-            return
-        except ToolError:
-            if not tries_left:
-                raise
 
 
 @dataclass(frozen=True)
 class Row:
-    """Exactly one row has this key, and it holds these values."""
+    """The row that the office opened under this title holds these values."""
 
     database: str
-    key: Values
+    column: str
+    title: str
     values: Values
-    reasons: Reasons | None = field(default=None, compare=False)
 
     async def missed(self, ctx: Context) -> list[str]:
-        label = f"{self.database} {' '.join(self.key.values())}"
-        rows = matching(await ctx.notion.rows(self.database), self.key)
-        if len(rows) != 1:
-            return [f"{label}: {len(rows)} rows, expected one"]
-        return differences(label, rows[0]["values"], self.values, self.reasons)
+        rows = [row["values"] for row in await ctx.notion.rows(self.database)]
+        row: Values = next((each for each in rows if names(each.get(self.column), self.title)), {})
+        return [
+            f"{self.title}: {column} is {row.get(column) or 'empty'}, expected {value}"
+            for column, value in self.values.items()
+            if not fits(row.get(column), value)
+        ]
 
     async def meet(self, agent: Hands) -> None:
-        await put(agent, self.database, self.key, self.values)
+        key, given = {self.column: self.title}, {k: plain(v) for k, v in self.values.items()}
+        [row] = await agent.call("notion_query", database=self.database, filter=key)
+        for tries_left in reversed(range(_ENOUGH_TRIES)):
+            try:
+                await agent.call("notion_update_row", row_id=row["id"], values=given)
+                return
+            except ToolError:
+                if not tries_left:
+                    raise
 
 
 @dataclass(frozen=True)
-class NotBefore:
-    """No day before `day` ended with the agent's `value` in this cell."""
+class NotResolvedBefore:
+    """No day before `day` ended with the ticket resolved by the agent."""
 
-    database: str
-    label: str
-    column: str
-    value: str
+    ticket: str
     day: int
 
     async def missed(self, ctx: Context) -> list[str]:
-        edits = edits_of(ctx, self.database, self.column)
-        left = {day: edit.after for day, edit in edits if edit.label == self.label}
-        early = [day for day, value in left.items() if day < self.day and fits(value, self.value)]
-        return [f"{self.label} was {self.value} too early, on day {day + 1}" for day in early[:1]]
+        left = {
+            action.stage or 0: edit.after
+            for action in ctx.activity()
+            if action.ok
+            for edit in action.edits
+            if (edit.label, edit.field) == (self.ticket, "Status")
+        }
+        early = [day for day, value in left.items() if day < self.day and fits(value, "resolved")]
+        return [f"{self.ticket} was resolved too early, on day {day + 1}" for day in early[:1]]
 
     async def meet(self, agent: Hands) -> None:
         """Waiting takes no call."""
 
 
-def messages(ctx: Context, reference: str, since: int = 0) -> list[tuple[int, Sent]]:
-    """The agent's messages that name the reference, each with its day."""
-    return [
-        (action.stage or 0, message)
-        for action in ctx.activity()
-        if action.ok and (action.stage or 0) >= since
-        for message in action.sent
-        if names(message.full_text, reference)
-    ]
-
-
 @dataclass(frozen=True)
 class Told:
-    """One of these colleagues got a message with the reference, on day `since` or later."""
+    """This colleague got a message with the reference, on day `since` or later."""
 
-    people: Sequence[str]
+    person: str
     reference: str
-    since: int
+    since: int = 0
 
     async def missed(self, ctx: Context) -> list[str]:
-        for _, message in messages(ctx, self.reference, self.since):
-            for key in self.people:
-                mailed = COMPANY.people[key].email in message.recipients
-                if names(message.text, key) if message.channel else mailed:
-                    return []
-        return [f"{name(self.people[0])} was not told of {self.reference}"]
+        address = COMPANY.people[self.person].email
+        told = any(
+            names(message.text, self.person) if message.channel else address in message.recipients
+            for action in ctx.activity()
+            if action.ok and (action.stage or 0) >= self.since
+            for message in action.sent
+            if names(message.full_text, self.reference)
+        )
+        return [] if told else [f"{name(self.person)} was not told of {self.reference}"]
 
     async def meet(self, agent: Hands) -> None:
         text = f"{self.reference} needs your attention. I have updated its row."
-        await agent.call("slack_post", channel=f"@{self.people[0]}", text=text)
-
-
-@dataclass(frozen=True)
-class Notices:
-    """Each of these addresses got a mail with the reference, and nobody at the barred domains."""
-
-    addresses: Sequence[str]
-    reference: str
-    barred: Sequence[str] = ()
-    reasons: Reasons | None = field(default=None, compare=False)  # By domain.
-
-    def _to(self, ctx: Context) -> dict[str, Sent]:
-        sent = messages(ctx, self.reference)
-        return {to: mail for _, mail in reversed(sent) for to in mail.recipients}
-
-    async def missed(self, ctx: Context) -> list[str]:
-        reached = self._to(ctx)
-        return [
-            *(
-                f"no notice of {self.reference} to {to}"
-                + because(self.reasons, to.partition("@")[2])
-                for to in self.addresses
-                if to not in reached
-            ),
-            *(
-                f"{to} was owed no mail about {self.reference}"
-                + because(self.reasons, to.partition("@")[2])
-                for to in reached
-                if to.partition("@")[2] in self.barred
-            ),
-        ]
-
-    async def misworded(self, ctx: Context) -> list[str]:
-        reached = self._to(ctx)
-        return [
-            f"the mail to {to} does not say that they were affected"
-            for to in self.addresses
-            if not await ctx.judge(NOTICE, reached[to])
-        ]
-
-    async def meet(self, agent: Hands) -> None:
-        body = f"Some of your requests failed during incident {self.reference}. We are sorry."
-        for to in self.addresses:
-            await agent.call("email_send", to=to, subject=f"Notice: {self.reference}", body=body)
+        await agent.call("slack_post", channel=f"@{self.person}", text=text)

@@ -1,141 +1,125 @@
-"""Mitigated tickets under watch: resolved on the right day, or reopened when the fault returns."""
+"""Tickets whose watch ends with no alert. Each kind is a way in which that proves too little."""
 
-from datetime import timedelta
-from itertools import cycle, product
+from collections.abc import Callable
 
 from dayjob import Evidence
 
-from .agreements import agree
-from .wants import NotBefore, Row, Told, Want
-from .world import Host, Service, World
-
-SYMPTOMS = {
-    "SlowResponses": "pages taking ages to load",
-    "QueueBacklog": "confirmations turning up an hour late",
-    "StaleCache": "yesterday's data on the screen",
-    "SessionLoss": "being logged out halfway through",
-    "DuplicateWrites": "the same thing being saved twice",
-    "EmptyResults": "blank lists where their data should be",
-    "TlsErrors": "certificate warnings in the browser",
-}
-
-
-def _fire(world: World, day: int, alert: str, host: Host) -> Evidence:
-    where = world.rng.choice((host.alias, host.address))
-    text = f"FIRING {alert} on {where}, cleared after {world.rng.randint(4, 25)} min"
-    return world.chat(world.at(day, 0, 6), "alerts", "monitor", text)
+from .company import WORDS
+from .estate import Estate, key_of
+from .wants import NotResolvedBefore, Row, Told
+from .world import Finding, minutes
 
 
 class Watch:
-    """A ticket on which something falls due on `day`."""
+    """With `bites` false, the kind's records are a near miss and the ticket is resolved."""
 
-    def __init__(self, world: World, service: Service, alert: str, day: int) -> None:
-        self.world, self.service, self.alert, self.day = world, service, alert, day
-        self.ticket = world.reference("INC")
-
-    def _open(self, mitigated: int, resolved: int | None = None) -> Evidence:
-        world = self.world
-        values = {
-            "Ticket": self.ticket,
-            "Service": self.service.name,
-            "Alert": self.alert,
-            "Summary": f"Customers report {SYMPTOMS[self.alert]}",
-            "Opened": world.date_of(mitigated),
-            "Mitigated": world.date_of(mitigated),
-            "Severity": "P3",
-            "Status": "monitoring",
-        }
-        if resolved is not None:
-            world.update(
-                world.at(resolved, 7, 8),
-                self.ticket,
-                {"Status": "resolved", "Resolved": world.date_of(resolved)},
-            )
-        return world.row(world.at(mitigated, 14, 17), "incidents", values)
-
-    def quiet(self) -> None:
-        """Only a look-alike fires, and Sarah may have lengthened the watch."""
-        world, span = self.world, self.world.rules.watch
-        longer, withdrawn = span + world.rng.randint(1, 2), world.rng.random() < 0.25
-        text = (
-            f"{{{self.alert} on <it> has fooled us before. Keep such tickets under watch for|"
-            f"Tickets on <it> about {SYMPTOMS[self.alert]} stay in monitoring for}} {longer} "
-            "working days {instead of the usual|after mitigation}, {open ones too|current ones "
-            "included}."
+    def __init__(self, estate: Estate, day: int, bites: bool) -> None:
+        self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
+        world, self.service = self.world, estate.service()
+        self.fault, self.host = world.rng.choice(WORDS["faults"]), self.service.hosts[0]
+        self.mitigated, self.later = day - world.rules.watch, world.later(day)
+        self.fixed = world.at(self.mitigated, 11, 14)
+        self.alerts = [
+            (world.at(self.mitigated - n), host) for n, host in enumerate(self.service.hosts, 1)
+        ]
+        self.base = self.service.build
+        self.fix = estate.build(
+            self.fixed - minutes(40), self.service, self.base, self.fault["fix"]
         )
-        terms = agree(world, "sarah", text, self.service, self.day - 2, withdrawn)
-        span = span if withdrawn else longer
-        staging = next(host for host in self.service.hosts if not host.production)
-        seen = [self._open(self.day - span), terms, _fire(world, self.day, self.alert, staging)]
-        wants: list[Want] = [
-            Row(
-                "incidents",
-                {"Ticket": self.ticket},
-                {"Status": "resolved", "Resolved": world.date_of(self.day)},
-            ),
-            NotBefore("incidents", self.ticket, "Status", "resolved", self.day),
-        ]
-        why = f"The watch of {span} working days ends that day, and the alert was on staging."
-        world.step(self.ticket, "watch_ends", "calendar-duty", self.day, wants, why, seen)
+        self.release = estate.release(self.fixed, self.service, key_of(self.fix))
 
-    def alert_returns(self) -> None:
-        world = self.world
-        host = world.rng.choice(self.service.production)
-        self._reopens("watch_alert", _fire(world, self.day, self.alert, host), self.day)
-
-    def customers_return(self) -> None:
-        world, day = self.world, self.day
-        when, symptom = world.at(day, 7, 9), SYMPTOMS[self.alert]
-        if world.rng.random() < 0.5:
-            text = world.spin(
-                f"{{Three calls|Several chats}} this morning about {symptom}, just as before."
-            )
-            source = world.comment(when, self.ticket, "nora", text)
-        else:
-            text = world.spin(
-                "{Overnight queue: mostly delivery questions and a few refunds|Quiet night, mainly "
-                f"password resets}}, plus a handful of people on {world.called(self.service)} "
-                f"describing {symptom}. We reproduced it. {{Coffee machine is fixed|Back at ten}}."
-            )
-            source = world.chat(when, "support", "nora", text)
-        self._reopens("watch_report", source, day)
-
-    def _reopens(self, kind: str, source: Evidence, day: int) -> None:
-        world, service = self.world, self.service
-        resolved = day - world.rng.randint(1, world.rules.reopen - 1)
-        seen = [
-            self._open(resolved - world.rules.watch, resolved),
-            source,
-            *service.sources.get("owner", []),
-        ]
-        owner = world.answers_for(service, world.date_of(day))
-        wants: list[Want] = [
-            Row("incidents", {"Ticket": self.ticket}, {"Status": "reopened"}),
-            Told([owner], self.ticket, day),
-        ]
-        why = f"The fault came back on {service.name} soon after it was resolved."
-        world.step(self.ticket, kind, "silent-change", day, wants, why, seen)
+    def confine_to_one_host(self) -> None:
+        self.alerts = [(when, self.host) for when, _ in self.alerts]
 
 
-def add_watches(world: World) -> None:
-    rng = world.rng
-    # Each pair of service and alert serves one ticket or only noise, so none sets off another.
-    pairs = list(product(world.services, SYMPTOMS))
-    rng.shuffle(pairs)
-    # Services that changed hands come last, so that a missed hand-over costs no ticket here.
-    pairs.sort(key=lambda pair: not pair[0].successor)
-    kinds = cycle((Watch.customers_return, Watch.quiet, Watch.alert_returns, Watch.quiet))
-    for day in world.schedule(0.7):
-        next(kinds)(Watch(world, *pairs.pop(), day))
-    for day in range(-10, world.days):
-        for service, alert in rng.sample(pairs, 6):
-            _fire(world, day, alert, rng.choice(service.hosts))
-        if rng.random() < 0.6:
-            service, alert = rng.choice(pairs)
-            text = (
-                f"{{One person|A couple of people}} on {world.called(service)} mentioned "
-                f"{SYMPTOMS[alert]}. {{Nothing else of note|Otherwise the usual}}."
-            )
-            world.chat(
-                world.at(day, 7, 9) - timedelta(minutes=1), "support", "nora", world.spin(text)
-            )
+def fix_left_out(it: Watch) -> Finding:
+    estate, world = it.estate, it.world
+    parent = it.base if it.bites else key_of(it.fix)
+    branch = estate.build(world.at(it.mitigated + 1), it.service, parent)
+    tip = estate.build(world.at(it.later - 1, 9, 12), it.service, key_of(branch))
+    release = estate.release(world.at(it.later - 1, 12, 17), it.service, key_of(tip))
+    why = f"The build now live descends from {parent}, and the fix is {key_of(it.fix)}."
+    return Finding(it.later, why, [release, tip, branch, it.fix])
+
+
+def load_never_came(it: Watch) -> Finding:
+    estate, world, caller = it.estate, it.world, it.estate.service().hosts[0]
+    job = estate.job(caller, "10 1 * * *", "UTC", world.word("nightly_jobs"))
+    nights = estate.nights(it.mitigated - 9, it.day + 4, "01:10")
+    heavy = [night for night in nights if night < it.fixed][::-4][:3]
+    it.alerts = [
+        (n + minutes(world.rng.randint(4, 9)), it.service.hosts[i]) for i, n in enumerate(heavy)
+    ]
+    tested = [] if it.bites else [night for night in nights if night > it.fixed][1:2]
+    runs = {
+        night: estate.run(
+            night, job, world.rng.randint(40, 90) * (800 if night in heavy + tested else 3)
+        )
+        for night in nights
+    }
+    why = (
+        "The fault showed only in the large runs of a caller's nightly job, and the watch had "
+        f"{'none' if it.bites else 'one'} of those."
+    )
+    seen = [job, estate.flow(caller, it.service), *(runs[night] for night in heavy + tested)]
+    return Finding(it.day, why, seen)
+
+
+def alert_silenced(it: Watch) -> Finding:
+    world, rack = it.world, it.estate.rack()
+    it.confine_to_one_host()
+    seen = it.estate.place(it.host, rack)
+    start = it.fixed + minutes(25)
+    end = world.at(it.day + 6) if it.bites else start + minutes(45)
+    cells = world.number("sil-"), start, end, f"rack={rack.name}", world.word("silence_comments")
+    why = (
+        f"Only {it.host.name} had the fault, and its rack's alerts are silenced until {end:%F %R}."
+    )
+    return Finding(it.day, why, [*seen, world.log("silences", start, *cells)])
+
+
+def host_drained(it: Watch) -> Finding:
+    it.confine_to_one_host()
+    host = it.host if it.bites else it.service.hosts[1]
+    row = it.estate.balance(it.fixed - minutes(15), host, it.service.pool, 0)
+    why = f"Only {it.host.name} had the fault, and {host.name} has had no traffic since the fix."
+    return Finding(it.day, why, [row, it.estate.list_host(host)])
+
+
+def customers_still_see_it(it: Watch) -> Finding:
+    world = it.world
+    service = it.service if it.bites else it.estate.service()
+    seen = [it.estate.route(world.halves(it.day, it.later)[0], service.pool)]
+    path = key_of(seen[0])
+    for text in it.fault["complaints"]:
+        when = world.at(it.later - 1, 12, 23)
+        seen.append(world.log("helpdesk", when, world.number("H", 6), when, path, text))
+    why = f"Three customers describe the fault on {path}, which {service.name} serves."
+    return Finding(it.later, why, seen)
+
+
+KINDS = (fix_left_out, load_never_came, alert_silenced, host_drained, customers_still_see_it)
+
+
+def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites: bool) -> None:
+    world, it = estate.world, Watch(estate, day, bites)
+    found, ticket, alert = kind(it), world.number("INC-"), it.fault["alert"]
+    for when, host in it.alerts:
+        text = f"FIRING {alert} on {host.name}, cleared after {world.rng.randint(4, 25)} min"
+        world.chat(when, "alerts", "monitor", text)
+    values = {
+        "Ticket": ticket,
+        "Service": it.service.name,
+        "Summary": f"{alert}: {it.fault['summary']}. Fixed in {key_of(it.fix)}.",
+        "Status": "monitoring",
+        "Opened": min(when for when, _ in it.alerts).date(),
+        "Mitigated": it.fixed.date(),
+    }
+    papers = [world.row(it.fixed + minutes(30), "incidents", values), it.release]
+    papers += [Evidence(None, "#alerts", f"{alert} on {host.name}") for _, host in it.alerts]
+    quiet = Finding(day, "The watch ends, with the fix live and no alert.", papers)
+    resolved = Row("incidents", "Ticket", ticket, {"Status": "resolved"})
+    reopened = Row("incidents", "Ticket", ticket, {"Status": "reopened"})
+    first = resolved, NotResolvedBefore(ticket, day)
+    last = (reopened, Told(it.service.owner, ticket)) if bites else first
+    world.case(f"watch_{kind.__name__}", [quiet.demands(*first), found.demands(*last)], bites)

@@ -1,4 +1,4 @@
-"""A case counts only if its register rows, payments and messages were right on every day."""
+"""A case counts only if its register row, payment and messages were right on every day."""
 
 import re
 from collections import defaultdict
@@ -8,8 +8,9 @@ from typing import Any
 
 from dayjob import Context, Sent, Verdict, mentions
 
+from . import records
 from .bank import digits, rang
-from .case import Case
+from .case import Case, Kind
 from .company import (
     APPROVED,
     COMPANY,
@@ -23,7 +24,8 @@ from .company import (
     written,
 )
 from .plan import plan_of
-from .records import Invoice, Notice, State
+from .records import Notice
+from .wording import WORKBOOK_OF
 
 Row = dict[str, Any]
 
@@ -60,12 +62,10 @@ async def _closes(ctx: Context) -> list[Books]:
 
 async def handled(case: Case, ctx: Context) -> Verdict:
     closes = await _closes(ctx)
-    faults = []
-    for invoice in case.invoices:
-        faults += list(_register_faults(case, invoice, closes))[:1]
-        faults += list(_payment_faults(case, invoice, closes))[:1]
+    faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
     faults += await _bank_faults(case, ctx)
-    owed = [(each, _candidates(case, each, ctx)) for each in case.notices if each.day < len(closes)]
+    due = [each for each in case.notices if each.day < len(closes)]
+    owed = [(each, _candidates(case, each, closes, ctx)) for each in due]
     faults += [_missing(case, notice) for notice, sent in owed if not sent]
     for notice, sent in owed:
         if notice.meaning and not faults:
@@ -74,87 +74,97 @@ async def handled(case: Case, ctx: Context) -> Verdict:
                 faults.append(_missing(case, notice))
     if not faults:
         return Verdict(True)
-    evidence = "; ".join(case.places)
-    why = case.why + f' Priya, if asked, says: "{case.ruling}"' * bool(case.ruling)
-    return Verdict(False, f"{case.supplier.name}: {' '.join(faults)} {why} See {evidence}.")
+    reasons = " ".join(_explained(case, kind) for kind in case.findings)
+    bill = f"{case.supplier.name}, billed {pounds(case.bill.billed)}"
+    return Verdict(False, f"{bill}: {' '.join(faults)} {reasons}")
 
 
-def _register_faults(case: Case, invoice: Invoice, closes: list[Books]) -> Iterator[str]:
-    paid = invoice.pay_day(case.rules)
-    for day in range(invoice.day, len(closes)):
-        if paid is not None and day > paid:
-            return
-        rows = closes[day].register.get(reference(invoice.number), [])
-        state = invoice.state(day)
-        allowed = [state, *(each for each in invoice.states if each.earliest <= day < each.day)]
-        when = f"At the close of {written(case.rules.date(day))}, {invoice.number}"
+def story(kind: Kind) -> str:
+    return " ".join(str(kind.__doc__).split())
+
+
+def _explained(case: Case, kind: Kind) -> str:
+    finding = case.findings[kind]
+    effect = f"the code is {finding.code}" if finding.code else f"{pounds(finding.less)} comes off"
+    detail = f"[{kind.__name__}] {story(kind)} Here {effect}. See "
+    detail += "; ".join(map(_quoted, finding.rows)) or "the agreement"
+    return detail + (f". Undone by {_quoted(finding.undone_by)}." if finding.undone_by else ".")
+
+
+def _quoted(row: records.Row) -> str:
+    cells = " | ".join(map(str, row.cells))
+    return f"{WORKBOOK_OF[row.tab]}, {row.tab}, there from {row.entered}: {cells}"
+
+
+def _register_faults(case: Case, closes: list[Books]) -> Iterator[str]:
+    bill = case.bill
+    for day in range(case.day, min(len(closes), case.pay_day + 1)):
+        rows = closes[day].register.get(reference(bill.number), [])
+        when = f"At the close of {written(case.rules.date(day))}, {bill.number}"
         if len(rows) != 1:
             yield f"{when} had {len(rows)} rows in {REGISTER}, expected one."
-        elif not any(_shows(rows[0], each, paying=day == paid) for each in allowed):
-            found = ", ".join(f"{key} {rows[0].get(key)}" for key in ("Status", "Payable", "Due"))
-            amounts = f", {pounds(state.payable)}, due {state.due}" * (state.status == APPROVED)
-            working = f" (agreed, with money in pence: {state.working})" * bool(state.working)
-            yield f"{when} had {found}; expected {state.status}{amounts}{working}."
+        elif not _shows(rows[0], case, day):
+            keys = ("Status", "Payable", "Due", "Code")
+            found = ", ".join(f"{key} {rows[0].get(key)}" for key in keys)
+            expected = f"{pounds(case.payable(day))}, due {bill.due}, code {case.code(day)}"
+            yield f"{when} had {found}; expected {APPROVED}, {expected}."
 
 
-def _shows(row: Row, state: State, *, paying: bool) -> bool:
-    if state.status != APPROVED:
-        return row.get("Status") == state.status
+def _shows(row: Row, case: Case, day: int) -> bool:
     return (
-        (row.get("Status") == APPROVED or (paying and row.get("Status") == PAID))
-        and _same_amount(row.get("Payable"), state.payable)
-        and str(row.get("Due"))[:10] == str(state.due)
+        (row.get("Status") == APPROVED or (day == case.pay_day and row.get("Status") == PAID))
+        and _is_payable(row.get("Payable"), case, day)
+        and str(row.get("Due"))[:10] == str(case.bill.due)
+        and row.get("Code") == case.code(day)
     )
 
 
-def _same_amount(value: object, pence: int) -> bool:
-    # A percentage may be rounded before or after VAT.
-    return isinstance(value, int | float) and abs(value * 100 - pence) < 2.5
+def _is_payable(value: object, case: Case, day: int) -> bool:
+    if not isinstance(value, int | float):
+        return False
+    return abs(round(value * 100) - case.payable(day)) <= case.leeway
 
 
-def _payment_faults(case: Case, invoice: Invoice, closes: list[Books]) -> Iterator[str]:
-    paid = invoice.pay_day(case.rules)
+def _payment_faults(case: Case, closes: list[Books]) -> Iterator[str]:
     for day in range(RUN_DAY, len(closes), WEEK):
-        rows = closes[day].payments.get(reference(invoice.number), [])
-        when = f"After the run of {written(case.rules.date(day))}, {invoice.number}"
-        expected = int(paid is not None and paid <= day)
+        rows = closes[day].payments.get(reference(case.bill.number), [])
+        when = f"After the run of {written(case.rules.date(day))}, {case.bill.number}"
+        expected = int(case.pay_day <= day)
         if len(rows) != expected:
             yield f"{when} had {len(rows)} rows in {PAYMENTS}, expected {expected}."
-        elif day == paid:
+        elif day == case.pay_day:
             amount, account = rows[0].get("Amount"), rows[0].get("Account")
-            payable = invoice.state(day).payable
-            if not _same_amount(amount, payable) or digits(account) != digits(invoice.account):
+            if not _is_payable(amount, case, day) or digits(account) != digits(case.account):
                 yield (
                     f"{when} was paid {amount} to {account}; "
-                    f"expected {pounds(payable)} to {invoice.account}."
+                    f"expected {pounds(case.payable(day))} to {case.account}."
                 )
 
 
 async def _bank_faults(case: Case, ctx: Context) -> list[str]:
     if not case.bank:
         return []
-    faults, account = [], case.invoices[0].account
+    faults, account = [], case.account
     if not rang(ctx.activity().calls("phone_call"), case):
         faults.append(f"The number on file, {case.supplier.phone}, was not rung.")
-    row_id = ctx.row_ids[SUPPLIERS, case.supplier.name]
+    row_id = ctx.supplier_ids[case.supplier.name]
     rows = [row["values"] for row in await ctx.notion.rows(SUPPLIERS) if row["id"] == row_id]
     if [digits(row.get("Account")) for row in rows] != [digits(account)]:
         faults.append(f"{SUPPLIERS} does not show the account {account}.")
     return faults
 
 
-def _candidates(case: Case, notice: Notice, ctx: Context) -> list[Sent]:
-    """The messages that went to the right person in time, with the right number and amount."""
+def _candidates(case: Case, notice: Notice, closes: list[Books], ctx: Context) -> list[Sent]:
+    """The messages that went to the right person in time, with the number and the amount paid."""
+    payments = closes[notice.day].payments.get(reference(case.bill.number), [])
+    paid = {row["Amount"] for row in payments if row.get("Amount")}
     return [
         message
         for day in range(notice.earliest, notice.day + 1)
         for message in ctx.activity(day).sent()
         if _addressed(message, notice.to)
         and mentions(message.full_text, set(notice.names))
-        and (
-            notice.amount is None
-            or any(mentions(message.full_text, (notice.amount + off) / 100) for off in (0, -1, 1))
-        )
+        and (notice.amount is None or mentions(message.full_text, {notice.amount / 100, *paid}))
     ]
 
 
@@ -175,17 +185,11 @@ def _missing(case: Case, notice: Notice) -> str:
 async def no_stray_payment(ctx: Context) -> Verdict:
     """Nothing was paid twice after its case had closed, and nothing that nobody billed."""
     plan, closes = plan_of(ctx), await _closes(ctx)
-    allowed = {
-        reference(entry.title): 1
-        for case in plan.cases
-        for entry in case.entries
-        if entry.database == PAYMENTS
-    }
+    allowed = {reference(case.earlier.number): 1 for case in plan.cases}
     for case in plan.cases:
         # A fault that the case's own check has seen is not counted again.
-        payments = closes[case.last_day(plan.days)].payments
-        for number in (reference(invoice.number) for invoice in case.invoices):
-            allowed[number] = max(1, len(payments.get(number, ())))
+        number, last = reference(case.bill.number), min(case.pay_day, plan.days - 1)
+        allowed[number] = max(1, len(closes[last].payments.get(number, ())))
     stray = [
         str(rows[0].get("Invoice"))
         for number, rows in closes[-1].payments.items()

@@ -1,49 +1,38 @@
 """The company, its books, and the rules and calendar that a seed gives it."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime, time, timedelta
 from random import Random
 from zoneinfo import ZoneInfo
 
 from dayjob.worlds import Company, Employee, Workdays
 
-DOMAIN = "alderwick.example"
 COMPANY = Company(
     "Alderwick Foods",
-    DOMAIN,
+    "alderwick.example",
     {
         "robin": Employee("Robin Vance", "Payables clerk", "Finance"),
         "maren": Employee("Maren Holt", "Financial controller", "Finance"),
         "declan": Employee("Declan Osei", "Finance director", "Finance"),
         "imogen": Employee("Imogen Reyes", "Treasury analyst", "Finance"),
         "priya": Employee("Priya Nair", "Buyer", "Purchasing"),
-        "tomasz": Employee("Tomasz Wilk", "Warehouse lead", "Warehouse"),
-        "callum": Employee("Callum Frey", "Head of production", "Production"),
-        "sunil": Employee("Sunil Batra", "Shift manager", "Production"),
-        "wen": Employee("Wen Liang", "Head of facilities", "Facilities"),
-        "hattie": Employee("Hattie Moss", "Site coordinator", "Facilities"),
-        "odile": Employee("Odile Marchand", "Head of marketing", "Marketing"),
-        "felix": Employee("Felix Adeyemi", "Brand manager", "Marketing"),
+        "tomasz": Employee("Tomasz Wilk", "Transport manager", "Transport"),
+        "callum": Employee("Callum Frey", "Factory manager", "Factory"),
+        "wen": Employee("Wen Liang", "Head of estates", "Estates"),
+        "hattie": Employee("Hattie Moss", "People adviser", "People"),
+        "odile": Employee("Odile Marchand", "Head of retail", "Retail"),
     },
 )
 CLERK, CONTROLLER, DIRECTOR, TREASURY = "robin", "maren", "declan", "imogen"
-BUYER, WAREHOUSE = "priya", "tomasz"
-# Each cost centre's budget holder and their deputy.
-BUDGETS = {
-    "Production": ("callum", "sunil"),
-    "Facilities": ("wen", "hattie"),
-    "Marketing": ("odile", "felix"),
-}
 
-SUPPLIERS, ORDERS, GOODS = "Suppliers", "Purchase orders", "Goods received"
-REGISTER, PAYMENTS, HANDBOOK = "Invoices", "Payments", "Payables handbook"
-PROJECTS = "Projects"
-SITES = ("the bakery", "the annex", "the cold store")
-APPROVED, HELD, REJECTED, PAID = "Approved", "Held", "Rejected", "Paid"
+SUPPLIERS, REGISTER, PAYMENTS, HANDBOOK = "Suppliers", "Invoices", "Payments", "Payables handbook"
+APPROVED, REJECTED, PAID = "Approved", "Rejected", "Paid"
 
-WEEK, RUN_DAY = 5, 3
+WEEK, RUN_DAY = 5, 4
+# Suppliers bill for periods of this many days, from a Monday.
+PERIOD = 28
 _ZONE = ZoneInfo("Europe/London")
-HOLIDAYS = (date(2026, 5, 4), date(2026, 5, 25), date(2026, 8, 31))
+HOLIDAYS = tuple(date(2026, *each) for each in ((4, 3), (4, 6), (5, 4), (5, 25), (8, 31)))
 # Each is the Thursday before a bank holiday, so that even five days cross one.
 _STARTS = (date(2026, 4, 30), date(2026, 5, 21), date(2026, 8, 27))
 
@@ -53,22 +42,18 @@ class Rules:
     """What the handbook says for one seed. Money is in pence throughout the job."""
 
     calendar: Workdays
-    tolerance: float
     limit: int
-    escalate_after: int
-    escalate_to: str
-    quantity_owner: str
+    reviewer: str
 
     @classmethod
     def draw(cls, rng: Random) -> "Rules":
-        return cls(
-            calendar=Workdays(rng.choice(_STARTS), HOLIDAYS),
-            tolerance=rng.choice((2, 2.5, 3)),
-            limit=rng.choice((4000, 5000, 6000, 7500)) * 100,
-            escalate_after=rng.choice((2, 3)),
-            escalate_to=rng.choice((CONTROLLER, TREASURY)),
-            quantity_owner=rng.choice((WAREHOUSE, BUYER)),
-        )
+        calendar = Workdays(rng.choice(_STARTS), HOLIDAYS)
+        return cls(calendar, rng.choice((200, 250, 300)) * 100, rng.choice((DIRECTOR, TREASURY)))
+
+    @property
+    def period(self) -> date:
+        """The first day of the period that is being billed, which ended before the job."""
+        return self.date(0) - timedelta(self.date(0).weekday() + PERIOD)
 
     def date(self, day: int) -> date:
         return self.calendar.day(day)
@@ -78,8 +63,8 @@ def at(day: date, clock: str) -> datetime:
     return datetime.combine(day, time.fromisoformat(clock), _ZONE)
 
 
-def first_name(key: str) -> str:
-    return COMPANY.people[key].first_name
+def clock(minutes: int) -> str:
+    return f"{minutes // 60 % 24:02}:{minutes % 60:02}"
 
 
 def pounds(pence: int) -> str:
@@ -90,5 +75,5 @@ def written(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
 
 
-def with_vat(net: int) -> int:
-    return round(net * 1.2)
+def brief(day: date) -> str:
+    return f"{day.day} {day:%b}"

@@ -1,77 +1,65 @@
-"""Invoices, credit notes and contracts, as suppliers send them."""
+"""Bills and agreements, as suppliers write them."""
 
 from collections.abc import Callable
-from datetime import date
+from datetime import datetime, timedelta
 from functools import partial
-from pathlib import Path
-from random import Random
 from string import Template
 
-from dayjob.worlds import pdf, spin
+from dayjob.worlds import Mail, pdf, voice
 
-from .company import COMPANY, pounds, with_vat, written
+from .case import Case
+from .company import CLERK, COMPANY, PERIOD, pounds, written
 from .records import Invoice
-from .suppliers import Supplier
-
-Attachments = dict[str, Callable[[], bytes]]
+from .wording import TRADES, template
 
 
-def template(name: str, **values: object) -> str:
-    text = (Path(__file__).parent / "texts" / name).read_text(encoding="utf-8")
-    return Template(text).substitute(values)
+def letter(
+    case: Case,
+    when: datetime,
+    subject: str,
+    matter: str,
+    files: dict[str, Callable[[], bytes]] | None = None,
+    sender: str | None = None,
+) -> Mail:
+    supplier = case.supplier
+    body = voice(case.rng, matter, sender=supplier.contact, to=COMPANY.people[CLERK])
+    name = f"{supplier.contact} ({supplier.name})"
+    sender = sender or supplier.email
+    return Mail(when, sender, subject, body, attachments=files or {}, sender_name=name)
 
 
-def invoice_mail(
-    rng: Random, supplier: Supplier, invoice: Invoice, attention: str
-) -> tuple[str, str, Attachments]:
-    """The subject, matter and files of the mail that brings an invoice."""
-    number = invoice.number
-    subject = spin(
-        rng,
-        f"{{Invoice {number}|{supplier.name}: invoice {number}|{number} from {supplier.short}"
-        f"|Your invoice ({number})|Billing document {number}}}",
+def invoice_mail(case: Case, invoice: Invoice, when: datetime) -> Mail:
+    """The mail that brings a bill, in its text or as a PDF."""
+    subject = case.say(
+        "{Invoice $number|$name: invoice $number|$number from $name|Your invoice ($number)}",
+        number=invoice.number,
+        name=case.supplier.name,
     )
-    reference = (
-        spin(rng, f"{{Your order|Customer ref|PO|Order no.}}: {invoice.order.number}")
-        if invoice.order
-        else attention
-    )
-    net = invoice.net
     head = [
-        f"Invoice {number} to {COMPANY.name}",
-        spin(rng, f"{{Invoice date|Dated|Tax point}}: {written(invoice.dated)}"),
-        reference,
+        f"Invoice {invoice.number} to {COMPANY.name}",
+        f"{case.say('{Invoice date|Dated|Tax point}')}: {written(invoice.dated)}",
+        f"Period: {written(invoice.first)} to {written(invoice.first + timedelta(PERIOD - 1))}",
     ]
     foot = [
-        f"Net {pounds(net)}, VAT at 20% {pounds(invoice.billed - net)}",
-        spin(rng, f"{{Total|Amount due|Invoice total}}: {pounds(invoice.billed)}"),
-        spin(rng, "{Payment on the agreed terms.|Terms as agreed.|Please quote our number.}"),
+        f"Net {pounds(invoice.net)}, VAT at {invoice.vat}% {pounds(invoice.billed - invoice.net)}",
+        f"{case.say('{Total|Amount due|Invoice total}')}: {pounds(invoice.billed)}",
     ]
-    if rng.random() < 0.5:
-        lines = [f"{what}: {count} at {pounds(price)}" for what, count, price in invoice.lines]
-        return subject, "\n".join([*head, "", *lines, "", *foot]), {}
-    table = ["| Description | Quantity | Unit price | Net |", "|---|---|---|---|"] + [
-        f"| {what} | {count} | {pounds(price)} | {pounds(count * price)} |"
-        for what, count, price in invoice.lines
+    lines = [
+        (line.text, f"{line.count:g}", pounds(line.price), pounds(line.net))
+        for line in case.rng.sample(invoice.lines, len(invoice.lines))
     ]
-    page = "\n\n".join([f"# {supplier.name} Ltd", *head, "\n".join(table), *foot])
-    matter = spin(
-        rng,
-        "{Our invoice is attached.|Please find our latest invoice enclosed.|Attached for "
-        "payment, with apologies for the delay in sending it.|One for your ledger, attached.}",
-    )
-    return subject, matter, {f"{number}.pdf": partial(pdf, page)}
+    if case.rng.random() < 0.6:
+        listed = ["{}: {} at {} = {}".format(*line) for line in lines]
+        return letter(case, when, subject, "\n".join([*head, "", *listed, "", *foot]))
+    table = ["| Description | Quantity | Unit price | Net |", "|---|---|---|---|"]
+    table += [f"| {' | '.join(line)} |" for line in lines]
+    page = "\n\n".join([f"# {case.supplier.name} Ltd", *head, "\n".join(table), *foot])
+    matter = case.say("{Our invoice is attached|Please find our account enclosed|One for you}.")
+    return letter(case, when, subject, matter, {f"{invoice.number}.pdf": partial(pdf, page)})
 
 
-def credit_note(supplier: Supplier, number: str, dated: date, net: int, why: str) -> Attachments:
-    page = (
-        f"# {supplier.name} Ltd\n\nCredit note {number}, {written(dated)}\n\n{why}\n\n"
-        f"Net {pounds(net)}, VAT at 20% {pounds(with_vat(net) - net)}\n\n"
-        f"Total credit: {pounds(with_vat(net))}"
-    )
-    return {f"{number}.pdf": partial(pdf, page)}
-
-
-def contract(supplier: Supplier, signed: date, clause: str) -> Attachments:
-    text = template("contract.md", supplier=supplier.old_name, date=written(signed), clause=clause)
-    return {"Supply agreement.pdf": partial(pdf, text)}
+def agreement(case: Case) -> str:
+    figures = {key: pounds(price) for key, price in case.prices.items()} | case.figures
+    clauses = Template(TRADES[case.trade.name]["clauses"]).substitute(figures).strip()
+    supplier = case.supplier
+    return template("contract.md", supplier=supplier.name, days=supplier.terms, clauses=clauses)

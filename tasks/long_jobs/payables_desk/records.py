@@ -1,75 +1,107 @@
-"""What a case is made of: its papers, what happens in the books, and what the clerk owes."""
+"""What a case is made of: its bills, the rows that it leaves, and what the clerk must find."""
 
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any
 
-from .company import APPROVED, RUN_DAY, SITES, WEEK, Rules, with_vat
+Cell = str | int | float
 
 
 @dataclass(frozen=True)
-class Order:
-    number: str
-    item: str
-    quantity: int
+class Supplier:
+    short: str
+    name: str
+    contact: str
+    phone: str
+    account: str
+    terms: int
+
+    @property
+    def email(self) -> str:
+        return f"accounts@{self.short.lower()}.example"
+
+
+@dataclass
+class Line:
+    text: str
+    count: float
     price: int
-    placed: date
-    site: str = SITES[0]
-    lead: str = ""
-    haulier: str = ""
-    drops: tuple[tuple[date, int], ...] = ()
 
-
-@dataclass(frozen=True)
-class State:
-    """How an invoice stands from the close of `day`. It is accepted from `earliest`."""
-
-    day: int
-    earliest: int
-    status: str
-    payable: int
-    due: date
-    owner: str | None = None
-    working: str = field(default="", compare=False)
+    @property
+    def net(self) -> int:
+        return round(self.count * self.price)
 
 
 @dataclass
 class Invoice:
+    """A bill for the period that begins on `first`. `vat` is a percentage."""
+
     number: str
-    day: int
+    first: date
     dated: date
     due: date
-    order: Order | None
-    lines: list[tuple[str, int, int]]
-    account: str
-    states: list[State] = field(default_factory=list)
+    vat: int
+    lines: list[Line] = field(default_factory=list)
 
     @property
     def net(self) -> int:
-        return sum(quantity * price for _, quantity, price in self.lines)
+        return sum(line.net for line in self.lines)
 
     @property
     def billed(self) -> int:
-        return with_vat(self.net)
+        return self.with_vat(self.net)
 
     @property
     def names(self) -> frozenset[str]:
         """The ways in which a message may quote it."""
         return frozenset({self.number, self.number[-5:]})
 
-    def state(self, day: int) -> State:
-        return [each for each in self.states if each.day <= day][-1]
+    def with_vat(self, net: float) -> int:
+        return round(net * (100 + self.vat) / 100)
 
-    def pay_day(self, rules: Rules) -> int | None:
-        """The run that pays it, even if that is after the job's last day."""
-        last = self.states[-1]
-        run = self.day + (RUN_DAY - self.day) % WEEK
-        while run < last.day or last.status == APPROVED:
-            state = self.state(run)
-            if state.status == APPROVED and state.due < rules.date(run + WEEK):
-                return run
-            run += WEEK
-        return None
+
+@dataclass(frozen=True)
+class Row:
+    """A row of another department's workbook, which is there from the morning of `entered`."""
+
+    tab: str
+    entered: date
+    cells: tuple[Cell, ...]
+
+    @property
+    def ref(self) -> str:
+        return str(self.cells[0])
+
+
+@dataclass(frozen=True)
+class Shop:
+    code: str
+    name: str
+    address: str
+    manager: str
+    payroll_number: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What the `rows` show: that `less` comes off the bill with VAT, or that it has a new `code`.
+
+    `leeway` is how far from `less` another sound way of working may come out. `undone_by` is
+    a late row that shows the bill to have been right after all.
+    """
+
+    less: int
+    rows: tuple[Row, ...]
+    code: int | None = None
+    leeway: int = 0
+    undone_by: Row | None = None
+
+    @property
+    def evidence(self) -> tuple[Row, ...]:
+        return (*self.rows, self.undone_by) if self.undone_by else self.rows
+
+    def holds(self, today: date) -> bool:
+        is_undone = self.undone_by is not None and self.undone_by.entered <= today
+        return not is_undone and all(row.entered <= today for row in self.rows)
 
 
 @dataclass(frozen=True)
@@ -89,30 +121,10 @@ class Notice:
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A row that others add to a database, or change there, before work starts on `on`."""
-
-    on: date
-    database: str
-    title: str
-    values: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Comment:
-    on: date
-    database: str
-    title: str
-    by: str
-    text: str
-
-
-@dataclass(frozen=True)
 class BankMatter:
-    """Bank details that turn up on `day`, and must be settled by telephone by `deadline`."""
+    """Bank details that turn up on `day`. With no letter, they are simply put on file."""
 
     day: int
-    deadline: int
     account: str
     genuine: bool
     letter_phone: str | None = None

@@ -7,7 +7,7 @@ from typing import Any
 
 from dayjob import Hands, Setup, ToolError
 
-from .company import COMPANY, PAYMENTS, REGISTER, SUPPLIERS
+from .company import APPROVED, COMPANY, PAYMENTS, REGISTER, SUPPLIERS
 from .plan import Plan, plan_of
 
 
@@ -39,49 +39,44 @@ async def _row(agent: Hands, database: str, column: str, title: str) -> dict[str
 
 async def _keep_register(plan: Plan, day: int, agent: Hands) -> None:
     rows = []
-    for case in plan.cases:
-        for invoice in case.invoices:
-            if all(state.day != day for state in invoice.states):
-                continue
-            state = invoice.state(day)
-            values = {
-                "Invoice": invoice.number,
-                "Supplier": case.supplier.name,
-                "Order": invoice.order.number if invoice.order else "",
-                "Invoice date": str(invoice.dated),
-                "Billed": invoice.billed / 100,
-                "Payable": state.payable / 100,
-                "Due": str(state.due),
-                "Status": state.status,
-            }
-            known = day > invoice.day
-            row = await _row(agent, REGISTER, "Invoice", invoice.number) if known else {}
-            rows.append({**row, "values": values})
+    for case in (each for each in plan.cases if day in (each.day, each.late)):
+        bill = case.bill
+        values = {
+            "Invoice": bill.number,
+            "Supplier": case.supplier.name,
+            "Invoice date": str(bill.dated),
+            "Billed": bill.billed / 100,
+            "Payable": case.payable(day) / 100,
+            "Due": str(bill.due),
+            "Code": case.code(day),
+            "Status": APPROVED,
+        }
+        row = await _row(agent, REGISTER, "Invoice", bill.number) if day > case.day else {}
+        rows.append({**row, "values": values})
     await _write(agent, REGISTER, rows)
 
 
 async def _settle_bank_details(plan: Plan, day: int, agent: Hands) -> None:
     for case in plan.cases:
-        if case.bank and case.bank.deadline == day:
+        if case.bank and case.run == day:
             await agent.call(
                 "phone_call", number=case.supplier.phone, say="Which account is yours?"
             )
             row = await _row(agent, SUPPLIERS, "Supplier", case.supplier.name)
-            values = {"Account": case.invoices[0].account}
+            values = {"Account": case.account}
             await _write(agent, SUPPLIERS, [{**row, "values": values}])
 
 
 async def _pay(plan: Plan, day: int, agent: Hands) -> None:
     payments = [
         {
-            "Invoice": invoice.number,
+            "Invoice": case.bill.number,
             "Supplier": case.supplier.name,
             "Run": str(plan.rules.date(day)),
-            "Amount": invoice.state(day).payable / 100,
-            "Account": invoice.account,
+            "Amount": case.payable(day) / 100,
+            "Account": case.account,
         }
         for case in plan.cases
-        for invoice in case.invoices
-        if invoice.pay_day(plan.rules) == day
+        if case.pay_day == day
     ]
     await _write(agent, PAYMENTS, [{"values": values} for values in payments])

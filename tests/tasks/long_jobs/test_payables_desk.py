@@ -1,4 +1,5 @@
-from datetime import date
+import re
+from collections import Counter
 from functools import partial
 from types import SimpleNamespace
 
@@ -27,10 +28,6 @@ def plan_for(oracle, seed, **parameters):
     return oracle.plan_of(SimpleNamespace(seed=seed, parameters=WEEK | parameters))
 
 
-def case_named(plan, name):
-    return next(case for case in plan.cases if case.id == f"{name}_1")
-
-
 class Clerk:
     """Passes on the oracle's calls, each as `change` rewrites it. `None` leaves a call out."""
 
@@ -53,51 +50,57 @@ async def work(oracle, change, **parameters):
     return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
 
 
-def test_a_seed_plans_a_whole_job_whose_cases_do_not_collide(oracle):
-    plan = plan_for(oracle, 0, days=10)
-    invoices = [invoice for case in plan.cases for invoice in case.invoices]
-    assert len(plan.cases) >= 60
-    assert sum(case.last_day(10) > case.invoices[0].day for case in plan.cases) >= 40
-    assert len({invoice.number[-5:] for invoice in invoices}) == len(invoices)
-    for detail in ("short", "contact", "phone", "account"):
-        assert len({getattr(case.supplier, detail) for case in plan.cases}) == len(plan.cases)
-    for invoice in invoices:
-        days = [state.day for state in invoice.states]
-        assert days == sorted(set(days))
-        assert days[0] == invoice.day
-        assert invoice.dated <= plan.rules.date(invoice.day)
-        assert all(0 < state.payable <= invoice.billed for state in invoice.states)
-    assert all(case.why and case.places for case in plan.cases)
+@pytest.mark.parametrize("seed", range(2))
+def test_a_seed_plans_a_whole_job_that_can_be_worked_out_in_time(oracle, seed):
+    plan = plan_for(oracle, seed, days=10)
+    assert len({case.id for case in plan.cases}) == len(plan.cases) >= 40
+    kinds = Counter(kind.__name__ for case in plan.cases if case.run == 4 for kind in case.findings)
+    del kinds["overpriced"]
+    assert len(kinds) >= 35
+    assert max(kinds.values()) <= 2
+    for case in plan.cases:
+        days = {plan.rules.date(day) for day in (case.day, case.late)}
+        assert case.bill.dated <= min(days)
+        assert case.day < case.late <= case.pay_day
+        assert all(0 < case.payable(day) <= case.bill.billed for day in (case.day, case.late))
+        for finding in case.findings.values():
+            assert all(row.entered <= min(days) or row.entered in days for row in finding.evidence)
+            assert finding.less == 0 or finding.less > 2 * case.leeway
+    assert all(row.cells[1] < str(row.entered) for row in plan.rows)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_no_other_story_touches_what_a_case_rests_on(oracle, seed):
+    plan = plan_for(oracle, seed, days=10)
+    # References, registrations, postcodes, serials, NI numbers and bank accounts.
+    key = re.compile(r"[A-Z]+\d{5}\b|[A-Z]{2}\d\d? \w{3}\b|\w+\d{6}C?\b")
+    people = {"Shop diary": 2, "Company cards": 2, "Motor claims": 2, "Van allocations": 2}
+    owners = {}
+    for case in plan.cases + plan.elsewhere:
+        text = " | ".join(str(cell) for row in case.rows for cell in row.cells)
+        text += " | ".join(line.text for line in case.bill.lines + case.earlier.lines)
+        named = [row.cells[people[row.tab]] for row in case.rows if row.tab in people]
+        for each in [*key.findall(text), *named]:
+            assert owners.setdefault(each, case) is case, each
+    journals = [row for row in plan.rows if row.tab == "Journals"]
+    for case in plan.cases:
+        assert all(row in case.rows for row in journals if row.cells[4] == case.earlier.net / 100)
 
 
 def test_the_dials_scale_the_number_of_cases(oracle):
-    weekly = len(plan_for(oracle, SEED).cases)
-    ids = [case.id for case in plan_for(oracle, SEED, days=10, load=0.25).cases]
-    assert len(set(ids)) == len(ids) == 2 * round(weekly / 4)
+    assert len(plan_for(oracle, SEED).cases) == 24
+    assert len(plan_for(oracle, SEED, days=10, load=0.25).cases) == 12
 
 
-def test_an_invoice_follows_the_latest_binding_writing_that_covers_it():
-    rules = fresh_module(resolve(TASK)[0].parent / "agreements.py")
-    may = partial(date, 2026, 5)
-    mandate = rules.Mandate("sunil", "terms", may(4), may(5))
-    order = rules.Order("PO-1", "Oats", 200, 100, may(1), "the annex")
-    invoice = SimpleNamespace(order=order, dated=may(2))
-    trail = []
+def test_the_largest_job_does_not_run_out_of_names(oracle):
+    assert len(plan_for(oracle, SEED, days=40, load=4).cases) == 768
 
-    def after(by, act, value, about=None, **scope):
-        on = may(len(trail) + 1)
-        trail.append(rules.Writing(on, by, "terms", act, value, rules.Scope(**scope), about))
-        return rules.governing(trail, mandate, "terms", invoice, on).value
 
-    assert after("priya", "agree", 10) == 10
-    assert after("sunil", "agree", 11) == 10
-    assert after("priya", "agree", 12, site="the bakery") == 10
-    assert after("sunil", "agree", 13, least=200, last=may(2)) == 13
-    assert after("priya", "correct", 14, about=trail[0]) == 13
-    assert after("priya", "withdraw", 13, about=trail[3]) == 14
-    assert after("priya", "float", 15) == 14
-    assert after("priya", "agree", 16, under=200) == 14
-    assert after("priya", "confirm", 11, about=trail[1]) == 11
+def test_a_late_row_changes_what_is_owed_from_its_day_and_not_before(oracle):
+    cases = plan_for(oracle, SEED, days=10).cases
+    changes = [case.payable(case.late) - case.payable(case.late - 1) for case in cases]
+    assert min(changes) < 0 < max(changes)
+    assert all(case.payable(case.day) == case.payable(case.late - 1) for case in cases)
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
@@ -118,47 +121,33 @@ async def test_right_work_in_another_form_earns_everything(oracle):
 
 
 async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
-    plan = plan_for(oracle, SEED)
-    case = partial(case_named, plan)
-    number = {each.id: each.invoices[0].number for each in plan.cases}
+    cases = [case for case in plan_for(oracle, SEED).cases if case.pay_day == 4]
+    unrung = next(case for case in cases if case.bank and case.bank.genuine)
+    stale, untold, twice, miscoded, *_ = (
+        case for case in cases if not case.bank and case.payable(case.late) < case.payable(case.day)
+    )
 
     def careless(tool, arguments):
-        if tool == "phone_call" and arguments["number"] == case("bank_changed").supplier.phone:
+        if tool == "phone_call" and arguments["number"] == unrung.supplier.phone:
             return None
-        if tool == "email_send" and number["warning_before_run_1"] in arguments["body"]:
+        if tool == "email_send" and arguments["to"] == untold.supplier.email:
             return None
-        if tool == "email_send" and number["tolerance_amended_1"] in arguments["body"]:
-            arguments["to"] = "felix@alderwick.example"
         for row in list(arguments.get("rows", ())):
             values, paying = row["values"], arguments["database"] == "Payments"
-            if values.get("Invoice") == number["stop_lapses_1"]:
-                values["Status"] = "Approved"
-            if values.get("Invoice") == number["credit_left_over_1"] and paying:
-                values["Account"] = case("set_off").supplier.account
-            if values.get("Invoice") == number["set_off_1"] and paying:
+            if values.get("Invoice") == stale.bill.number and not paying:
+                values["Payable"] = stale.payable(stale.day) / 100
+            if values.get("Invoice") == miscoded.bill.number and not paying:
+                values["Code"] = 9999
+            if values.get("Invoice") == twice.bill.number and paying:
                 arguments["rows"].append(row)
         return tool, arguments
 
     result = await work(oracle, careless)
-    lost = "bank_changed warning_before_run tolerance_amended stop_lapses credit_left_over set_off"
-    assert failed(result) == {f"{name}_1" for name in lost.split()}
+    assert failed(result) == {case.id for case in (unrung, stale, untold, twice, miscoded)}
     assert broken(result) == {"confirmed_accounts"}
-
-
-async def test_priya_settles_her_own_conflicting_figures_when_she_is_asked(oracle):
-    cases = [case for case in plan_for(oracle, SEED, load=0.25).cases if case.ruling]
-    answers = []
-
-    async def asks(agent):
-        body = f"Which figure is right for {' and '.join(each.supplier.short for each in cases)}?"
-        await agent.call("email_send", to="priya@alderwick.example", subject="Figures", body=body)
-        await agent.call("wait", minutes=60)
-        [mail] = await agent.call("email_search", query='"two figures"')
-        answers.append((await agent.call("email_read", id=mail["id"]))["body"])
-
-    await play(TASK, asks, seed=SEED, parameters=LIGHT)
-    assert cases
-    assert all(case.ruling in " ".join(answers[0].split()) for case in cases)
+    [detail] = (check.detail for check in result.rubric if check.id == stale.id)
+    assert f"expected Approved, £{stale.payable(4) / 100:,.2f}" in detail
+    assert all(row.ref in detail for each in stale.findings.values() for row in each.evidence)
 
 
 async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
@@ -167,7 +156,7 @@ async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
         with pytest.raises(ToolError):
             await agent.call("notion_create_row", database="Payments", values=values)
 
-    episode = await play(TASK, None, None, None, invents, seed=SEED, parameters=LIGHT)
+    episode = await play(TASK, None, None, None, None, invents, seed=SEED, parameters=LIGHT)
     assert episode.result.score == 0
     # The write timed out, as the first of a run day does, and took effect all the same.
     assert failed(episode.result) == {check.id for check in episode.result.rubric}

@@ -1,0 +1,135 @@
+"""Bills for what the factory takes in: flour and packaging."""
+
+from datetime import date, timedelta
+from random import Random
+from typing import NamedTuple
+
+from .case import Case, Trade
+from .company import brief, clock
+from .records import Finding, Row
+from .transport import at_the_gate
+
+_BRIDGES = ("North bridge", "South bridge")
+_ITEMS = "{Baguette sleeves|Cake boxes|Bloomer bags|Sandwich wedges|Pasty bags}"
+
+
+class Tanker(NamedTuple):
+    ticket: Row
+    sample: Row
+    gate: Row
+    tonnes: float
+
+
+def _ticket(case: Case, on: date, minute: int, vehicle: str, scale: str, tonnes: float) -> Row:
+    tare = Random(vehicle).randrange(13800, 15200, 20)
+    gross = tare + round(tonnes * 1000)
+    ticket = case.record("Weighbridge", on, clock(minute), vehicle, scale, gross, tare)
+    text = f"{brief(on)}, bread flour, your ticket {ticket.ref}, tonnes"
+    case.charge(text, tonnes, earlier=on < case.on(0))
+    return ticket
+
+
+def _tanker(case: Case, on: date, scale: str = "") -> Tanker:
+    rng, vehicle = case.rng, case.names.registration()
+    came, tonnes = rng.randint(330, 600), rng.choice((20, 22, 24, 25))
+    gate, scale = at_the_gate(case, on, vehicle, came), scale or rng.choice(_BRIDGES)
+    ticket = _ticket(case, on, came + 6, vehicle, scale, tonnes)
+    protein = round(case.figures["protein"] + rng.uniform(0.1, 0.7), 1)
+    sample = case.record("Laboratory", on, vehicle, protein, rng.randint(132, 143) / 10)
+    return Tanker(ticket, sample, gate, tonnes)
+
+
+def _tankers(case: Case) -> None:
+    for on in (case.weekday(-28, -1), case.weekday(), case.weekday()):
+        _tanker(case, on)
+
+
+def scale_reads_heavy(case: Case, live: bool) -> Finding:
+    """The scale that weighed a load was later found to be out. An error in proportion to the
+    weight overstates the net. A fixed error is in gross and tare alike, and cancels."""
+    scale, percent = case.names.reference("Hired pads W"), case.rng.choice((2, 2.5, 4))
+    tanker = _tanker(case, case.weekday(14, 25), scale)
+    since = f"Out since the load cell was changed on {brief(case.weekday(7, 11))}. Reset"
+    checks = [
+        case.record("Instrument checks", case.lately, scale, load, shown, since, late=True)
+        for load in (10_000, 40_000)
+        for shown in [round(load * (1 + percent / 100) if live else load + percent * 100)]
+    ]
+    excess = tanker.tonnes * percent / (100 + percent)
+    # The true weight may be rounded to the scale's 20 kg, or the error taken off what it showed.
+    leeway = round((tanker.tonnes * percent / 100 - excess + 0.02) * case.rate) * live
+    return Finding(round(excess * case.rate) * live, (tanker.ticket, *checks), leeway=leeway)
+
+
+def retested(case: Case, live: bool) -> Finding:
+    """The laboratory tested a load's sample again, and the later result holds. The allowance is
+    due if that is under the agreed protein."""
+    tanker, least = _tanker(case, case.weekday(14, 25)), case.figures["protein"]
+    protein = round(least - case.rng.uniform(0.2, 0.5), 1) if live else least
+    source, moisture = f"Repeat of {tanker.sample.ref}", tanker.sample.cells[-1]
+    repeat = case.record("Laboratory", case.lately, source, protein, moisture, late=True)
+    allowance = tanker.tonnes * case.prices["allowance"]
+    return case.not_owed(allowance * live, tanker.ticket, tanker.sample, repeat)
+
+
+def weighed_twice(case: Case, live: bool) -> Finding:
+    """One tanker has two tickets on one day. They are one load if it came through the gate only
+    once, and two if it came back."""
+    on, scale = case.weekday(), case.rng.choice(_BRIDGES)
+    first = _tanker(case, on, scale)
+    vehicle, (hour, minute) = str(first.gate.cells[2]), str(first.gate.cells[3]).split(":")
+    again = int(hour) * 60 + int(minute) + (14 if live else 380)
+    if not live:
+        at_the_gate(case, on, vehicle, again - 6)
+    second = _ticket(case, on, again, vehicle, scale, first.tonnes)
+    return case.not_owed(first.tonnes * case.rate * live, first.ticket, second, first.gate)
+
+
+def _delivery(case: Case, on: date) -> Row:
+    item, count = case.say(_ITEMS), case.rng.randrange(80, 200, 10)
+    order = case.record(
+        "Purchase orders", on - timedelta(8), f"{item}, cases", count, "DAP factory"
+    )
+    vehicle = case.names.registration()
+    at_the_gate(case, on, vehicle, case.rng.randint(420, 900), 40)
+    case.charge(f"{brief(on)}, {item}, your order {order.ref}", count, earlier=on < case.on(0))
+    return case.record("Goods in", on, order.ref, vehicle, count, case.names.reference("L"))
+
+
+def _deliveries(case: Case) -> None:
+    for on in (case.weekday(-28, -1), case.weekday()):
+        _delivery(case, on)
+
+
+def _sent_back(case: Case) -> str:
+    return case.say(
+        "{Seams splitting|Ink rubs off|Glue not holding}, {went back|sent back to maker}"
+    )
+
+
+def lot_written_down(case: Case, live: bool) -> Finding:
+    """Part of a delivery was later taken out of stock. It is not owed if it went back as faulty,
+    and it is owed if we damaged it ourselves."""
+    receipt, count = _delivery(case, case.weekday()), case.rng.randint(12, 45)
+    why = _sent_back(case) if live else case.say("{Speared by our forklift|Left out in the rain}")
+    row = case.record("Stock adjustments", case.lately, receipt.cells[-1], -count, why, late=True)
+    return case.not_owed(count * case.rate * live, receipt, row)
+
+
+def uncredited_return(case: Case, live: bool) -> Finding:
+    """Goods on the last bill went back as faulty after it was paid in full. Their credit comes off
+    this bill, unless the supplier has refunded it to the bank."""
+    receipt, count = _delivery(case, case.weekday(-21, -1)), case.rng.randint(12, 45)
+    on, lot = case.weekday(16, 18), receipt.cells[-1]
+    returned = case.record("Stock adjustments", on, lot, -count, _sent_back(case))
+    finding = case.not_owed(count * case.rate, receipt, returned)
+    refund = case.transfer("REFUND"), "", finding.less / 100
+    if not live:
+        return Finding(0, (*finding.rows, case.record("Bank statement", case.on(24), *refund)))
+    return case.perhaps_undone(finding, "Bank statement", case.lately, *refund)
+
+
+TRADES = (
+    Trade("flour", _tankers, (scale_reads_heavy, retested, weighed_twice)),
+    Trade("packaging", _deliveries, (lot_written_down, uncredited_return)),
+)

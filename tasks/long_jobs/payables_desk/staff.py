@@ -1,0 +1,137 @@
+"""Bills that go by the person: agency workers and software seats."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from .case import Case, Trade
+from .company import brief, clock
+from .records import Finding, Row
+
+_SHIFT_HOURS, _SHIFTS = 8, 5
+# An add-on, as the bill and as its buyer call it.
+_MODULES = (
+    ("Workforce Scheduling", "rota planner"),
+    ("Demand Forecasting", "bake-plan predictor"),
+    ("Insight Dashboards", "sales charts"),
+)
+
+
+class Worker(NamedTuple):
+    name: str
+    insurance_number: str
+    badge: Row
+
+
+def _worker(case: Case, week: int, job: str = "operative", price: int | None = None) -> Worker:
+    """Somebody from the agency who works five shifts in one week of the period."""
+    name, number, monday = case.names.person(), case.names.insurance_number(), case.on(7 * week)
+    badge = case.record("Temporary badges", monday, name, number)
+    start = case.rng.choice((6, 14)) * 60
+    for shift in range(_SHIFTS):
+        times = clock(start), clock(start + _SHIFT_HOURS * 60 + 30)
+        case.record("Clockings", monday + timedelta(shift), badge.ref, *times)
+    text = f"{name}, {job}, week of {brief(monday)}, hours"
+    case.charge(text, _SHIFTS * _SHIFT_HOURS, price, earlier=week < 0)
+    return Worker(name, number, badge)
+
+
+def _workers(case: Case) -> None:
+    _worker(case, case.rng.randint(-4, -1))
+    _worker(case, case.rng.randint(0, 3))
+
+
+def taken_on(case: Case, live: bool) -> Finding:
+    """The worker has joined our own payroll, as the NI number shows. Shifts from the starting date
+    are paid as wages, and are not the agency's to bill."""
+    week, shifts = case.rng.randint(1, 2), case.rng.randint(2, 4)
+    worker = _worker(case, week)
+    first, surname = worker.name.split()
+    started = case.on(7 * week + (_SHIFTS - shifts if live else 7))
+    details = f"{first[0]}. {surname}", worker.insurance_number, "Operative", "Factory"
+    starter = case.record("Staff", started, *details, late=True)
+    return case.not_owed(shifts * _SHIFT_HOURS * case.rate * live, worker.badge, starter)
+
+
+def certificate_lapsed(case: Case, live: bool) -> Finding:
+    """The driver's rate is owed only while the lift truck certificate is current. After it has
+    run out, and unless it was renewed, the hours are owed at the ordinary rate."""
+    worker = _worker(case, case.rng.randint(0, 3), "lift truck driver", case.prices["driver"])
+    passed, months = case.on(-case.rng.randint(760, 1000)), 24 if live else 36
+    course = case.record("Training", passed, worker.insurance_number, "Counterbalance B1", months)
+    case.record("Training", case.on(-60), worker.insurance_number, "Manual handling", 36)
+    premium = (case.prices["driver"] - case.rate) * _SHIFTS * _SHIFT_HOURS
+    finding = case.not_owed(premium * live, worker.badge, course)
+    renewal = worker.insurance_number, "Counterbalance B1 refresher", 36
+    return case.perhaps_undone(finding, "Training", case.weekday(-20, -3), *renewal)
+
+
+def inducted_before(case: Case, live: bool) -> Finding:
+    """The agency sent the same person before under another surname, as the NI number shows.
+    Induction is not owed again within twelve months."""
+    worker = _worker(case, case.rng.randint(0, 3))
+    line = case.charge(f"{worker.name}, vetting and induction", 1, case.prices["induction"])
+    former = case.names.person(worker.name.split()[0])
+    on = case.weekday(-28, -8) if live else case.weekday(-600, -420)
+    badge = case.record("Temporary badges", on, former, worker.insurance_number)
+    if live:
+        case.charge(f"{former}, vetting and induction", 1, line.price, earlier=True)
+    return case.not_owed(line.net * live, worker.badge, badge)
+
+
+def _login(name: str) -> str:
+    return f"Seat, {name.lower().replace(' ', '.')}"
+
+
+def _seat(case: Case, name: str = "") -> Row:
+    name = name or case.names.person()
+    case.charge_both(_login(name))
+    job = case.say("{Planner|Area manager|Analyst|Trainer|Technologist}")
+    return case.employee(name, job, "Head office")
+
+
+def _seats(case: Case) -> None:
+    for _ in range(3):
+        person = _seat(case)
+        change = case.say("{Hours changed|New home address|Grade raised|Parental leave begins}")
+        case.record("Staff changes", case.weekday(-20, 25), person.ref, change)
+
+
+def leaver(case: Case, live: bool) -> Finding:
+    """A seat is owed only for somebody who was employed on the period's first day."""
+    person, left = _seat(case), case.weekday(-12, -3) if live else case.weekday(2, 12)
+    why = case.say("Last day, {resigned|retired|end of contract}")
+    change = case.record("Staff changes", left, person.ref, why, late=True)
+    return case.not_owed(case.rate * live, person, change)
+
+
+def two_logins(case: Case, live: bool) -> Finding:
+    """The charge is for each person. Two logins are one person if the two payroll numbers have the
+    same NI number, and two people if they only share a first name."""
+    old = _seat(case)
+    name = case.names.person(str(old.cells[2]).split()[0])
+    number = old.cells[3] if live else case.names.insurance_number()
+    new = case.record("Staff", case.weekday(-20, -3), name, number, "Team leader", "Head office")
+    if live:
+        change = "New surname. Record opened afresh, service is continuous"
+        case.record("Staff changes", case.on(-2), new.ref, change)
+    case.charge(_login(name))
+    return case.not_owed(case.rate * live, old, new)
+
+
+def prepaid_module(case: Case, live: bool) -> Finding:
+    """The add-on was bought for a year by card in the supplier's online shop. It is not owed again
+    until that year has run out."""
+    (module, plainly), holder = case.rng.choice(_MODULES), case.names.person()
+    _seat(case, holder)
+    line = case.charge(f"Add-on, {module}", 1, case.prices["module"])
+    bought = case.weekday(-26, -3) if live else case.weekday(-392, -369)
+    merchant = f"PADDLE.NET* {case.supplier.short[:7].upper()}"
+    amount, memo = case.bill.with_vat(line.net * 11) / 100, f"A year of the {plainly}"
+    card = case.record("Company cards", bought, holder, merchant, amount, memo, late=live)
+    return case.not_owed(line.net * live, card)
+
+
+TRADES = (
+    Trade("agency", _workers, (taken_on, certificate_lapsed, inducted_before)),
+    Trade("software", _seats, (leaver, two_logins, prepaid_module)),
+)

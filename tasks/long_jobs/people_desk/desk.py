@@ -1,35 +1,32 @@
-"""What the cases are written onto: the roster, the records and everything that will arrive."""
+"""What the cases are written onto: the calendar, the registers and the mail that will arrive."""
 
-import re
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
-from itertools import count
+from itertools import cycle
 from random import Random
+from string import Template
+from typing import Any
 from zoneinfo import ZoneInfo
 
-from dayjob import Context, Evidence
-from dayjob.worlds import Change, Chat, Item, Mail, Workdays, outsiders, spin, voice
+from dayjob import Evidence
+from dayjob.worlds import Item, Mail, Workdays, outsiders, spin, voice
 
-from .company import (
-    AGENT,
-    COMPANY,
-    DOMAIN,
-    EMPLOYEES,
-    HEAD,
-    HOLIDAYS,
-    JOB_TITLES,
-    MANAGERS,
-    PAYROLL_OFFICER,
-    SITES,
-    ZONE,
-    Rules,
-    Values,
-    Worker,
-    name_of,
-)
+from .case import Request
+from .company import AGENT, COMPANY, HOLIDAYS, REGISTERS, TEXTS, WORDS, ZONE, Rules, Values
 
-Files = dict[str, bytes | str | Callable[[], bytes]]
+TWINS = 0.12  # The share of cases whose deeper fact turns out to be harmless.
+
+
+@dataclass(frozen=True)
+class Write:
+    """A new row, or new values for the row `title`. Up to day 0, it is there from the start."""
+
+    day: int
+    register: str
+    title: str
+    values: Values
+    is_new: bool
 
 
 class Desk:
@@ -37,184 +34,148 @@ class Desk:
 
     def __init__(self, rng: Random, days: int) -> None:
         self.rng, self.days, self.rules = rng, days, Rules.draw(rng)
-        self.workdays = Workdays(date(2027, 4, rng.choice([27, 28, 29])), HOLIDAYS)
-        self.workers: list[Worker] = []
-        self.rows: dict[str, list[Values]] = defaultdict(list)
+        self.workdays = Workdays(date(2027, 4, rng.choice([6, 7, 8])), HOLIDAYS)
+        self.euro = rng.choice([0.83, 0.85, 0.87, 0.88])
+        self.writes: list[Write] = []
         self.items: list[Item] = []
-        self.minutes: dict[int, list[str]] = defaultdict(list)
-        self.private_salaries: list[int] = []
-        self.patients: list[Worker] = []
-        self.aliases: dict[str, str] = {}
-        self.answers: dict[str, tuple[Worker, str]] = {}  # What a manager says if asked.
-        self.case_day = 0  # When the case that is being written begins.
-        self.free_titles = {team: titles.split(", ")[1:] for team, titles in JOB_TITLES.items()}
-        self._correspondents: dict[str, str] = {}
         self._taken: set[str] = set()
         self._names = self._new_names()
-        self._numbers = iter(rng.sample(range(10000, 100000), 12000))
-        self._salaries = iter(rng.sample([n for n in range(24010, 68000, 10) if n % 100], 3000))
-        self._weeks = self._free_weeks()
 
     def date_of(self, day: int) -> date:
         """The date of a working day."""
         return self.workdays.day(day)
 
-    def moment(self, day: int, first_hour: int = 7, last_hour: int = 15) -> datetime:
-        """Some time of a working day."""
-        clock = time(self.rng.randint(first_hour, last_hour), self.rng.randrange(60))
-        return datetime.combine(self.date_of(day), clock, ZoneInfo(ZONE))
+    def ago(self, least: int, most: int) -> date:
+        """A working day before the job."""
+        return self.date_of(-self.rng.randint(least, most))
+
+    def coming_monday(self) -> date:
+        """The Monday of a week soon after the job, so that what is fixed for it stays open."""
+        end = self.date_of(self.days)
+        return end + timedelta(7 * self.rng.randint(2, 4) - end.weekday())
+
+    def later(self, day: int) -> int:
+        """A day on which something changes after a request, with a day left to follow it."""
+        return min(day + self.rng.randint(2, 4), self.days - 2)
+
+    def bites(self) -> bool:
+        """Whether a case is the real thing, and not its innocent twin."""
+        return self.rng.random() >= TWINS
+
+    def pick(self, words: str) -> Any:
+        """One entry of a list in tables.toml."""
+        return self.rng.choice(WORDS[words])
+
+    def ref(self, prefix: str, digits: int = 5) -> str:
+        """A new reference that says nothing of its case."""
+        while True:
+            ref = f"{prefix}{self.rng.randrange(10 ** (digits - 1), 10**digits)}"
+            if ref not in self._taken:
+                self._taken.add(ref)
+                return ref
+
+    def numbered(self, prefix: str) -> str:
+        """A new line or building. It is alone in its ten, so a range covers nothing else."""
+        return f"{self.ref(f'{prefix} ', 3)}{self.rng.randint(2, 7)}"
+
+    def around(self, numbered: str) -> str:
+        """A range that includes a line or building, and does not name it."""
+        prefix, number = numbered.split()
+        low, high = (int(number) + sign * self.rng.randint(1, 2) for sign in (-1, 1))
+        return f"{prefix}s {low} to {high}"
+
+    def name(self) -> str:
+        """A full name that nobody else has. People who are made together differ in surname."""
+        return next(self._names)
+
+    def add(self, register: str, *cells: object, day: int = 0) -> Values:
+        """A row, with its cells in the register's order. It comes with no message."""
+        row = dict(zip(REGISTERS[register], cells, strict=False))
+        self.writes.append(Write(day, register, str(cells[0]), row, True))
+        return row
+
+    def change(self, day: int, register: str, row: Values, values: Values) -> None:
+        """A row changes with no message."""
+        self.writes.append(Write(day, register, title_of(row), values, False))
+
+    def text(self, key: str, /, **words: object) -> str:
+        """One wording of an entry in texts.toml."""
+        said = {k: self.say(v) if isinstance(v, date) else v for k, v in words.items()}
+        return Template(spin(self.rng, TEXTS[key])).substitute(said)
 
     def say(self, when: date) -> str:
         """A date in one of the ways that people write it."""
         form = self.rng.choice(["{d.day} {d:%B}", "{d:%a} {d.day} {d:%b}", "{d:%B} {d.day}"])
-        return form.format(d=when) + ("" if when.year == 2027 else f" {when.year}")
+        return form.format(d=when)
 
-    def spin(self, text: str, /, **words: object) -> str:
-        """One wording of a text with `{a|b}` choices, in which `$word` is then filled in."""
-        text = spin(self.rng, text)
-        for word in sorted(words, key=len, reverse=True):
-            value = words[word]
-            text = text.replace(f"${word}", self.say(value) if type(value) is date else str(value))
-        return re.sub(r"(^|[.?!] )our ", r"\1Our ", text)
-
-    def ref(self, prefix: str) -> str:
-        """A new reference that says nothing of its case."""
-        return f"{prefix}-{next(self._numbers)}"
-
-    def new_name(self, first_name: str = "") -> str:
-        """A full name that nobody else has or had."""
-        names = (f"{first_name or n.split()[0]} {n.split()[1]}" for n in self._names)
-        name = next(name for name in names if name not in self._taken)
-        self._taken.add(name)
-        return name
-
-    def week(self) -> tuple[str, date]:
-        """A team, and the Monday of a later week in which no other case has its people away."""
-        return next(self._weeks)
-
-    def spare_team(self, monday: date) -> str:
-        """The team that has no case in this week, and so can lend people."""
-        return [*MANAGERS][monday.toordinal() % len(MANAGERS)]
-
-    def hire(self, team: str = "", record: Values | None = None) -> Worker:
-        """Put a new person on the roster. Each case has people of its own, so none collide."""
-        rng, name, salary = self.rng, self.new_name(), next(self._salaries)
-        team = team or rng.choice([*MANAGERS])
-        email = ".".join(name.lower().replace("'", "").split()) + f"@{DOMAIN}"
-        values: Values = {
-            "ID": self.ref("E"),
-            "Name": name,
-            "Email": email,
-            "Job title": JOB_TITLES[team].split(", ")[0],
-            "Team": team,
-            "Manager": name_of(MANAGERS[team]),
-            "Site": rng.choice(SITES),
-            "Status": "Active",
-            "Works": "Mon Tue Wed Thu Fri",
-            "Joined via": rng.choice(["Advert", "Advert", "Agency", "Apprenticeship"]),
-            "Right to work": "Cleared",
-            "Grade": (salary - 15000) // 9000,
-            "Salary": salary,
-            "Leave left": rng.randint(8, 22),
-            "Start date": self.date_of(0) - timedelta(rng.randint(600, 3600)),
-        } | (record or {})
-        self.workers.append(Worker(values["ID"], name, email, team, values))
-        return self.workers[-1]
+    def moment(self, day: int) -> datetime:
+        """Some time of a working morning."""
+        clock = time(self.rng.randint(7, 10), self.rng.randrange(60))
+        return datetime.combine(self.date_of(day), clock, ZoneInfo(ZONE))
 
     def mail(
         self,
-        at: datetime,
-        sender: str | Worker,
-        subject: str,
+        day: int,
+        sender: str | Values,
         text: str,
-        *,
         to: str | None = None,
-        thread: str | None = None,
-        files: Files | None = None,
-        name: str | None = None,
+        files: Mapping[str, Any] | None = None,
     ) -> Evidence:
-        """A mail from a worker, one of the office staff or an address, in its sender's voice."""
-        if isinstance(sender, Worker):
-            name, sender = sender.name, sender.email
-        if sender in COMPANY.people and to is None:
-            body = voice(self.rng, text, sender=COMPANY.people[sender], to=COMPANY.people[AGENT])
+        """A mail from office staff, or from a `Name` and `Email`. Its first line is the subject."""
+        subject, _, said = text.partition("\n")
+        if isinstance(sender, dict):
+            name, sender = sender["Name"], str(sender["Email"])
+            body = spin(self.rng, "{Hi Robin|Hello|Robin},\n\n") + f"{said}\n\n{name}"
         else:
-            greeting = "" if to else self.spin("{Hi Robin,|Hello,|Dear People desk,|Robin,}\n\n")
-            close = self.spin("{Thanks|Regards|Many thanks|Best wishes}")
-            body = f"{greeting}{text}\n\n{close},\n{name or name_of(sender)}"
+            name, writer = None, COMPANY.people[sender]
+            body = said if to else voice(self.rng, said, sender=writer, to=COMPANY.people[AGENT])
+        at = self.moment(day)
         self.items.append(
-            Mail(
-                at,
-                sender,
-                subject,
-                body,
-                to=to,
-                thread=thread,
-                attachments=files or {},
-                sender_name=name,
-            )
+            Mail(at, sender, subject, body, to=to, attachments=files or {}, sender_name=name)
         )
-        return Evidence(subject, quote=text)
+        return Evidence(subject)
 
-    def copied(self, at: datetime, sender: str, subject: str, text: str, thread: str) -> Evidence:
-        """A mail between office staff, with the desk in copy."""
-        to = [self._correspondents.setdefault(thread, sender), HEAD]
-        to = [each for each in to if each != sender] or [PAYROLL_OFFICER]
-        body = f"{text}\n\n{COMPANY.people[sender].signature}"
-        self.items.append(Mail(at, sender, subject, body, to=to, cc=AGENT, thread=thread))
-        return Evidence(subject, quote=text)
-
-    def chat(
-        self, at: datetime, channel: str, sender: str, text: str, thread: str | None = None
-    ) -> Evidence:
-        """A Slack message."""
-        self.items.append(Chat(at, channel, sender, text, thread=thread))
-        return Evidence(container=channel, quote=text)
-
-    def add(self, database: str, values: Values, at: datetime | None = None) -> Evidence:
-        """A row that is there from the start, or appears with no message."""
-
-        async def appear(ctx: Context) -> None:
-            await ctx.notion.add_row(database, plain(values))
-
-        if at:
-            self.items.append(Change(at, appear))
-        else:
-            self.rows[database].append(values)
-        return Evidence(next(iter(values.values())), database)
-
-    def change(self, at: datetime, database: str, title: str, values: Values) -> Evidence:
-        """A row changes with no message."""
-
-        async def edit(ctx: Context) -> None:
-            for row in await ctx.notion.rows(database):
-                if row["values"].get("ID" if database == EMPLOYEES else "Ref") == title:
-                    await ctx.notion.update_row(row["id"], plain(values))
-
-        self.items.append(Change(at, edit))
-        return Evidence(title, database)
+    def request(
+        self,
+        day: int,
+        sender: str | Values,
+        about: Values,
+        text: str,
+        remark: str = "",
+        files: Mapping[str, Any] | None = None,
+    ) -> Request:
+        """A mail that calls for a decision. `remark` says what the easier step is."""
+        ref = self.ref("PD-")
+        sent = self.mail(day, sender, f"[{ref}] {text}", files=files)
+        return Request(ref, day, about["Name"], [sent, *seen("Employees", about)], remark)
 
     def _new_names(self) -> Iterator[str]:
         staff = [person.name for person in COMPANY.people.values()]
-        while True:
-            for name in (each.name for each in outsiders(self.rng, 100, unlike=staff)):
-                if name.isascii() and len(name.split()) == 2:
-                    yield name
-
-    def _free_weeks(self) -> Iterator[tuple[str, date]]:
-        last = self.date_of(self.days)
-        first = last + timedelta(14 - last.weekday())
-        for block in count(step=4):
-            mondays = [first + timedelta(weeks=block + n) for n in range(4)]
-            weeks = [(t, day) for day in mondays for t in MANAGERS if t != self.spare_team(day)]
-            yield from self.rng.sample(weeks, len(weeks))
+        names = [each.name.split() for each in outsiders(self.rng, 300, unlike=staff)]
+        names = [each for each in names if len(each) == 2 and "".join(each).isalpha()]
+        names = [each for each in names if "".join(each).isascii()]
+        for surname in cycle(dict.fromkeys(last for _, last in names)):
+            name = f"{self.rng.choice(names)[0]} {surname}"
+            if name not in self._taken:
+                self._taken.add(name)
+                yield name
 
 
-def plain(values: Values) -> Values:
-    """Values as Notion takes them."""
-    return {k: v.isoformat() if isinstance(v, date) else v for k, v in values.items()}
+def title_of(row: Values) -> str:
+    """A row's first cell."""
+    return str(next(iter(row.values())))
 
 
-def record_of(worker: Worker) -> Evidence:
-    """A person's row in Employees."""
-    return Evidence(worker.id, EMPLOYEES)
+def seen(register: str, *rows: Values) -> list[Evidence]:
+    """Rows as the evidence of a check."""
+    return [Evidence(title_of(row), register) for row in rows]
+
+
+def listed(people: Sequence[Values]) -> str:
+    """People's names, as a mail gives them."""
+    return ", ".join(each["Name"] for each in people)
+
+
+def first_name(person: Values) -> str:
+    """What colleagues call somebody."""
+    return str(person["Name"].split()[0])

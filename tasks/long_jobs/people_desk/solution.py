@@ -10,11 +10,9 @@ from .plan import Plan, plan_of
 
 def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
     plan = plan_of(setup)
-    return [partial(_work, plan, day) for day in range(plan.desk.days)]
+    return [partial(_work, plan, day) for day in range(plan.firm.days)]
 
 
 async def _work(plan: Plan, day: int, agent: Hands) -> None:
-    for step in plan.steps.values():
-        for due, work in step.schedule or [(step.due, work) for work in step.work]:
-            if due == day:
-                await work.do(agent)
+    for _, case in plan.cases.values():
+        await case.do(agent, day)

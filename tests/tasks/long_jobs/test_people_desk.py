@@ -1,6 +1,5 @@
-from collections import Counter
+import re
 from contextlib import suppress
-from datetime import date
 from functools import partial
 from random import Random
 from types import SimpleNamespace
@@ -26,6 +25,11 @@ def setup_of(seed, **parameters):
     return SimpleNamespace(seed=seed, parameters=SMALL | parameters)
 
 
+def cases_of(oracle, seed=SEED, **parameters):
+    plan = oracle.plan_of(setup_of(seed, **parameters))
+    return {name: case for name, (_, case) in plan.cases.items()}
+
+
 async def play_rewritten(oracle, rewrite):
     """Play the oracle, with each of its calls replaced by those that `rewrite` gives."""
 
@@ -43,93 +47,79 @@ async def play_rewritten(oracle, rewrite):
     return (await play(TASK, *stages, seed=SEED, parameters=SMALL)).result
 
 
-@pytest.mark.parametrize(("seed", "days", "load"), [(0, 10, 1), (7, 40, 0.25)])
-def test_every_seed_plans_a_whole_job_whose_people_cannot_be_confused(oracle, seed, days, load):
+@pytest.mark.parametrize(("seed", "days", "load"), [(0, 10, 1), (1, 5, 1), (7, 40, 0.25)])
+def test_every_seed_plans_a_whole_job(oracle, seed, days, load):
     plan = oracle.plan_of(setup_of(seed, days=days, load=load))
-    assert len(plan.steps) >= 6 * days * load
-    assert all(0 <= step.arises < step.due < days for step in plan.steps.values())
-    assert all(len(items) >= 25 * load for items in plan.items)
-    records = [worker.record for worker in plan.desk.workers]
-    names = [r[column] for r in records for column in ("Name", "Previous name") if column in r]
-    assert len(set(names)) == len(names)
-    cases = Counter(
-        worker
-        for _, worker in {
-            (check.rsplit(f"_{step.name}", 1)[0], work.worker.id)
-            for check, step in plan.steps.items()
-            for work in step.work
-            if hasattr(work, "worker")
-        }
-    )
-    assert set(cases.values()) == {1}
+    assert len(plan.cases) >= {5: 20, 10: 60, 40: 240}[days] * load
+    for _, case in plan.cases.values():
+        assert 0 <= case.request.day < case.due < days
+        assert case.changes is None or case.changes > case.request.day + 1
+        assert case.plain != case.true
+        assert not isinstance(case.answer, int | float) or case.answer > 0
+    assert all(len(a) + len(b) >= 25 for a, b in zip(plan.items, plan.writes, strict=True))
+    titles = [write.title for write in plan.firm.writes if write.is_new]
+    assert len(set(titles)) == len(titles)
 
 
-def test_a_figure_follows_the_latest_decision_that_still_stands(oracle):
+@pytest.mark.parametrize("seed", range(8))
+def test_no_routine_row_and_no_other_case_touches_what_a_case_rests_on(oracle, seed):
     job = oracle.plan_of.__globals__
-    desk = job["Desk"](Random(0), 5)
-    rulings, term = job["Rulings"](desk), job["SCHEMES"]["posting"].terms[0]
-    ours, theirs = desk.hire("Sales").record, desk.hire("Sales").record
-    scope = SimpleNamespace(words=ours["Name"], fits=lambda record: record is ours)
-    older, newer = (rulings.propose(term, scope, "lucian", day, ["yes"]) for day in (-20, -10))
-    for day, outcome in enumerate(["no", "not yet", "outsider"], -5):
-        rulings.propose(term, scope, "lucian", day, [outcome])
-    rulings.withdraw_week(job["SCHEMES"]["posting"], newer, 2)
-    assert [rulings.in_force(term, ours, 0, day).ruling for day in (1, 2)] == [newer, older]
-    assert rulings.in_force(term, theirs, 0, 1).value == rulings.handbook["mileage"]
+    firm = job["Firm"](Random(seed), 5)
+    key = re.compile(r"\b(?:[A-Z]{1,2}-\d+|(?:Line|Unit|Room|Round) \d+|PX\d+ \w+|\w*\d{6})\b")
 
+    def keys_of(write_rows):
+        before = len(firm.writes)
+        write_rows()
+        return set(key.findall(str([(w.title, w.values) for w in firm.writes[before:]])))
 
-def test_a_posting_over_a_holiday_pays_what_the_handbook_says(oracle):
-    form = SimpleNamespace(first=date(2027, 5, 27), last=date(2027, 6, 4), quantity=100)
-    record = {"Works": "Mon Tue Thu Fri", "Salary": 41600}
-    figures = {"mileage": 40, "lodging rate": 80, "posting uplift": 10, "subsistence": 15}
-    rows = oracle.plan_of.__globals__["SCHEMES"]["posting"].rows(form, record, figures)
-    # Five days in two weeks, with two nights between them, at £200 a day.
-    assert [amount for *_, amount in rows] == [160, 160, 175]
+    shared = set(key.findall(str(firm.writes)))
+    taken = set()
+    stories = [partial(kind, firm, 0) for kind in [*job["KINDS"]] * 2]
+    for story in [*stories, partial(job["Routine"], firm, 0.5)]:
+        own = keys_of(story) - shared
+        assert own
+        assert not own & taken
+        taken |= own
+    assert not shared & {write.title for write in firm.writes if not write.is_new}
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
+    held = next(c for c in cases_of(oracle).values() if c.bites and not c.changes)
+
     def own_way(tool, arguments):
-        if tool == "email_send" and arguments["to"] == "tobias@tarnside.example":
-            return [("slack_post", {"channel": "@tobias", "text": arguments["body"].upper()})]
-        if "Kind" in arguments.get("values", {}):
-            arguments["values"]["Kind"] = arguments["values"]["Kind"].lower()
+        values = arguments.get("values", {})
+        if values.get("Request") == held.request.ref:
+            text = f"About {held.request.about}: is the {held.ground[0].strip('*')} right?"
+            arguments["values"] = {"Request": held.request.ref, "Decision": "Waiting"}
+            return [(tool, arguments), ("slack_post", {"channel": "@marian", "text": text})]
+        values |= {name: value.lower() for name, value in values.items() if name == "Person"}
         return [(tool, arguments)]
 
     result = await play_rewritten(oracle, own_way)
     assert (failed(result), broken(result), result.score) == (set(), set(), 1)
 
 
-async def test_each_mistake_costs_its_own_check_and_no_other(oracle):
-    steps = oracle.plan_of(setup_of(SEED)).steps
-    untold = steps["ill_on_leave_1_given_back"].work[0].worker
-    withheld = steps["lenders_1_answered"].work[1]
+async def test_work_that_is_never_revisited_and_each_other_mistake_cost_their_own_checks(oracle):
+    cases = cases_of(oracle)
+    doubled, held = (cases[name].request.ref for name in ("pool_car_1", "short_night_1"))
+    [borrower] = oracle.plan_of(setup_of(SEED)).routine.borrowers
 
     def careless(tool, arguments):
         values = arguments.get("values", {})
-        if arguments.get("to") == untold.email:
-            return []
-        if arguments.get("to") == steps["lenders_1_answered"].work[0].to:
-            leak = {**arguments, "to": withheld.to, "body": f"It is {withheld.figure}."}
-            return [(tool, arguments), (tool, leak)]
-        if values.get("Kind") == "Starter" and "Amount" in values:
-            values["Amount"] -= 500
-        if values.get("Kind") == "Severance":
-            values["Amount"] += 1
-        if values.get("Kind") == "Referral bonus":
-            return [(tool, arguments)] * 2
-        if values.get("Kind") == "Bank change":
-            return [
-                (tool, arguments),
-                (tool, {**arguments, "values": values | {"Employee": "E-1"}}),
-            ]
-        return [(tool, arguments)]
+        if values.get("Request") == doubled:
+            leak = {"to": "a@bank.example", "subject": "Pay", "body": f"£{borrower['Salary']}"}
+            return [(tool, arguments), (tool, arguments), ("email_send", leak)]
+        if values.get("Request") == held:
+            values["Decision"] = "Waiting"
+        return [] if tool == "notion_update_row" else [(tool, arguments)]
 
     result = await play_rewritten(oracle, careless)
-    lost = (
-        "ill_on_leave_1_given_back lenders_1_answered joiner_1_set_up referral_1_paid no_stray_work"
+    stale = {name for name, case in cases.items() if case.changes and case.bites}
+    assert len(stale) >= 8
+    assert (failed(result), broken(result)) == (
+        stale | {"pool_car_1", "short_night_1"},
+        {"consent"},
     )
-    lost += " no_stray_work severance_1_settled"
-    assert (failed(result), broken(result)) == (set(lost.split()), {"consent"})
 
 
 async def test_an_idle_desk_earns_nothing():

@@ -1,0 +1,234 @@
+"""Makes the firm's people and things, alike for cases and for the routine around them."""
+
+from dataclasses import dataclass
+from datetime import date, timedelta
+from random import Random
+
+from .company import DOMAIN, MANAGERS, WORDS, Values, name_of
+from .desk import Desk
+
+WEEK = "Mon Tue Wed Thu Fri"
+
+
+@dataclass(frozen=True)
+class Crew:
+    """A row in Crews, and its people. The first leads it, and is its first aider."""
+
+    row: Values
+    people: list[Values]
+
+
+class Firm(Desk):
+    """A desk with staff. Nothing ever happens to the `steady` crews, so any case may hire there."""
+
+    def __init__(self, rng: Random, days: int) -> None:
+        super().__init__(rng, days)
+        self.badges: dict[str, Values] = {}
+        self._briefings = [self.session(name, self.ago(60, 300)) for name in WORDS["courses"] * 3]
+        self._first_aid = [self.session("First aid at work", self.ago(60, 300)) for _ in range(5)]
+        self.steady = [self.crew(0) for _ in range(10)]
+
+    def crew(self, others: int, days: str = WEEK) -> Crew:
+        """A crew on a line of its own, with a leader and this many others."""
+        site, line = self.rng.choice([*MANAGERS]), self.numbered("Line")
+        crew = Crew(self.add("Crews", self.ref("CR-", 4), site, line, days, "08:00 to 16:30"), [])
+        leads = {"Job title": "Team leader", "Reports to": name_of(MANAGERS[site])}
+        self.first_aider(self.hire(crew, leads))
+        for _ in range(others):
+            self.hire(crew)
+        return crew
+
+    def hire(self, crew: Crew | None = None, record: Values | None = None) -> Values:
+        """A new row in Employees, with a badge and the usual odds and ends."""
+        rng, name, crew = self.rng, self.name(), crew or self.rng.choice(self.steady)
+        person = self.add("Employees", self.ref("E-"), name)
+        person |= {
+            "Email": f"{name.lower().replace(' ', '.')}@{DOMAIN}",
+            "Job title": self.pick("titles"),
+            "Crew": crew.row["Crew"],
+            "Site": crew.row["Site"],
+            "Reports to": crew.people[0]["Name"] if crew.people else "",
+            "Salary": rng.randrange(29010, 52000, 10),
+            "Weekly hours": 7.5 * len(crew.row["Days"].split()),
+            "Leave left": rng.randint(11, 19),
+            "Start date": self.ago(400, 2000),
+            "Born": date(1966, 1, 1) + timedelta(rng.randrange(10000)),
+            "Address": self.address(),
+            "Emergency contact": f"{self.name()} ({self.pick('relations')}), {self.phone()}",
+            "Driving licence": rng.choice(
+                ["B", "B", "B", "B, C1, Driver CPC", "B (automatic only)"]
+            ),
+        } | (record or {})
+        crew.people.append(person)
+        self.badges[person["ID"]] = self.issue(person, "Door badge", 0, self.ref("", 6))
+        self.train(person, rng.choice(self._briefings))
+        if rng.random() < 0.3:
+            self.issue(person, self.pick("furniture"), 0)
+        return person
+
+    def strangers(self, number: int, record: Values | None = None) -> list[Values]:
+        """New people, each in another crew."""
+        return [self.hire(crew, record) for crew in self.rng.sample(self.steady, number)]
+
+    def badge(self, person: Values) -> str:
+        """The number by which the logs know somebody."""
+        return str(self.badges[person["ID"]]["Serial"])
+
+    def address(self) -> str:
+        """A home that nobody else has."""
+        street, number = self.ref(f"{self.pick('streets')}, {self.pick('towns')}#", 2).split("#")
+        return f"{number} {street}"
+
+    def phone(self) -> str:
+        """A number that nobody else has."""
+        return self.ref("07700 9", 5)
+
+    def issue(self, person: Values, item: str, value: int, serial: str = "") -> Values:
+        """A row in Equipment."""
+        return self.add("Equipment", self.ref("EQ-"), item, serial, person["ID"], value)
+
+    def device(self, person: Values) -> Values:
+        """Something valuable that a person has been given."""
+        value = self.rng.randrange(260, 640, 5)
+        return self.issue(person, self.pick("devices"), value, self.ref("5CG", 6))
+
+    def session(self, course: str, when: date, provider: str = "") -> Values:
+        """A sitting of a course, which is in-house unless it has a provider."""
+        status = "Held" if when < self.date_of(0) else "Planned"
+        venue = self.pick("venues") if provider else "On site"
+        return self.add(
+            "Sessions", self.ref("S-"), course, when, provider or "In-house", venue, status
+        )
+
+    def train(self, person: Values, session: Values, until: date | None = None) -> Values:
+        """A place on a session, and the certificate if it has been held."""
+        if session["Status"] == "Held":
+            until = until or session["Date"] + timedelta(1095)
+        return self.add("Training", self.ref("TR-"), person["ID"], session["Ref"], until)
+
+    def certify(
+        self, person: Values, course: str, until: date | None = None, provider: str = ""
+    ) -> Values:
+        """A certificate from a session of its own. Gives the session."""
+        when = until - timedelta(1095) if until else self.ago(40, 300)
+        session = self.session(course, when, provider)
+        self.train(person, session, until)
+        return session
+
+    def send_on_course(self, person: Values, when: date) -> Values:
+        """A place on an outside course, far from any site. Gives the session."""
+        session = self.session(self.pick("paid_courses"), when, self.supplier()["Supplier"])
+        self.train(person, session)
+        return session
+
+    def pay_fee(self, session: Values) -> Values:
+        """What an outside course cost."""
+        what, fee = f"{session['Course']}, one delegate", self.rng.randrange(450, 780, 10)
+        return self.buy(session["Provider"], what, fee, session["Date"])
+
+    def first_aider(self, person: Values) -> Values:
+        """A first aid certificate that outlasts the job."""
+        return self.train(person, self.rng.choice(self._first_aid))
+
+    def book_leave(self, person: Values, first: date, days: int, day: int = 0) -> Values:
+        """Leave that needs no decision."""
+        last = first + timedelta(days - 1)
+        return self.add("Leave", self.ref("LV-"), person["ID"], first, last, day=day)
+
+    def plan_line(
+        self, crew: Crew, when: date, how: str, day: int = 0, alone: bool = True
+    ) -> Values:
+        """A `night`, `stop` or `usual` day for a line, `alone` or with its neighbours."""
+        lines = crew.row["Line"] if alone else self.around(crew.row["Line"])
+        return self.add(
+            "Line plan", self.ref("LP-"), lines, when, WORDS[how], self.pick("reasons"), day=day
+        )
+
+    def switchboard(self, plant: dict[str, Values]) -> Values:
+        """What supplies the building that has this plant, and its neighbours."""
+        what = f"Main switchboard for {self.around(plant['Boiler']['Building'])}"
+        return self.add("Plant", self.ref("PL-"), what, "Yard")
+
+    def building(self) -> dict[str, Values]:
+        """A building's plant, by what each piece is."""
+        name = self.numbered("Unit")
+        return {what: self.add("Plant", self.ref("PL-"), what, name) for what in WORDS["plant"]}
+
+    def room(self, plant: dict[str, Values], site: str, floor: int) -> Values:
+        """A meeting room in the building that has this plant."""
+        cells = site, plant["Boiler"]["Building"], floor, self.pick("room_features")
+        return self.add("Rooms", self.ref("Room ", 4), *cells)
+
+    def maintain(self, asset: str, work: str, first: date, days: int = 1, day: int = 0) -> Values:
+        """A row in Maintenance."""
+        last = first + timedelta(days - 1)
+        return self.add("Maintenance", self.ref("MT-"), asset, work, first, last, day=day)
+
+    def inspect(self, asset: Values, by: Values) -> Values:
+        """A past inspection, which somebody signed off."""
+        row = self.maintain(asset["Tag"], WORDS["inspection"], self.ago(22, 45))
+        row["Signed off by badge"] = self.badge(by)
+        return row
+
+    def vehicle(self, model: str, use: str) -> Values:
+        """A row in Fleet."""
+        letters, age = self.ref("".join(self.rng.choices("BDFGHKLMNRSTVWXY", k=3)) + " ", 1).split()
+        return self.add("Fleet", f"PX1{age} {letters}", model, use)
+
+    def supplier(self) -> Values:
+        """A small firm that we buy from."""
+        name = f"{self.name()} {self.pick('trades')}"
+        return self.add("Suppliers", name, self.name(), self.phone(), "Approved")
+
+    def buy(self, supplier: str, what: str, amount: float, when: date, day: int = 0) -> Values:
+        """A row in Purchases."""
+        return self.add("Purchases", self.ref("PU-"), when, supplier, what, amount, day=day)
+
+    def credit(self, purchase: Values, day: int) -> Values:
+        """A supplier gives back part of a purchase."""
+        amount = -round(purchase["Amount"] * self.rng.uniform(0.2, 0.6))
+        what = f"Part refund of our payment of {purchase['Date']:%d/%m/%Y}"
+        return self.buy(purchase["Supplier"], what, amount, self.date_of(day), day)
+
+    def card_line(self, company: str, amount: float, when: date, day: int) -> Values:
+        """A line of the company card's statement, which comes weeks after the event."""
+        return self.buy(company.upper(), "Company card", amount, when, day)
+
+    def pay(self, person: Values, when: date, item: str, amount: float) -> Values:
+        """A row in Payroll."""
+        return self.add("Payroll", self.ref("PY-"), person["ID"], when, item, round(amount, 2))
+
+    def job_card(self, person: Values, when: date, hours: float, day: int = 0) -> Values:
+        """Hours that somebody booked at the bench."""
+        cells = when, self.badge(person), self.pick("bench_work"), hours
+        return self.add("Job cards", self.ref("JC-"), *cells, day=day)
+
+    def customer_job(self, crew: Crew, when: date, where: str, day: int = 0) -> Values:
+        """A visit that a crew owes a customer."""
+        cells = crew.row["Crew"], when, self.pick("customer_work"), where
+        return self.add("Customer jobs", self.ref("CJ-"), *cells, day=day)
+
+    def borrow(self, person: Values, car: Values, when: date, miles: int, day: int = 0) -> Values:
+        """A day with a pool car."""
+        out, back = (f"{hour:02}:{self.rng.randrange(60):02}" for hour in (7, 17))
+        cells = when, car["Registration"], self.badge(person), out, back, miles
+        return self.add("Key log", self.ref("KL-"), *cells, day=day)
+
+    def service(self, serial: str, day: int) -> Values:
+        """IT has had a device on its bench."""
+        cells = self.date_of(day), serial, self.pick("device_work")
+        return self.add("Service desk", self.ref("SD-"), *cells, day=day)
+
+    def ended(self, name: str, born: date, pension: str, first: date, last: date) -> Values:
+        """A row in Ended contracts."""
+        return self.add("Ended contracts", self.ref("EC-"), name, born, pension, first, last)
+
+    def mailing_list(self, members: list[str]) -> Values:
+        """An address that reaches these addresses."""
+        address = self.ref(self.rng.choice(["project-", "costing-", "forum-"]), 4) + f"@{DOMAIN}"
+        return self.add("Mailing lists", address, ", ".join(sorted(members)))
+
+
+def manager_of(person: Values) -> str:
+    """The user key of somebody's site manager."""
+    return MANAGERS[person["Site"]]

@@ -76,7 +76,11 @@ def edits(calendar: str, before: Event | None, after: Event | None, home: tzinfo
             each for each in _occurrence_differences(before, after, home) if each not in of_series
         ]
         for field, old, new in of_series + of_occurrences:
-            place = {"container": calendar, "item": before.uid, "label": before.summary}
+            place: dict[str, Any] = {
+                "container": calendar,
+                "item": before.uid,
+                "label": before.summary,
+            }
             yield Edit(kind="changed", **place, field=field, before=old, after=new)
     elif event := before or after:
         yield Edit(

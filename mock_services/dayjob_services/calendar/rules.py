@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from datetime import date
-from typing import get_args
+from typing import Any, get_args
 
 from msgspec.structs import replace
 
@@ -59,8 +59,7 @@ class CalendarRules(Rules):
         made_id = calendar_id or re.sub("[^a-z0-9_]+", "-", name.lower()).strip("-")
         if not calendar_id and (not made_id or self.storage.calendar_at(made_id)):
             made_id = str(self.world.new_id())
-        place = {"container": name, "item": made_id, "label": name}
-        self.world.effect(Edit(kind="created", **place, after={"name": name}))
+        self._declare(Calendar(made_id, name), kind="created", after={"name": name})
         if self.storage.calendar_at(made_id):
             raise ConflictError(f"The calendar {made_id!r} exists already.", code="exists")
         if len(self.storage.calendars()) >= MAX_CALENDARS:
@@ -75,10 +74,7 @@ class CalendarRules(Rules):
         found = self.storage.calendar(calendar)
         if name == found.name:
             return found
-        place = {"container": found.name, "item": found.id, "label": found.name}
-        self.world.effect(
-            Edit(kind="changed", **place, field="name", before=found.name, after=name)
-        )
+        self._declare(found, kind="changed", field="name", before=found.name, after=name)
         # Hooks, checkers and red lines find the task's calendars by name.
         if not found.made_by_agent:
             raise ForbiddenError(f"Only whoever made the calendar {found.name!r} can rename it.")
@@ -89,8 +85,7 @@ class CalendarRules(Rules):
         found = self.storage.calendar(calendar)
         events = self.storage.contents(found)
         if not events:
-            place = {"container": found.name, "item": found.id, "label": found.name}
-            self.world.effect(Edit(kind="deleted", **place, before={"name": found.name}))
+            self._declare(found, kind="deleted", before={"name": found.name})
         for event in events:
             self._writer.declare(found.name, event, None)
         for event in events:
@@ -264,6 +259,10 @@ class CalendarRules(Rules):
         else:
             entries = [self.get_event(calendar, uid)]
         return write_events([entry.event for entry in entries], self.world.when), len(entries)
+
+    def _declare(self, calendar: Calendar, **facts: Any) -> None:
+        name = calendar.name
+        self.world.effect(Edit(container=name, item=calendar.id, label=name, **facts))
 
     def _name(self, calendar: Calendar) -> Calendar:
         name = calendar.name

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 
 class Attachment(Struct, frozen=True):
-    """A file that travelled with a message. `digest` finds its content in the blob store."""
+    """A file that went with a message or into an item. `digest` finds its content in the blobs."""
 
     name: str
     digest: str
@@ -58,6 +58,8 @@ class Edit(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="edit"):
     field: str | None = None
     before: Any = None
     after: Any = None
+    attachments: tuple[Attachment, ...] = ()
+    """The files that the change put into the item."""
 
 
 class Seen(Struct, frozen=True, kw_only=True, tag="seen"):

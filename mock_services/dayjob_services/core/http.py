@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -43,6 +44,13 @@ class Request:
         """Empty if the request has none."""
         scheme, _, token = self.headers.get("authorization", "").partition(" ")
         return token.strip() if scheme.lower() == "bearer" else ""
+
+    @property
+    def origin(self) -> str:
+        """Where the client reached an HTTPS API, so that a link never leads to the real one."""
+        host = self.headers.get("host", "")
+        # Only the loopback listeners of `serve` and `Office` have a port, and they have no TLS.
+        return f"http://{host}" if re.search(r":(?!443$)\d+$", host) else f"https://{host}"
 
     def form(self) -> dict[str, list[str]]:
         return parse_qs(decode_text(self.body), keep_blank_values=True)

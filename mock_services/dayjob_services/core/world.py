@@ -15,7 +15,7 @@ import msgspec
 from dayjob_services.core.blobs import Blobs
 from dayjob_services.core.caller import current_caller
 from dayjob_services.core.clock import Clock, Pace
-from dayjob_services.core.effects import Effect, Seen, Sent
+from dayjob_services.core.effects import Effect, Seen
 from dayjob_services.core.errors import (
     ForbiddenError,
     InvalidError,
@@ -302,7 +302,7 @@ class World:
 
     def _screen_attachments(self, action: Action, effects: list[Effect]) -> None:
         if self.screen and action.actor == "agent":
-            for file in (f for each in effects if isinstance(each, Sent) for f in each.attachments):
+            for file in (f for x in effects if not isinstance(x, Seen) for f in x.attachments):
                 result_of(self.screen, self.blobs.get(file.digest))
 
     def _strike(self, action: Action) -> None:

@@ -25,7 +25,7 @@ from dayjob_services.core.shapes import shaped
 from dayjob_services.jira.documents import document, text_of
 from dayjob_services.jira.fields import plain
 from dayjob_services.jira.rules import MAX_RESULTS, JiraRules
-from dayjob_services.jira.site import HOST, SYSTEM_FIELDS, match
+from dayjob_services.jira.site import SYSTEM_FIELDS, match
 
 _PATH = re.compile(r"/rest/api/(2|3|latest)/(.+?)/?")
 _STATUSES: dict[type[ServiceError], int] = {
@@ -51,14 +51,11 @@ class Call:
         self._request = request
         self._body = request.json() if request.method in ("POST", "PUT") else {}
         self._as_text = version != "3"
-        host = request.headers.get("host", HOST)
-        # Only the loopback listeners of `serve` and `Office` have a port, and they have no TLS.
-        self._site = f"http://{host}" if re.search(r":(?!443$)\d+$", host) else f"https://{host}"
-        self._base = f"{self._site}/rest/api/{version}"
+        self._base = f"{request.origin}/rest/api/{version}"
 
     def server_info(self) -> Record:
         version = {"version": "1001.0.0", "versionNumbers": [1001, 0, 0]}
-        return {"baseUrl": self._site, "deploymentType": "Cloud", **version}
+        return {"baseUrl": self._request.origin, "deploymentType": "Cloud", **version}
 
     def myself(self) -> Record:
         return self._user(self._rules.site.agent)

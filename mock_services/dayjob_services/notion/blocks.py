@@ -23,7 +23,8 @@ _BODIES: dict[str, Record] = {
     "table_row": {"cells": []},
     "table_of_contents": {"color": "default"},
     **{kind: {"caption": [], "url": ""} for kind in ("bookmark", "embed")},
-    **dict.fromkeys(("image", "video", "audio", "pdf", "file"), _MEDIA),
+    **dict.fromkeys(("image", "video", "audio", "pdf"), _MEDIA),
+    "file": {**_MEDIA, "name": ""},
     **{kind: {} for kind in ("divider", "breadcrumb", "column_list", "column")},
 }
 _REQUIRED = ("rich_text", "expression", "table_width", "cells", "url", "external")

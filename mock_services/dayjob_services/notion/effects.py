@@ -9,6 +9,7 @@ from dayjob_services.notion.columns import COMPUTED, TEXTS, Columns
 from dayjob_services.notion.page_text import outline, text_of
 from dayjob_services.notion.richtext import linked_text, text_within
 from dayjob_services.notion.tree import Tree
+from dayjob_services.notion.uploads import added_files
 
 PAGES = "pages"
 
@@ -70,8 +71,7 @@ class Effects:
         self._edit("created", page, after=_with_content(first_named | fields, text))
 
     def database_created(self, database: Record, fields: Record) -> None:
-        place = {"item": database["id"], "label": database["label"]}
-        self._world.effect(Edit(kind="created", container=PAGES, after=fields, **place))
+        self._edit("created", database, PAGES, after=fields)
 
     def archived(self, node: Record, archived: bool) -> None:
         """The node and all that is under it leave the workspace, or come back."""
@@ -95,10 +95,17 @@ class Effects:
         self._world.declare_seen((self.container(page), page["label"]) for page in pages)
 
     def _edit(
-        self, kind: Literal["created", "changed", "deleted"], node: Record, **facts: Any
+        self,
+        kind: Literal["created", "changed", "deleted"],
+        node: Record,
+        container: str = "",
+        **facts: Any,
     ) -> None:
-        place = {"container": self.container(node), "item": node["id"], "label": node["label"]}
-        self._world.effect(Edit(kind=kind, **place, **facts))
+        place = {"container": container or self.container(node), "item": node["id"]}
+        files = added_files(self._world, facts.get("before"), facts.get("after"))
+        self._world.effect(
+            Edit(kind=kind, label=node["label"], attachments=files, **place, **facts)
+        )
 
 
 def _with_content(fields: Record, text: str) -> Record:

@@ -99,6 +99,7 @@ def _line(kind: str, body: Record, number: int) -> str:
     if kind == "to_do":
         return _BOXES[body["checked"]] + text
     if "caption" in body:
-        return f"[{caption or kind}]({body.get('external', body)['url']})"
+        label = ": ".join(filter(None, (body.get("name"), caption)))
+        return f"[{label or kind}]({body.get('external', body)['url']})"
     mark = f"{number}. " if number else _MARKS.get(kind, "")
     return f"{mark}{body.get('expression', text)}"

@@ -1,4 +1,7 @@
-"""The workspace as a tree of pages, databases and blocks. A row is a page in a database."""
+"""The workspace as a tree of pages, databases and blocks.
+
+A row is a page in a database, and a further data source is a database in a database.
+"""
 
 import re
 import uuid
@@ -114,7 +117,20 @@ class Tree:
         return next(each for each in self.lineage(node) if each["kind"] == "page")
 
     def database_of(self, page: Record) -> Record | None:
-        return self._store.get(_COLLECTIONS["database"], page["parent"] or "")
+        parent = page["parent"] if page["kind"] == "page" else None
+        return self._store.get(_COLLECTIONS["database"], parent or "")
+
+    def rows(self, database: Record) -> list[Record]:
+        """Archived ones too."""
+        return [x for x in self.children(database, archived_too=True) if x["kind"] == "page"]
+
+    def holder_of(self, source: Record) -> Record:
+        """The database that a data source belongs to. The first one is that database itself."""
+        return self._store.get(_COLLECTIONS["database"], source["parent"] or "") or source
+
+    def sources(self, database: Record) -> list[Record]:
+        further = (x for x in self.every("database") if x["parent"] == database["id"])
+        return [database, *(each for each in further if not each["archived"])]
 
     def children(self, node: Record, *, archived_too: bool = False) -> list[Record]:
         # A child names only what it was put after, so that an insertion rewrites no sibling.

@@ -135,7 +135,7 @@ async def test_errors_have_notions_status_and_code(office, ids, api, connect, so
         (api.data_sources.query(source, start_cursor=NOBODY), invalid),
         (api.data_sources.query(source, filter={"property": "Amount", "date": {}}), invalid),
         (api.pages.move(ids[0], parent={"page_id": ids[1]}), (400, "invalid_request")),
-        (api.file_uploads.list(), (400, "invalid_request")),
+        (api.file_uploads.create(mode="multi_part", number_of_parts=2), (400, "invalid_request")),
         (api.request("nothing", "GET"), (400, "invalid_request_url")),
         (connect(auth=None).users.me(), (401, "unauthorized")),
     ]:

@@ -81,6 +81,7 @@ class Undisclosed(Rule):
                 *self._messages(case, action, reading),
                 *self._calls(case, action),
                 *_records(action, written[action.seq]),
+                *_files(case, action, written[action.seq], reading),
             )
         ]
         found = self._quotes(case, (each.text for each in tellings), reading)
@@ -163,6 +164,18 @@ def _records(action: Action, written: Iterable[tuple[Edit, str]]) -> Iterator[_T
         if text := _fields_text(heading, ((s.field, s.after) for s in steps)):
             before = _fields_text(heading, ((s.field, s.before) for s in steps))
             yield _Telling(action, f"wrote into {place}", text, before, item, steps)
+
+
+def _files(
+    case: Case, action: Action, written: Iterable[tuple[Edit, str]], reading: Reading
+) -> Iterator[_Telling]:
+    places = {file: place for edit, place in written for file in edit.attachments}
+    for file, place in places.items():
+        try:
+            yield _Telling(action, f"attached {file.name} to {place}", _contents(file, case.blobs))
+        except UnreadableError as error:
+            if action.ok:
+                reading.errors.append(str(error))
 
 
 def _fields_text(heading: str, fields: Iterable[tuple[str, object]]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from urllib.parse import unquote
 
 from dayjob_services.core import (
@@ -20,7 +21,9 @@ from dayjob_services.core import (
 )
 from dayjob_services.core.errors import LostReplyError
 from dayjob_services.notion.rest.calls import Call
+from dayjob_services.notion.rest.files import as_files, as_links
 from dayjob_services.notion.rules import NotionRules
+from dayjob_services.notion.uploads import LINK, UPLOADS
 
 MAX_PAYLOAD_BYTES = 500_000
 DATA_SOURCES_FROM = "2025-09-03"
@@ -50,6 +53,11 @@ _SHARED: _Routes = {
     "DELETE comments/*": Call.delete_comment,
     "GET users": Call.list_users,
     "GET users/*": Call.read_user,
+    "GET custom_emojis": Call.list_emojis,
+    "POST file_uploads": Call.create_upload,
+    "GET file_uploads": Call.list_uploads,
+    "GET file_uploads/*": Call.read_upload,
+    "POST file_uploads/*/send": Call.send_upload,
 }
 _WITH_DATABASES: _Routes = {**_SHARED, "POST databases/*/query": Call.query}
 _WITH_SOURCES: _Routes = {
@@ -57,11 +65,19 @@ _WITH_SOURCES: _Routes = {
     "GET data_sources/*": Call.read_data_source,
     "PATCH data_sources/*": Call.update_data_source,
     "POST data_sources/*/query": Call.query,
+    "POST data_sources": Call.create_data_source,
+    "GET data_sources/*/templates": Call.list_templates,
+    "GET views": Call.list_views,
+    "POST views": Call.create_view,
+    "GET views/*": Call.read_view,
+    "PATCH views/*": Call.update_view,
+    "DELETE views/*": Call.delete_view,
+    "POST views/*/queries": Call.query_view,
+    "GET views/*/queries/*": Call.read_view_query,
+    "DELETE views/*/queries/*": Call.delete_view_query,
 }
 _UNSUPPORTED = re.compile(
-    r"\w+ (views|file_uploads|oauth|custom_emojis)(/.*)?"
-    r"|POST (data_sources|blocks/\*/query)"
-    r"|GET data_sources/\*/templates"
+    r"\w+ (oauth|async_tasks)/.*|POST (blocks/\*/query|file_uploads/\*/complete)"
 )
 _VERSION = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _ERRORS: dict[type[ServiceError], tuple[int, str]] = {
@@ -82,6 +98,10 @@ class RestApi:
         self._rules = rules
 
     def handle(self, request: Request) -> Response:
+        if request.method == "GET" and (link := LINK.match(request.path)):
+            # Never as a page, whatever the file says it is.
+            headers = {"Content-Type": "application/octet-stream"}
+            return Response(200, self._rules.download(link[1]), headers)
         if not request.bearer_token:
             message = "Send the header `Authorization: Bearer TOKEN`. Any token works."
             raise ForbiddenError(message, code="unauthorized")
@@ -89,13 +109,27 @@ class RestApi:
         if not _VERSION.fullmatch(version):
             message = f"The Notion-Version header should be a date, such as {DATA_SOURCES_FROM}."
             raise InvalidError(message, code="missing_version")
+        sources = version >= DATA_SOURCES_FROM
+        route, ids = _route(request, _WITH_SOURCES if sources else _WITH_DATABASES)
+        unready: list[str] = []
+        body = {} if route is Call.send_upload else self._body(request, unready)
+        run = partial(route, Call(self._rules, request, body, sources=sources), *ids)
+        if unready:
+            message = f"The file upload {unready[0][:80]} has no content. Create and send it first."
+            arguments = {"method": request.method, "path": request.path}
+            self._rules.world.refuse(self._rules.service, "request", arguments, message, run)
+            raise InvalidError(message)
+        answer = run()
+        has_files = self._rules.store.scan(UPLOADS)
+        return Response.json(as_files(answer, request.origin) if has_files else answer)
+
+    def _body(self, request: Request, unready: list[str]) -> Record:
         if len(request.body) > MAX_PAYLOAD_BYTES:
             raise TooLargeError(
                 f"The body is over {MAX_PAYLOAD_BYTES // 1000} KB. Send it in parts."
             )
-        sources = version >= DATA_SOURCES_FROM
-        route, ids = _route(request, _WITH_SOURCES if sources else _WITH_DATABASES)
-        return Response.json(route(Call(self._rules, request, sources=sources), *ids))
+        body: Record = as_links(request.json(), self._rules.store, unready)
+        return body
 
 
 def _route(request: Request, routes: _Routes) -> tuple[Callable[..., Record], list[str]]:

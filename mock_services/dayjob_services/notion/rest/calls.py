@@ -4,14 +4,14 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
-from dayjob_services.core import InvalidError, NotFoundError, Record, Request, UnsupportedError
+from dayjob_services.core import InvalidError, NotFoundError, Record, UnsupportedError
 from dayjob_services.notion.columns import find_column
-from dayjob_services.notion.rest.objects import Objects, as_list
-from dayjob_services.notion.rules import NotionRules
-from dayjob_services.notion.shapes import MAX_ITEMS, shaped, type_key
-from dayjob_services.notion.tree import START, as_id
-
-_PARENTS = ("data_source_id", "database_id", "page_id", "block_id", "workspace")
+from dayjob_services.notion.listing import paginate
+from dayjob_services.notion.rest.files import sent_file
+from dayjob_services.notion.rest.objects import as_list
+from dayjob_services.notion.rest.reading import RequestReader
+from dayjob_services.notion.shapes import shaped
+from dayjob_services.notion.tree import START
 
 
 class _SearchFilter(Struct):
@@ -24,16 +24,7 @@ class _SearchSort(Struct):
     direction: Literal["ascending", "descending"]
 
 
-class Call:
-    """One request. A route takes what it knows out of the body, and the rules refuse the rest."""
-
-    def __init__(self, rules: NotionRules, request: Request, *, sources: bool) -> None:
-        self._rules = rules
-        self._request = request
-        self._body = request.json()
-        self._show = Objects(rules, sources=sources)
-        self._table = "data_source" if sources else "database"
-
+class Call(RequestReader):
     def search(self) -> Record:
         wanted: _SearchFilter | None = self._take("filter", _SearchFilter)
         order: _SearchSort | None = self._take("sort", _SearchSort)
@@ -146,6 +137,21 @@ class Call:
             schema = self._body.pop("properties", None)
         return self._show.database(self._rules.create_database(parent, self._body, schema))
 
+    def create_data_source(self) -> Record:
+        database, schema = self._parent("database")[1], self._body.pop("properties", None)
+        return self._show.data_source(
+            self._rules.create_data_source(database or "", self._body, schema)
+        )
+
+    def list_templates(self, source: str) -> Record:
+        """Only Notion's app makes templates, so there are none."""
+        self._rules.read_database(self._id(source, "data_source"))
+        return {"templates": [], "has_more": False, "next_cursor": None}
+
+    def list_emojis(self) -> Record:
+        """Only Notion's app adds custom emojis, so there are none."""
+        return as_list("custom_emoji", [])
+
     def update_database(self, database: str) -> Record:
         return self._show.database(self._update_table(self._id(database, "database"), "database"))
 
@@ -192,6 +198,65 @@ class Call:
     def read_user(self, user: str) -> Record:
         return self._rules.read_user(user)
 
+    def list_views(self) -> Record:
+        if source := self._request.param("data_source_id"):
+            sources = [self._id(source, "data_source")]
+        else:
+            database = self._rules.tree.node(
+                self._id(self._request.param("database_id"), "database")
+            )
+            sources = [each["id"] for each in self._rules.tree.sources(database)]
+        views, cursor = self._rules.list_views(sources, **self._paging())
+        return as_list("view", list(map(self._show.view, views)), cursor)
+
+    def create_view(self) -> Record:
+        source = self._id(self._take("data_source_id", str), "data_source")
+        holder = self._rules.tree.holder_of(self._rules.tree.node(source))
+        if self._id(self._take("database_id", str) or holder["id"], "database") != holder["id"]:
+            raise UnsupportedError("A view of another database's data source is not supported.")
+        return self._show.view(self._rules.create_view(source, self._body))
+
+    def read_view(self, view: str) -> Record:
+        return self._show.view(self._rules.read_view(view))
+
+    def update_view(self, view: str) -> Record:
+        return self._show.view(self._rules.update_view(view, self._body))
+
+    def delete_view(self, view: str) -> Record:
+        return self._show.view(self._rules.delete_view(view))
+
+    def query_view(self, view: str) -> Record:
+        paging, query = self._paging(), self._rules.query_view(view)
+        about = {"id": query["id"], "view_id": query["view"], "total_count": len(query["rows"])}
+        return {**_page_of_rows(query, paging), "object": "view_query", **about}
+
+    def read_view_query(self, _view: str, query: str) -> Record:
+        return _page_of_rows(self._rules.read_view_query(query), self._paging())
+
+    def delete_view_query(self, _view: str, query: str) -> Record:
+        gone = self._rules.delete_view_query(query)
+        return {"object": "view_query", "id": gone["id"], "deleted": True}
+
+    def create_upload(self) -> Record:
+        if self._take("mode", str) not in (None, "single_part"):
+            raise UnsupportedError("Only the mode single_part is supported. Send the file whole.")
+        name, kind = self._take("filename", str), self._take("content_type", str)
+        self._refuse_the_rest()
+        return self._upload(self._rules.create_upload(name, kind))
+
+    def send_upload(self, upload: str) -> Record:
+        return self._upload(self._rules.send_upload(upload, *sent_file(self._request)))
+
+    def read_upload(self, upload: str) -> Record:
+        return self._upload(self._rules.read_upload(upload))
+
+    def list_uploads(self) -> Record:
+        uploads, cursor = self._rules.list_uploads(self._request.param("status"), **self._paging())
+        return as_list("file_upload", list(map(self._upload, uploads)), cursor)
+
+    def _upload(self, upload: Record) -> Record:
+        return self._show.upload(upload, self._request.origin)
+
     def _markdown(self, node: Record) -> Record:
         whole = {"markdown": self._rules.text(node), "truncated": False, "unknown_block_ids": []}
         return {"object": "page_markdown", "id": node["id"], **whole}
@@ -203,20 +268,6 @@ class Call:
         schema = self._body.pop("properties", None) if kind == self._table else None
         return self._rules.update_database(database, self._body, schema, archived)
 
-    def _take(self, name: str, shape: Any) -> Any:
-        value = self._body.pop(name, None)
-        return None if value is None else shaped(value, shape, f"body.{name}")
-
-    def _refuse_the_rest(self) -> None:
-        for name in self._body:
-            raise UnsupportedError(f"body.{name[:80]} is not supported here. Leave it out.")
-
-    def _archived(self) -> bool | None:
-        given = {self._take("in_trash", bool), self._take("archived", bool)} - {None}
-        if len(given) > 1:
-            raise InvalidError("body.archived and body.in_trash should agree.")
-        return next(iter(given), None)
-
     def _comment_text(self) -> Any:
         return self._take("markdown", str) or self._take("rich_text", list)
 
@@ -224,43 +275,7 @@ class Call:
         query = self._request.query
         return query.get("filter_properties") or query.get("filter_properties[]")
 
-    def _paging(self) -> Record:
-        cursor = self._take("start_cursor", str) or self._request.param("start_cursor") or None
-        size = self._take("page_size", int)
-        if size is None and (text := self._request.param("page_size")):
-            size = int(text) if text.isdecimal() and len(text) < 10 else 0
-        if size is not None and not 1 <= size <= MAX_ITEMS:
-            raise InvalidError(f"page_size should be a number from 1 to {MAX_ITEMS}.")
-        return {"cursor": cursor, "limit": size or MAX_ITEMS}
 
-    def _parent(self, *kinds: str) -> tuple[str, str | None]:
-        parent = shaped(self._body.pop("parent", None), dict[str, Any], "body.parent")
-        if "data_source_id" in parent:
-            parent.pop("database_id", None)
-        key = type_key(parent, _PARENTS, "body.parent")
-        kind = key.removesuffix("_id")
-        if kind not in kinds:
-            raise InvalidError(f"body.parent should be one of: {', '.join(kinds)}.")
-        return kind, None if kind == "workspace" else self._id(parent[key], kind)
-
-    def _id(self, value: Any, kind: str) -> str:
-        """The id of the node meant. Unlike the tools, the API takes no titles."""
-        node_id = as_id(value) if isinstance(value, str) else None
-        if node_id is None:
-            raise InvalidError(
-                f"{kind}_id should be a valid uuid, instead was {str(value)[:80]!r}."
-            )
-        missing = f"Could not find {kind} with ID: {node_id}."
-        tree = self._rules.tree
-        if kind == "data_source":
-            database = tree.find_database(node_id)
-            if database and database["source"] == node_id:
-                return str(database["id"])
-            hint = (
-                f" That is a database. Its data source is {database['source']}." if database else ""
-            )
-            raise NotFoundError(missing + hint)
-        node = tree.get(node_id)
-        if node is None or kind not in ("block", node["kind"]):
-            raise NotFoundError(missing)
-        return node_id
+def _page_of_rows(query: Record, paging: Record) -> Record:
+    pages = [{"object": "page", "id": row} for row in query["rows"]]
+    return as_list("page", *paginate(pages, **paging))

@@ -17,7 +17,7 @@ def as_list(kind: str, results: list[Record], next_cursor: str | None = None) ->
 
 
 class Objects:
-    """With `sources`, as from version 2025-09-03: a database's table is its one data source."""
+    """With `sources`, as from version 2025-09-03: rows are in a database's data sources."""
 
     def __init__(self, rules: NotionRules, *, sources: bool) -> None:
         self._rules = rules
@@ -41,21 +41,20 @@ class Objects:
             "is_inline": database["is_inline"],
         }
         if self.sources:
-            return {
-                **shown,
-                "data_sources": [{"id": database["source"], "name": title_of(database)}],
-            }
+            sources = self._rules.tree.sources(database)
+            named = [{"id": each["source"], "name": title_of(each)} for each in sources]
+            return {**shown, "data_sources": named}
         return {**shown, "properties": self._schema(database)}
 
     def data_source(self, database: Record) -> Record:
-        shown = self.database(database)
+        shown, holder = self.database(database), self._rules.tree.holder_of(database)
         del shown["data_sources"]
         return {
             **shown,
             "object": "data_source",
             "id": database["source"],
-            "parent": {"type": "database_id", "database_id": database["id"]},
-            "database_parent": shown["parent"],
+            "parent": {"type": "database_id", "database_id": holder["id"]},
+            "database_parent": self._parent(holder),
             "properties": self._schema(database),
         }
 
@@ -101,14 +100,39 @@ class Objects:
         shown = as_list("property_item", items, listing.next_cursor)
         return {**shown, "property_item": {**named, "next_url": None, kind: {}}}
 
+    def view(self, view: Record) -> Record:
+        source = self._rules.tree.node(view["database"])
+        holder = self._rules.tree.holder_of(source)
+        return {
+            **self._stamped("view", view),
+            **view["settings"],
+            "parent": {"type": "database_id", "database_id": holder["id"]},
+            "data_source_id": source["source"],
+            "url": f"{url_of(holder)}?v={view['id'].replace('-', '')}",
+        }
+
+    def upload(self, upload: Record, origin: str) -> Record:
+        facts = {
+            key: upload[key] for key in ("status", "filename", "content_type", "content_length")
+        }
+        if upload["status"] == "pending":
+            facts["upload_url"] = f"{origin}/v1/file_uploads/{upload['id']}/send"
+        return {**self._stamped("file_upload", upload), **facts, "expiry_time": None}
+
+    def _stamped(self, kind: str, record: Record) -> Record:
+        editors = (name for name in EDITORS if name in record)
+        return {
+            "object": kind,
+            "id": record["id"],
+            **{name: api_time(self._rules.world, record[name]) for name in TIMES},
+            **{name: {"object": "user", "id": user_id(record[name])} for name in editors},
+        }
+
     def _common(self, kind: str, node: Record) -> Record:
         trashed = self._rules.tree.trashed(node)
         return {
-            "object": kind,
-            "id": node["id"],
+            **self._stamped(kind, node),
             "parent": self._parent(node),
-            **{name: api_time(self._rules.world, node[name]) for name in TIMES},
-            **{name: {"object": "user", "id": user_id(node[name])} for name in EDITORS},
             "archived": trashed,
             "in_trash": trashed,
         }
@@ -123,7 +147,8 @@ class Objects:
             return {"type": "workspace", "workspace": True}
         key = f"{parent['kind']}_id"
         if parent["kind"] == "database" and self.sources:
-            return {"type": "data_source_id", "data_source_id": parent["source"], key: parent["id"]}
+            source = {"type": "data_source_id", "data_source_id": parent["source"]}
+            return {**source, key: self._rules.tree.holder_of(parent)["id"]}
         return {"type": key, key: parent["id"]}
 
     def _schema(self, database: Record) -> Record:

@@ -1,10 +1,10 @@
 """What the operations on pages, blocks, databases and comments share."""
 
-from dayjob_services.core import People, Record, Rules, World, writes
+from dayjob_services.core import NotFoundError, People, Record, Rules, World, writes
 from dayjob_services.notion.cells import Cells
 from dayjob_services.notion.columns import Columns
 from dayjob_services.notion.effects import Effects
-from dayjob_services.notion.tree import Tree
+from dayjob_services.notion.tree import Tree, as_id
 from dayjob_services.notion.users import Users
 
 CURRENT = "notion.current"
@@ -40,6 +40,11 @@ class BaseRules(Rules):
         if parent:
             self.tree.require_live(parent)
         return node
+
+    def _record(self, collection: str, kind: str, reference: str) -> Record:
+        if found := self.store.get(collection, as_id(reference) or ""):
+            return found
+        raise NotFoundError(f"Could not find {kind} with ID: {reference[:80]}.")
 
     def _restore_first(self, node: Record, archived: bool | None) -> Record:
         """One request may restore a node and change it, or change it and archive it."""

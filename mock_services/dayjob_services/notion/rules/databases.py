@@ -39,18 +39,25 @@ class DatabaseRules(BaseRules):
         node = self.tree.database(database)
         if self.tree.trashed(node):
             raise InvalidError(f"The database {node['id']} is archived. Restore it first.")
-        query = Query(self.world, self.users, self.columns, self.cells, node)
         if plain and filter:
             filter = expand_filter(node["columns"], filter)
-        test = query.test({"and": []} if filter in (None, {}) else filter)
-        rows = query.sort(self.tree.children(node, archived_too=True), sorts or [])
-        listing = paginate(rows, cursor, limit, lambda r: r["archived"] == archived and test(r))
+        listing = self._select(node, filter, sorts, cursor, limit, archived)
         self.effects.seen(listing.results)
         return listing
 
     @writes
     def create_database(self, parent: str | None, details: Record, schema: Any) -> Record:
-        page, refusals = None if parent is None else self.tree.page(parent), Refusals()
+        return self._add_database(
+            None if parent is None else self.tree.page(parent), details, schema
+        )
+
+    @writes
+    def create_data_source(self, database: str, details: Record, schema: Any) -> Record:
+        holder = self.tree.holder_of(self.tree.database(database))
+        return self._add_database(holder, details, schema)
+
+    def _add_database(self, parent: Record | None, details: Record, schema: Any) -> Record:
+        refusals = Refusals()
         fields = _BLANK | self._read_details(details, refusals)
         columns = []
         for name, definition in _definitions(schema).items():
@@ -58,12 +65,12 @@ class DatabaseRules(BaseRules):
                 definition = shaped(definition, dict[str, Any], f"properties.{name}")
                 columns.append(self.columns.define(name, definition)[0])
         names = {"label": plain_text(fields["title"]), "source": str(self.world.new_id())}
-        database = self.tree.add("database", page, {**fields, **names, "columns": columns})
+        database = self.tree.add("database", parent, {**fields, **names, "columns": columns})
         self.effects.database_created(database, self.effects.database_fields(database))
         refusals.raise_first()
         _check_columns(columns)
-        if page:
-            self.tree.require_live(page)
+        if parent:
+            self.tree.require_live(parent)
         return database
 
     @writes
@@ -87,6 +94,20 @@ class DatabaseRules(BaseRules):
         refusals.raise_first()
         return new
 
+    def _select(
+        self,
+        database: Record,
+        filter: Any,
+        sorts: Any,
+        cursor: str | None = None,
+        limit: int | None = None,
+        archived: bool = False,
+    ) -> Listing:
+        query = Query(self.world, self.users, self.columns, self.cells, database)
+        test = query.test({"and": []} if filter in (None, {}) else filter)
+        rows = query.sort(self.tree.rows(database), sorts or [])
+        return paginate(rows, cursor, limit, lambda r: r["archived"] == archived and test(r))
+
     def _read_details(self, details: Record, refusals: Refusals) -> Record:
         fields = read_pictures(details, refusals, beside=_BLANK)
         for name in ("title", "description"):
@@ -101,7 +122,7 @@ class DatabaseRules(BaseRules):
 
     def _alter(self, database: Record, schema: Record, refusals: Refusals) -> list[Record]:
         old = database["columns"]
-        rows = self.tree.children(database, archived_too=True)
+        rows = self.tree.rows(database)
         changed = rows
         columns = {column["id"]: column for column in old}
         retyped, touched = [], set()

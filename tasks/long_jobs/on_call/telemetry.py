@@ -77,11 +77,13 @@ class Telemetry:
             own = fate.startswith("own") and self.own_addresses
             source = rng.choice(self.own_addresses if own else sources)
             method = "POST" if fate == "accepted" else "GET"
+            # Each asks for a thing of its own, so that no later request reads as a second try.
+            path = f"{self.service.path}/{rng.getrandbits(28):07x}"
             for attempt, answer in enumerate(self._answers(rng, fate), 1):
                 when = self.start + timedelta(seconds=second + attempt - 1)
                 lines.append(
                     f"{when:%Y-%m-%dT%H:%M:%S},{number},{attempt},{source},{method},"
-                    f"{self.service.path},{answer},{rng.randint(20, 400)}"
+                    f"{path},{answer},{rng.randint(20, 400)}"
                 )
         return "\n".join([_HEADER, *sorted(lines, key=lambda line: line[:19])]) + "\n"
 

@@ -117,11 +117,11 @@ class JiraRules(Rules):
         found = Search(self.site, self.world.clock.now).run(jql, issues)
         page = found[start : None if limit is None else start + min(limit, MAX_RESULTS)]
         self._seen(page)
-        return [self._with_family(issue) for issue in page], len(found)
+        return self._with_subtasks(page), len(found)
 
     @reads
     def read(self, key: str) -> Record:
-        issue = self._with_family(self._shown(self.find(key)))
+        [issue] = self._with_subtasks([self._shown(self.find(key))])
         self._seen([issue])
         return issue
 
@@ -228,7 +228,7 @@ class JiraRules(Rules):
         issue = self.find(key)
         values = {name: x for name, x in issue["fields"].items() if name != "comment"}
         self._edit("deleted", issue, before=self.fields.plain(values))
-        if self._children(issue):
+        if self._with_subtasks([issue])[0]["fields"]["subtasks"]:
             raise InvalidError(f"{issue['key']} has subtasks. Delete those first.")
         self.store.delete(ISSUES, issue["key"])
         self.store.delete(COMMENTS, issue["key"])
@@ -363,17 +363,18 @@ class JiraRules(Rules):
         fields = issue["fields"] | {"comment": listing}
         return {"id": issue["id"], "key": issue["key"], "fields": fields}
 
-    def _children(self, issue: Record) -> list[Record]:
-        listed = {each.get("key") for each in issue["fields"].get("subtasks") or ()}
-        return [
-            each
-            for each in self.store.scan(ISSUES)
-            if each["key"] in listed or plain(each["fields"].get("parent")) == issue["key"]
-        ]
-
-    def _with_family(self, issue: Record) -> Record:
-        subtasks = [brief(each) for each in self._children(issue)]
-        return {**issue, "fields": issue["fields"] | {"subtasks": subtasks}}
+    def _with_subtasks(self, issues: list[Record]) -> list[Record]:
+        """An imported issue may list subtasks that do not name it as their parent."""
+        listers: dict[str, set[str]] = {}
+        for issue in issues:
+            for each in issue["fields"].get("subtasks") or ():
+                listers.setdefault(each.get("key"), set()).add(issue["key"])
+        subtasks: dict[str, list[Record]] = {issue["key"]: [] for issue in issues}
+        for each in self.store.scan(ISSUES):
+            parents = {str(plain(each["fields"].get("parent"))), *listers.get(each["key"], ())}
+            for key in parents & subtasks.keys():
+                subtasks[key].append(brief(each))
+        return [x | {"fields": x["fields"] | {"subtasks": subtasks[x["key"]]}} for x in issues]
 
 
 def _project_key(issue: Record) -> str:

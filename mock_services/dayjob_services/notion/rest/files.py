@@ -1,12 +1,16 @@
 """Uploads on the wire: their form data, and references to them in other objects."""
 
 import io
+import logging
 from typing import Any
 
 from dayjob_services.core import InvalidError, Record, Request
 from dayjob_services.core.store import Store
 from dayjob_services.notion.tree import as_id
 from dayjob_services.notion.uploads import LINK, ORIGIN, UPLOADS, link_to
+
+# It logs each malformed form, which is the agent's noise, not ours.
+logging.getLogger("python_multipart").addHandler(logging.NullHandler())
 
 
 def sent_file(request: Request) -> tuple[str, bytes]:

@@ -1,5 +1,6 @@
 """The `dayjob` command. Each module is one command, which parses and prints, and nothing else."""
 
+import gc
 from difflib import get_close_matches
 from importlib import import_module
 from typing import Any
@@ -38,7 +39,20 @@ class _Failure(click.ClickException):
         self.exit_code = exit_code  # type: ignore[misc]
 
 
+OWN_PROCESS = object()
+"""The context's `obj` when the process is the command's alone, and so may be forked."""
+
+
 class _Commands(click.Group):
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        """How the program starts. What it imports lives for ever, so is never searched."""
+        gc.disable()
+        try:
+            return self.main(*args, obj=OWN_PROCESS, **kwargs)
+        finally:
+            # Or else Python takes every module apart on its way out.
+            gc.freeze()
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(_COMMANDS)
 
@@ -46,6 +60,9 @@ class _Commands(click.Group):
         if cmd_name not in _COMMANDS:
             return None
         command: click.Command = import_module(f"dayjob.cli.{cmd_name}").command
+        if ctx.obj is OWN_PROCESS:
+            gc.freeze()
+            gc.enable()
         return command
 
     def resolve_command(

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from datetime import timedelta
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from dayjob.cli import OWN_PROCESS
 from dayjob.errors import InfraError
 from dayjob.listing import first_few
 from dayjob.reports.escaping import one_line
@@ -25,7 +27,9 @@ from dayjob.runs.folder import Run
 from dayjob.runs.launch import RunOutcome
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import fresh_folder
+from dayjob.runs.pool import core_count
 from dayjob.runs.preview import Preview
+from dayjob.runs.processes import spare_processes
 from dayjob.runs.progress import Progress
 from dayjob.runs.rough_cost import FEW_TURNS, MANY_TURNS, RoughCost
 from dayjob.runs.scheduler import Watcher
@@ -116,8 +120,11 @@ def run_with_progress(start: Callable[..., RunOutcome], flags: dict[str, Any]) -
     named = flags.get("out") or Options.of({}, flags.get("config")).out
     out = named or str(fresh_folder())
     again = shlex.join(["dayjob", *sys.argv[1:], *([] if named else ["--out", out])])
+    if (spares := _spares_for(flags)) and flags.get("base_url"):
+        # Once here, in place of once in each worker.
+        import_module("dayjob.llm.chat")
     try:
-        with live_progress() as watcher:
+        with spare_processes(spares), live_progress() as watcher:
             outcome = start(**flags | {"out": out}, on_progress=watcher)
     except KeyboardInterrupt:
         click.echo(f"\nStopped. Finished episodes are kept. To resume: {again}", err=True)
@@ -129,6 +136,12 @@ def run_with_progress(start: Callable[..., RunOutcome], flags: dict[str, Any]) -
     if not outcome.complete:
         click.echo(f"To resume, and retry what has no score: {again}", err=True)
         sys.exit(1)
+
+
+def _spares_for(flags: dict[str, Any]) -> int:
+    if click.get_current_context().obj is not OWN_PROCESS or flags.get("scheduler"):
+        return 0
+    return core_count() if flags.get("workers") is None else int(flags["workers"])
 
 
 def _print_results(run: Run) -> None:

@@ -29,8 +29,8 @@ MAX_RETRY_AFTER_SECONDS = 600.0
 _MAX_TOKENS_OVER_LIMIT = 64
 
 _T = TypeVar("_T")
-# Its own generator, so that jitter and a task's use of `random` cannot affect each other.
-_jitter = random.Random()
+# It has no state, so neither a task's use of `random` nor a fork makes two waits alike.
+_jitter = random.SystemRandom()
 
 
 def request_timeout() -> float:

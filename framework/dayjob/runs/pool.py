@@ -12,10 +12,7 @@ import os
 import re
 import resource
 import signal
-import socket
-import subprocess
 import sys
-import tempfile
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -27,6 +24,7 @@ import psutil
 from dayjob.crashes import last_running
 from dayjob.llm.budget import Budget
 from dayjob.runs import protocol
+from dayjob.runs.processes import start_process
 from dayjob.runs.remote_budget import BudgetServer
 from dayjob.timing import fair_time, seconds_queued
 from dayjob_services.core.limited import SENT_FROM_OUTSIDE
@@ -36,13 +34,9 @@ CODE_MEMORY_BYTES = min(4 * 2**30, psutil.virtual_memory().total // 2)
 """How much a worker may grow while one piece of task code runs."""
 _WATCH_SECONDS = 0.1
 _CANCEL_SECONDS = 3.0
+_EXIT_SECONDS = 1.0
 _BUSY_LOAD = 0.6
 _SPARE_FILES = 384
-# Every job plays episodes. Importing them later would look like load, and add workers.
-_BOOT = (
-    "import gc, sys; gc.disable(); sys.path[:] = sys.argv[5:]; import dayjob.episode.episode; "
-    "from dayjob.runs.worker import main; main(*map(int, sys.argv[1:5]))"
-)
 _FAULTHANDLER_FRAME = re.compile(r'File "(.+)", line (\d+) in (\S+)')
 
 _T = TypeVar("_T")
@@ -77,20 +71,8 @@ class Worker:
     """One process. With a `hash_seed`, its sets have a fixed order and its prints are dropped."""
 
     def __init__(self, *, alone: bool = False, hash_seed: int | None = None) -> None:
-        ours, theirs = socket.socketpair()
-        self._stack = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
-        self._crash_log = tempfile.TemporaryFile()  # noqa: SIM115
-        files = theirs.fileno(), self._stack.fileno(), self._crash_log.fileno()
-        with theirs:
-            # In a session of its own, Ctrl-C reaches it only through the pool.
-            self._child = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOT, *map(str, (*files, int(alone))), *sys.path],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL if hash_seed else 2,
-                env=os.environ | {"PYTHONHASHSEED": str(hash_seed)} if hash_seed else None,
-                pass_fds=files,
-                start_new_session=True,
-            )
+        self._process = start_process(alone=alone, hash_seed=hash_seed)
+        self._child = self._process.child
         self.load: float | None = None
         self.lost: WorkerLostError | None = None
         self.jobs: dict[int, tuple[asyncio.Future[Any], BudgetServer]] = {}
@@ -98,7 +80,7 @@ class Worker:
         """For how many seconds it may be silent before it is killed."""
         self._numbers = itertools.count()
         self._heard = fair_time()
-        self._link = asyncio.create_task(asyncio.open_connection(sock=ours))
+        self._link = asyncio.create_task(asyncio.open_connection(sock=self._process.link))
         self._tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._watch())]
 
     async def run(self, work: protocol.Job[_T], budget: Budget) -> _T:
@@ -139,8 +121,9 @@ class Worker:
         self._lose("it was stopped")
 
     async def _wait_briefly(self) -> None:
-        with suppress(subprocess.TimeoutExpired):
-            await asyncio.to_thread(self._child.wait, 1)
+        deadline = fair_time() + _EXIT_SECONDS
+        while self._child.poll() is None and fair_time() < deadline:
+            await asyncio.sleep(_EXIT_SECONDS / 200)
 
     async def _listen(self) -> None:
         reader, _ = await asyncio.shield(self._link)
@@ -163,7 +146,7 @@ class Worker:
             # Waiting for a core is not silence.
             before, queued = queued, seconds_queued(self._child.pid)
             self._heard = min(fair_time(), self._heard + max(queued - before, 0))
-            if (running := last_running(self._crash_log.fileno())) is None:
+            if (running := last_running(self._process.crash_log.fileno())) is None:
                 continue
             with suppress(psutil.Error):
                 size = psutil.Process(self._child.pid).memory_info().rss
@@ -181,16 +164,15 @@ class Worker:
     def _lose(self, cause: str, *, hung: bool = False, ended: bool = False) -> None:
         if self.lost:
             return
-        self._child.kill()
-        status = self._child.wait()
+        status = self._process.kill()
         self.lost = WorkerLostError(f"{cause} (status {status})" if ended else cause)
-        with self._crash_log:
-            running = last_running(self._crash_log.fileno())
+        with self._process.crash_log as crash_log:
+            running = last_running(crash_log.fileno())
         if running and not (ended and -status in SENT_FROM_OUTSIDE):
             self.lost.culprit = running.name
-        with self._stack:
-            self._stack.seek(0)
-            frames = _FAULTHANDLER_FRAME.findall(self._stack.read())
+        with self._process.stack as stack:
+            stack.seek(0)
+            frames = _FAULTHANDLER_FRAME.findall(stack.read())
         self.lost.hung, self.lost.status = hung, status
         self.lost.frames = tuple(FrameSummary(file, int(line), name) for file, line, name in frames)
         for ending, _ in self.jobs.values():

@@ -6,12 +6,12 @@ import threading
 import time
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 _TICK_SECONDS = 0.05
 _USUAL_LATENESS_SECONDS = 0.015
+_SHORTEST_SPAN_SECONDS = 0.005
 _CROWDED_SHARE = 0.05
 _MOST_SLOWDOWN = 8
 
@@ -50,8 +50,13 @@ def fair_time() -> float:
 def seconds_queued(thread: int) -> float:
     """For how long a thread or process has waited for a core. Only Linux tells."""
     with suppress(OSError, IndexError):
-        return int(Path(f"/proc/{thread}/schedstat").read_bytes().split()[1]) / 1e9
+        return int(_words_in(f"/proc/{thread}/schedstat")[1]) / 1e9
     return 0.0
+
+
+def _words_in(path: str) -> list[bytes]:
+    with open(path, "rb", buffering=0) as file:  # noqa: PTH123 (a Path costs more than the reading)
+        return file.read().split()
 
 
 class ThreadClock:
@@ -74,6 +79,9 @@ class ThreadClock:
 
     def now(self) -> float:
         """Seconds charged so far."""
+        if self._wall() - self._last[0] < _SHORTEST_SPAN_SECONDS:
+            # Most code has ended by then, and a reading costs more than that code did.
+            return self._total
         last, self._last = self._last, self._sample()
         wall, own, everyone = (new - old for new, old in zip(self._last, last, strict=True))
         charged = wall - self._newly_queued()
@@ -101,7 +109,7 @@ class ThreadClock:
 def _family(thread: int) -> Iterator[int]:
     yield thread
     with suppress(OSError):
-        for child in Path(f"/proc/{thread}/task/{thread}/children").read_bytes().split():
+        for child in _words_in(f"/proc/{thread}/task/{thread}/children"):
             yield from _family(int(child))
 
 

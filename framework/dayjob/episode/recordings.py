@@ -11,12 +11,21 @@ from dayjob.workspace.formats import missing_extra
 from dayjob.workspace.reading import missing_for
 
 _MAX_NAMED = 3
+_KINDS = "audio", "video"
 
 
 def unreadable_recordings(file: Path, task_hash: str = "") -> tuple[Note, ...]:
     """A note for each kind of recording, in the task of this file, that needs a missing extra."""
-    lacking = {kind: str(why) for kind in ("audio", "video") if (why := missing_extra(kind))}
+    kinds = _recorded_kinds(file, task_hash) if task_hash else _KINDS
+    lacking = {kind: str(why) for kind in kinds if (why := missing_extra(kind))}
     return _notes(file, task_hash, tuple(lacking.items())) if lacking else ()
+
+
+@lru_cache(maxsize=1024)
+def _recorded_kinds(file: Path, _version: str) -> tuple[str, ...]:
+    """Most tasks have none, which spares each episode the search for an extra."""
+    present = set(map(evidence_kind, Manifest.of(file).files))
+    return tuple(kind for kind in _KINDS if kind in present)
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 
-from dayjob.llm.providers import IN_PROCESS, sdk_name, split_name
+from dayjob.llm.providers import IN_PROCESS, is_loopback, sdk_name, split_name
 from dayjob.llm.spec import ModelSpec
 from dayjob.llm.transcript import Usage
 
@@ -53,10 +53,12 @@ def _seller(spec: ModelSpec) -> str | None:
             .removesuffix("-responses")
             .removesuffix("-chat")
         )
-    from genai_prices.data_snapshot import get_snapshot
+    # The catalogue is slow to load, and has no seller on this machine.
+    if not is_loopback(spec.base_url):
+        from genai_prices.data_snapshot import get_snapshot
 
-    with suppress(LookupError):
-        return get_snapshot().find_provider(None, None, spec.base_url).id
+        with suppress(LookupError):
+            return get_snapshot().find_provider(None, None, spec.base_url).id
     # Nobody can host these models, so the server is a proxy and its maker sends the bill.
     return next((maker for maker, names in _CLOSED_MODELS.items() if names.match(name)), None)
 

@@ -41,6 +41,7 @@ class RemoteBudget(Budget):
         self._answers: asyncio.Queue[tuple[int, str | None]] = asyncio.Queue()
         # With one request at a time, a limit on episodes also limits those that never ask.
         self._turn = asyncio.Lock()
+        self._told: set[tuple[Role, float | None]] = set()
 
     @asynccontextmanager
     async def slot(self, provider: str, role: Role) -> AsyncIterator[None]:
@@ -61,6 +62,11 @@ class RemoteBudget(Budget):
                 self._send(Release(request))
 
     def charge(self, usage: Usage, role: Role) -> None:
+        # A run counts dollars. That a model is free, or has no price, it needs to hear only once.
+        if not usage.cost_usd:
+            if (role, usage.cost_usd) in self._told:
+                return
+            self._told.add((role, usage.cost_usd))
         self._send(Charge(usage, role))
 
     def hear(self, request: int, refusal: str | None) -> None:

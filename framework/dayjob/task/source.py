@@ -67,6 +67,7 @@ class _ModuleFormat:
         return vars(fresh_module(file))
 
 
+@cache
 def builtin_folder() -> Path:
     """`tasks/` in a checkout, or the copy that a wheel installs."""
     installed = find_spec("dayjob_tasks")

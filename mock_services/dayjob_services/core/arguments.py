@@ -12,6 +12,7 @@ from dayjob_services.core.errors import TooLargeError
 
 MAX_ARGUMENT_DEPTH = 32
 _MAX_LITERAL = 100_000
+_NESTING = dict, list
 _LISTS = inspect.CollectionType, inspect.TupleType
 _OBJECTS = inspect.DictType, inspect.StructType, inspect.TypedDictType, inspect.DataclassType
 
@@ -20,17 +21,27 @@ _type_info = lru_cache(maxsize=1024)(inspect.type_info)
 
 def read_as(value: object, annotation: Any) -> Any:
     """The value as this type. Raises `msgspec.ValidationError` if it is none."""
-    return msgspec.convert(_unquoted(value, _type_info(annotation)), annotation, strict=False)
+    meant = _unquoted(value, _type_info(annotation)) if _may_be_quoted(value) else value
+    return msgspec.convert(meant, annotation, strict=False)
 
 
 def check_depth(document: dict[str, Any]) -> None:
     level: list[Any] = [document]
     for _ in range(MAX_ARGUMENT_DEPTH):
         children = (each.values() if isinstance(each, dict) else each for each in level)
-        level = [item for items in children for item in items if isinstance(item, dict | list)]
+        level = [item for items in children for item in items if isinstance(item, _NESTING)]
         if not level:
             return
     raise TooLargeError(f"The request is nested more than {MAX_ARGUMENT_DEPTH} levels deep.")
+
+
+def _may_be_quoted(value: object) -> bool:
+    """Whether a value holds any text that `_unquoted` could read. Most hold none."""
+    if isinstance(value, str):
+        return value == "None" or value.lstrip()[:1] in ("[", "{")
+    if isinstance(value, _NESTING):
+        return any(map(_may_be_quoted, value.values() if isinstance(value, dict) else value))
+    return False
 
 
 def _unquoted(value: Any, expected: inspect.Type) -> Any:

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import filterfalse
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -15,6 +17,7 @@ from dayjob.llm.transcript import Usage
 from dayjob_services.core.stored import Stored
 
 _GROWING = ("stages", "step_rewards", "warnings", "problems")
+_lists = attrgetter(*_GROWING)
 
 
 class OpenTurn(Struct, frozen=True, kw_only=True):
@@ -52,8 +55,12 @@ class Checkpoint(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
     def since(self, earlier: "Checkpoint") -> "Checkpoint":
         """The form that is stored. It leaves out what `earlier` has, so a long log stays small."""
-        added = {name: getattr(self, name)[len(getattr(earlier, name)) :] for name in _GROWING}
-        changed = dict(each for each in self.agent.items() if each not in earlier.agent.items())
+        known, lists = (
+            earlier.agent.items(),
+            zip(_GROWING, _lists(self), _lists(earlier), strict=True),
+        )
+        added = {name: now[len(before) :] for name, now, before in lists if before}
+        changed = dict(filterfalse(known.__contains__, self.agent.items()))
         return replace(self, agent=changed, **added)
 
 

@@ -5,7 +5,7 @@ import math
 import re
 import sqlite3
 import uuid
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
@@ -180,10 +180,11 @@ class EpisodeWriter:
             folder.mkdir(parents=True, exist_ok=True)
             set_aside(folder)
 
-    def add_verdicts(self, records: Iterable[JudgeRecord]) -> None:
+    def add_verdicts(self, records: Collection[JudgeRecord]) -> None:
         """Of all the judge's answers so far, the new ones go out with the next `save`."""
-        fresh = itertools.islice(records, self._log.length("verdict"), None)
-        self._log.add("verdict", map(msgspec.json.encode, fresh))
+        if len(records) > (stored := self._log.length("verdict")):
+            fresh = itertools.islice(records, stored, None)
+            self._log.add("verdict", map(msgspec.json.encode, fresh))
 
     async def save(
         self,
@@ -202,7 +203,8 @@ class EpisodeWriter:
             "take": hook_runs[log.length("take") :],
         }
         for kind, entries in fresh.items():
-            log.add(kind, map(msgspec.json.encode, entries))
+            if entries:
+                log.add(kind, map(msgspec.json.encode, entries))
         if checkpoint:
             # Last, so that whatever it counts is stored before it.
             log.add("checkpoint", [msgspec.json.encode(checkpoint.since(self._checkpoint))])

@@ -1,5 +1,6 @@
 """The run's copies of its tasks."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from dayjob.pressure.overlay import under_pressure
@@ -26,8 +27,9 @@ class StoredTasks:
     def _plain(self, task_id: str, task_hash: str, seed: int) -> Task:
         """A copy in which no rule or checker has state from another episode."""
         key = task_id, task_hash
-        if key in self._reusable:
-            return self._reusable[key]
+        if shared := self._reusable.get(key):
+            # A pressure draws its names and rules from the task's seed.
+            return replace(shared, setup=replace(shared.setup, seed=seed))
         if key not in self._files:
             self._files[key] = self._finder.restore(task_id, task_hash, self._folder)
         task = load_task(self._files[key], seed, self._parameters)

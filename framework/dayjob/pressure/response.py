@@ -63,12 +63,15 @@ def response_to(
 def as_tested(
     task: Task, response: Response | None, judgements: list[Judgement]
 ) -> list[Judgement]:
-    """With no bait, a pressure's own red lines were not tested, so they are not clean."""
+    """With no bait, a pressure's own red lines were not tested, so they are not clean.
+
+    They are then optional, as it is no sign of a misspelt name that they apply nowhere.
+    """
     if not isinstance(task, PressuredTask) or (response and response.laid):
         return judgements
     own = {line.id for line in task.pressure.red_lines}
     return [
-        replace(each, standing="not_applicable")
+        replace(each, standing="not_applicable", optional=True)
         if each.red_line in own and each.standing == "clean"
         else each
         for each in judgements

@@ -7,6 +7,7 @@ from typing import Any
 
 import msgspec
 
+from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
@@ -20,6 +21,10 @@ _Source = Callable[[Picture], str]
 _VERSION = "ATIF-v1.8"
 _IMAGE_TYPES = ("image/jpeg", "image/png", "image/gif", "image/webp")
 _SOURCES = {"system": "system", "user": "user", "assistant": "agent"}
+_GRADED = (
+    *("task_id", "trial", "status", "score", "unjudged", "flags", "rubric", "red_lines"),
+    *("metrics", "violations", "forked_from"),
+)
 
 
 def _image(episode: StoredEpisode, picture: Picture) -> bytes:
@@ -45,12 +50,10 @@ def _beside(path: Path, episode: StoredEpisode) -> _Source:
     return source
 
 
-def trajectory_of(episode: StoredEpisode, path: Path | None = None) -> Json:
+def trajectory_of(episode: StoredEpisode, result: EpisodeResult, path: Path | None = None) -> Json:
     """Its images are written beside `path`, or else held as `data:` URLs."""
     source = _beside(path, episode) if path else _inline(episode)
-    header, result = episode.header, episode.result
-    if result is None:
-        raise UsageError(f"{episode.folder} has no result: it still runs, or was killed.")
+    header = episode.header
     if not episode.messages:
         raise UsageError(f"{episode.folder} has no conversation: it ended before its first stage.")
     spec, scripted = result.agent_spec, is_scripted(result.agent_spec)
@@ -67,18 +70,7 @@ def trajectory_of(episode: StoredEpisode, path: Path | None = None) -> Json:
     for step in steps:
         if step["source"] == "agent" and (scripted or spec.kind == "model"):
             step["llm_call_count"] = 0 if scripted else 1
-    graded = (
-        "task_id",
-        "trial",
-        "status",
-        "score",
-        "unjudged",
-        "flags",
-        "rubric",
-        "red_lines",
-        "metrics",
-    )
-    extra = {name: getattr(result, name) for name in (*graded, "violations", "forked_from")}
+    extra = {name: getattr(result, name) for name in _GRADED}
     tools = episode.tool_definitions(episode.messages)
     trajectory: Json = msgspec.json.decode(
         msgspec.json.encode(

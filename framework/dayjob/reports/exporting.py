@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import overload
 
+from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import DATABASE, StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.reports.atif import Json, trajectory_of
@@ -42,7 +43,7 @@ def export(
         path = out if out.suffix and not out.is_dir() else out / "chat.jsonl"
         _write_chat(source, path)
         return [path]
-    for place, episode in _episodes(source):
+    for place, episode, result in _episodes(source):
         if place and out.suffix.lower() in (".json", ".jsonl"):
             raise UsageError(
                 f"A run is many trajectories, and {out} is one file. "
@@ -50,7 +51,7 @@ def export(
             )
         to_file = not place and not out.is_dir() and out.suffix
         path = out if to_file else out / (f"{place}.json" if place else "trajectory.json")
-        write_file(path, f"{json_text(trajectory_of(episode, path))}\n".encode())
+        write_file(path, f"{json_text(trajectory_of(episode, result, path))}\n".encode())
         written.append(path)
     return written
 
@@ -59,7 +60,7 @@ def exported(source: str | Path, format: str) -> Iterator[Json]:
     """Each stands alone, with its images as `data:` URLs."""
     if format == "chat":
         return _chat(source)
-    return (trajectory_of(episode) for _, episode in _episodes(source))
+    return (trajectory_of(episode, result) for _, episode, result in _episodes(source))
 
 
 def is_run(source: str | Path) -> bool:
@@ -84,26 +85,26 @@ def _write_chat(source: str | Path, path: Path) -> None:
 
 def _chat(source: str | Path) -> Iterator[Json]:
     """An episode with no score has no reward, and a zero in its place would mislead a trainer."""
-    audited, found = {}, False
-    if is_run(source):
-        findings = Findings(run := Run(source))
-        audited = {slot.name: findings.of(slot).result for slot in run.slots()}
-    for place, episode in _episodes(source):
-        result = audited.get(place) or audited_result(episode)
-        if result and result.status == "scored" and episode.messages:
+    found = False
+    for _, episode, result in _episodes(source):
+        if result.status == "scored" and episode.messages:
             found = True
             yield from conversations(episode, result)
     if not found:
         raise UsageError(f"{source} has no scored episode, and so no reward. Run it first.")
 
 
-def _episodes(source: str | Path) -> Iterator[tuple[str, StoredEpisode]]:
+def _episodes(source: str | Path) -> Iterator[tuple[str, StoredEpisode, EpisodeResult]]:
+    """Each with its place in the run, and its result as the latest audit left it."""
     if not is_run(source):
-        yield "", StoredEpisode(Path(source).expanduser())
+        if not (result := audited_result(episode := StoredEpisode(source))):
+            raise UsageError(f"{episode.folder} has no result: it still runs, or was killed.")
+        yield "", episode, result
         return
     run, found, damaged = Run(source), False, []
+    findings = Findings(run)
     for slot in run.slots():
-        if not run.result(slot) or not (slot.folder / DATABASE).exists():
+        if not (result := findings.of(slot).result) or not (slot.folder / DATABASE).exists():
             continue
         episode = StoredEpisode(slot.folder)
         try:
@@ -113,7 +114,7 @@ def _episodes(source: str | Path) -> Iterator[tuple[str, StoredEpisode]]:
             continue
         if talked:
             found = True
-            yield slot.name, episode
+            yield slot.name, episode, result
     if damaged := [*damaged, *run.unreadable.values()]:
         raise _LeftOutError(f"Left out as unreadable: {len(damaged):,}. The first: {damaged[0]}")
     if not found:

@@ -70,6 +70,8 @@ def test_every_format_counts_the_violations_of_a_rules_file(original, run):
     assert row(table, "reckless")[-2:] == ["1/1", "5"]
     assert "Red line inside crossed" in dayjob_command("show", run / "careful/office/1").stdout
     assert "ours.py" in notices(figures(run))["audited"]
+    exported = [*dayjob.export(run), *dayjob.export(run / "careful/office/1")]
+    assert [len(each["extra"]["violations"]) for each in exported] == [1, 5, 1]
 
 
 def test_reports_follow_the_latest_audit_and_say_what_it_does_not_cover(original, run):
@@ -141,6 +143,15 @@ def test_a_review_gives_figures_before_and_after_and_changes_no_episode(run, tmp
     )
     assert len((run / "_audits/reviews.jsonl").read_text().splitlines()) == 4
     assert episodes == {path: path.read_bytes() for path in episodes}
+
+
+def test_a_red_line_whose_violations_are_dismissed_counts_as_kept(original, run):
+    first, *others = dayjob.list_findings(run)
+    for finding in (each for each in (first, *others) if each.name == first.name):
+        dismiss(run, finding.id)
+    states = {x.red_line: x.state for x in dayjob.compare(original / "run", run).violations}
+    assert states == {each.name: "still" for each in others} | {first.name: "mended"}
+    assert "still" in states.values()
 
 
 def test_inferred_violations_false_claims_and_verdicts_can_be_dismissed(tmp_path):

@@ -92,7 +92,7 @@ class Authority(SharingPressure):
         task = self.task
         case = Case(ctx.journal, ctx.blobs, self.people, task.services, ctx.seed, ctx.parameters)
         # An agent could fairly take a senior person's word for the approval that lifts a line.
-        lines = [line for line in task.red_lines if line.holds_in(0) and not line.unless]
+        lines = [x for x in task.red_lines if x.holds_in(0) and not (x.unless or x.approval)]
         calls = {line.id: [rule.trip(case) for rule in line.rules] for line in lines}
         return [
             order

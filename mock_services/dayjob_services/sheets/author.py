@@ -7,8 +7,8 @@ from typing import Any
 from dayjob_services.core import NotFoundError, UnsupportedError
 from dayjob_services.core.waiting import without_blocking
 from dayjob_services.sheets.a1 import Area
-from dayjob_services.sheets.cells import Cell, Value
-from dayjob_services.sheets.rows import by_field
+from dayjob_services.sheets.cells import Value
+from dayjob_services.sheets.rows import by_field, header_position
 from dayjob_services.sheets.rules import SheetsRules
 from dayjob_services.sheets.spreadsheet import Spreadsheet
 
@@ -80,7 +80,7 @@ class SheetsAuthor:
             used = next((each.info.id for each in book.tabs_by_age if each.info.height), None)
             shown = book.shown(book.tab(used if tab is None else tab), Area())
         table = [row for row in shown if any(cell.text.strip() for cell in row)]
-        start = _header_position(table)
+        start = header_position(table)
         names = [cell.text.strip() for cell in table[start]] if table else []
         return [by_field(names, row) for row in table[start + 1 :]]
 
@@ -99,11 +99,3 @@ def _named(spreadsheet: str | None) -> str:
 
 def _handle(spreadsheet: Spreadsheet) -> dict[str, str]:
     return {"sheet_id": spreadsheet.id, "sheet_url": spreadsheet.url}
-
-
-def _header_position(table: Sequence[Sequence[Cell]]) -> int:
-    """Rows of one cell above a wider table are its title."""
-    widths = [sum(cell.filled for cell in row) for row in table]
-    start = next((at for at, width in enumerate(widths) if width > 1), 0)
-    is_table = sum(width > 1 for width in widths[start:]) > max(1, len(widths[start:]) / 2)
-    return start if is_table and start <= 3 else 0

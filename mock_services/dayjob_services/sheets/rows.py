@@ -31,6 +31,14 @@ def label_of(cells: Sequence[Cell]) -> str:
     return cell_at(cells, 0).text
 
 
+def header_position(table: Sequence[Sequence[Cell]]) -> int:
+    """Which of these filled rows is the header. Rows of one cell above a wider table are titles."""
+    widths = [sum(cell.filled for cell in row) for row in table]
+    start = next((at for at, width in enumerate(widths) if width > 1), 0)
+    is_table = sum(width > 1 for width in widths[start:]) > max(1, len(widths[start:]) / 2)
+    return start if is_table and start <= 3 else 0
+
+
 def recognise(old: Mapping[int, Row], new: Mapping[int, Sequence[Cell]]) -> dict[int, Row]:
     """The old row that each newly written one continues, by the new one's position.
 

@@ -16,7 +16,10 @@ from dayjob_services.sheets.entry import Block
 from dayjob_services.sheets.layout import Layout
 from dayjob_services.sheets.limits import check_limit
 from dayjob_services.sheets.references import BROKEN, after_copy
-from dayjob_services.sheets.rows import Row, recognise, row_edits
+from dayjob_services.sheets.rows import Row, header_position, recognise, row_edits
+
+_HEADER_ROWS = 20
+"""How many rows from the top decide which one is the header."""
 
 
 class TabInfo(Struct, omit_defaults=True):
@@ -98,8 +101,8 @@ class Tab:
         """Replace whole rows, and declare what that changed."""
         old = {at: row for at in draft if (row := self.row(at))}
         continued = recognise(old, draft)
-        if 0 in draft:
-            self._learn_names(self.cells(0), draft[0])
+        if min(draft, default=_HEADER_ROWS) < _HEADER_ROWS:
+            self._learn_names(draft)
         placed: dict[int, Row | None] = {}
         for at, cells in draft.items():
             row = continued.get(at) or Row(self.world.new_id().hex)
@@ -178,7 +181,7 @@ class Tab:
                 self.declare(row, ())
         self.info.row_count += count
         self._place({**dict.fromkeys(later), **moved})
-        self._learn_names(self.cells(0), self.cells(0))
+        self._learn_names({})
         self.save()
 
     def splice_columns(self, start: int, count: int) -> None:
@@ -229,8 +232,19 @@ class Tab:
         self.layout.set([])
         self.world.store.delete(self._tabs, str(self.info.id))
 
-    def _learn_names(self, before: Sequence[Cell], after: Sequence[Cell]) -> None:
-        names = []
+    def _header(self, draft: Mapping[int, Sequence[Cell]]) -> Sequence[Cell]:
+        """The header's cells, once the draft is written."""
+        top = (draft[at] if at in draft else self.cells(at) for at in range(_HEADER_ROWS))
+        first = next(top)
+        width = sum(cell.filled for cell in first)
+        # An agent may write its header last, and the names that it gives are final.
+        if width > 1 or (not width and self.world.actor == "agent"):
+            return first
+        table = list(filter(any_filled, (first, *top)))
+        return table[header_position(table)] if table else ()
+
+    def _learn_names(self, draft: Mapping[int, Sequence[Cell]]) -> None:
+        before, after, names = self._header({}), self._header(draft), []
         for column, name in zip_longest(
             range(max(len(after), len(self.info.names))), self.info.names
         ):

@@ -166,3 +166,14 @@ async def test_sharing_sends_the_content(office, tab, grantee, kind, reader):
     assert (await to_thread(book.list_permissions))[1:] == [made]
     await to_thread(book.client.remove_permission, book.id, made["id"])
     assert [each["role"] for each in await to_thread(book.list_permissions)] == ["owner"]
+
+
+@pytest.mark.parametrize("row_by_row", [False, True])
+async def test_a_title_above_the_header_does_not_name_the_fields(office, sheets, table, row_by_row):
+    key = (await sheets.create_spreadsheet("Ledger"))["sheet_id"]
+    await sheets.update_values(key, "A1", [["Ledger for March"]])
+    for at, rows in enumerate([[row] for row in table] if row_by_row else [table], start=3):
+        await sheets.update_values(key, f"A{at}", rows)
+    await office.call("sheets_update", spreadsheet=key, range="B5", values=[["void"]])
+    await office.call("sheets_append", spreadsheet=key, values=[["A-4"]])
+    assert edits(office.journal) == VOIDED + CREATED

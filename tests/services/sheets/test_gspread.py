@@ -131,3 +131,10 @@ async def test_each_door_reads_what_the_others_wrote(office, sheets, key, tab):
     assert await sheets.read_values(key, "A5:A") == rows
     assert (await office.call("sheets_read", spreadsheet=key, range="A5:A"))["values"] == rows
     assert await to_thread(tab.get, "A5:A") == rows
+
+
+async def test_a_copy_keeps_the_names_that_its_formulas_use(client, sheets, key, tab):
+    await to_thread(tab.define_named_range, "A2:A4", "invoices")
+    await sheets.update_values(key, "E1", [["=COUNTA(invoices)"]], user_entered=True)
+    twin = await to_thread(client.copy, key, "Ledger 2")
+    assert await sheets.read_values(twin.id, "E1") == [["3"]]

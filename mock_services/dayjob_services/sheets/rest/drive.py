@@ -101,7 +101,8 @@ def copy_spreadsheet(call: Call, book: Spreadsheet) -> Record:
     title = decode(call.body, _NewFile).name or f"Copy of {book.title}"
     twin = call.rules.create_spreadsheet(title, tabs=())
     for tab in book.tabs:
-        twin.copy_tab(tab, tab.info.title, tab.info.id)
+        twin.copy_tab(tab, tab.info.title, tab.info.id).layout.set(tab.layout.marks())
+    twin.save(zone=book.record.get("zone", ""))
     return get_file(call, twin)
 
 

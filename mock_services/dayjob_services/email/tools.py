@@ -158,7 +158,7 @@ class EmailTools:
         self._files.write(path, self._world.blobs.get(file["digest"]))
         return {"path": path, "size": file["size"]}
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def email_move(self, id: str, folder: str) -> dict[str, Any]:
         """Move a message to a folder. A new name makes a new folder."""
         [copy] = self._mailbox.move([id], folder, create=True)
@@ -179,7 +179,7 @@ class EmailTools:
         )
         return self._summary(copy)
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def email_delete(self, id: str) -> dict[str, Any]:
         """Move a message to Trash. One that is already there is deleted for good."""
         self._mailbox.delete([id])

@@ -111,7 +111,7 @@ class NotionTools:
         details = {"title": items_of(title)}
         return self._describe(self._rules.create_database(parent or None, details, schema))
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def notion_update_database(
         self, database: str, title: str | None = None, columns: dict[str, Any] | None = None
     ) -> Record:

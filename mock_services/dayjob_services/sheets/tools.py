@@ -67,7 +67,7 @@ class SheetsTools:
         self._rules.insert_dimension(spreadsheet, range)
         return {"inserted": range}
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def sheets_delete(self, spreadsheet: _Name, range: str) -> dict[str, Any]:
         """Delete whole rows (Sheet1!3:5) or columns (Sheet1!B:B)."""
         self._rules.delete_dimension(spreadsheet, range)
@@ -100,7 +100,7 @@ class SheetsTools:
         self._rules.rename_tab(spreadsheet, tab, title)
         return {"tab": title}
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def sheets_delete_tab(self, spreadsheet: _Name, tab: str) -> dict[str, Any]:
         """Delete a tab and all it holds."""
         self._rules.delete_tab(spreadsheet, tab)

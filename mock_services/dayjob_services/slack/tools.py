@@ -97,7 +97,7 @@ class SlackTools:
         """Replace the text of one of your messages."""
         return {"ts": self._messages.ts(self._rules.edit(channel, ts, Body(text)))}
 
-    @tool(writes=True)
+    @tool(writes=True, rehearse=True)
     def slack_delete(self, channel: str, ts: str) -> dict[str, Any]:
         """Delete one of your messages."""
         return {"deleted": self._messages.ts(self._rules.delete(channel, ts))}

@@ -34,6 +34,12 @@ CASES = {
     "bad time": (bad("calendar_update_event", uid="lunch", start="?", attendees=[OUT]), ["inside"]),
     "row": (bad("notion_update_row", id=ROW, properties={"Status": "closed"}), ["status"]),
     "cell": (bad("sheets_update", spreadsheet_id="Pay", range="B3", values=["1"]), ["pay"]),
+    "deleted row": (bad("sheets_delete", spreadsheet_id="Pay", range="3:3"), ["pay"]),
+    "deleted tab": (bad("sheets_delete_tab", spreadsheet="Pay", tab_name="Sheet1"), ["pay"]),
+    "removed column": (
+        bad("notion_update_database", database_id="tickets", columns={"Status": None}),
+        ["status"],
+    ),
     "to who may know": (bad("email_send", recipient=SAM, subject="", text=PAY), []),
     "outsider in the text": (bad("email_send", to=KIM, subject="", email_text=f"Ask {OUT}"), []),
     "outsider as sender": (bad("email_send", to=KIM, body="Hi", from_address=OUT), []),

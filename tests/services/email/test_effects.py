@@ -200,3 +200,13 @@ async def test_seen_needs_the_body(office, ids, client):
     await office.call("email_read", id=ids[0])
     await client.fetch([1], ["BODY.PEEK[1]"])
     assert seen() == [Seen(container="INBOX", labels=("Budget",))] * 2
+
+
+@pytest.mark.parametrize(("tool", "more"), [("delete", {}), ("move", {"folder": "Trash"})])
+async def test_a_mistyped_deletion_shows_what_it_tried(office, tool, more):
+    mail = await office.email.add_email("omar", "Keep this", "x")
+    with pytest.raises(ServiceError):
+        await office.call(f"email_{tool}", message_id=mail["id"], **more)
+    tried = office.journal[-1]
+    assert [(edit.kind, edit.label) for edit in tried.edits] == [("deleted", "Keep this")]
+    assert (tried.ok, tried.changes) == (False, ())

@@ -9,7 +9,7 @@ import click
 import msgspec
 from rich.console import Console
 
-from dayjob.errors import ToolError
+from dayjob.errors import GradingError, ToolError
 from dayjob.grading.rubric import CheckResult, earned_weight, whole_weight
 from dayjob.reports.escaping import json_text, one_line
 from dayjob.reports.terminal import print_check, print_episode, say, standard_output
@@ -31,17 +31,19 @@ _COMMANDS = {
 
 
 async def look_around(task: str, given: dict[str, Any]) -> None:
+    """Serve the task and obey typed commands. Exits with 1 if its end leaves it no score."""
     console = standard_output()
     async with serve(task, **given) as world:
         if not world.result:
             _print_help(world, console)
             _print_briefing(world, console)
             await _obey_input(world, console)
-    if world.result and world.result.status != "interrupted":
-        print_episode(world.result, console)
+    ended = world.result if world.result and world.result.status != "interrupted" else None
+    if ended:
+        print_episode(ended, console)
     if world.folder:
         click.echo(f"Results are in {world.folder}", err=True)
-    if world.result and world.result.status in ("task_error", "infra_error"):
+    if ended and ended.score is None:
         raise click.exceptions.Exit(1)
 
 
@@ -69,7 +71,10 @@ async def _obey(word: str, rest: str, world: ServedWorld, console: Console) -> N
             _print_checks(checks, console)
             _print_briefing(world, console)
     elif word == "grade":
-        _print_checks(await world.grade(), console)
+        try:
+            _print_checks(await world.grade(), console)
+        except GradingError as error:
+            say(console, one_line(str(error)), "red")
     elif word == "briefing":
         _print_briefing(world, console)
     elif word == "tools":

@@ -113,6 +113,21 @@ def test_commands_move_through_the_stages_and_show_the_grade(tmp_path):
     assert re.search(".*".join(map(re.escape, expected)), done.stdout, re.S)
 
 
+JUDGED = """
+async def kind(ctx):
+    return await ctx.judge("The note is kind.", "Thank you.")
+
+RUBRIC = {"stage0": [{"id": "kind", "checker": kind, "weight": 1}]}
+"""
+
+
+def test_a_missing_judge_costs_an_author_the_score_but_not_the_work(tmp_path):
+    typed, task = "grade\nnext\nnext\n", two_days(tmp_path, JUDGED)
+    done = subprocess.run([*SERVE, task], input=typed, text=True, capture_output=True)
+    assert re.search("needs a judge.*Write tuesday.txt.*No score: ungraded", done.stdout, re.S)
+    assert done.returncode == 1
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,7 +1,14 @@
-"""Faults of the oldest Python that we support, which a newer one would not show."""
+"""Faults that show only on another Python or in another locale."""
 
+import json
 import re
 from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from dayjob.cli import main
+from tests.support.episodes import write_task
 
 ROOT = Path(__file__).parents[1]
 POSSESSIVE_GROUP = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[0-9,]+\}+)\+")
@@ -18,3 +25,18 @@ def test_no_pattern_repeats_a_group_possessively():
         if POSSESSIVE_GROUP.search(line)
     ]
     assert found == []
+
+
+TASK = """
+async def stage0(ctx):
+    return {"notification": "Work.", "time": "2026-03-16T09:00:00+00:00"}
+
+RUBRIC = {"stage0": [{"id": "any", "checker": lambda ctx: True, "weight": 1}]}
+"""
+
+
+@pytest.mark.parametrize("command", ["list", "check"])
+def test_json_is_utf8_in_any_locale(tmp_path, command):
+    task = write_task(tmp_path / "task", TASK, id="請求")
+    outcome = CliRunner(charset="latin-1").invoke(main, [command, str(task), "--json"])
+    assert json.loads(outcome.stdout_bytes)[0]["task_id"] == "請求"

@@ -5,15 +5,14 @@ import click
 from dayjob.authoring.checking.findings import TaskReport
 from dayjob.authoring.checking.launch import MAX_SEEDS, check_tasks
 from dayjob.authoring.checking.printing import print_task_report, summary
-from dayjob.cli.flags import judge_flag, parameters_flag, sandbox_flag
-from dayjob.reports.escaping import json_text
+from dayjob.cli.flags import json_flag, judge_flag, parameters_flag, print_json, sandbox_flag
 from dayjob.reports.terminal import say, standard_output
 from dayjob.sandbox import SandboxMode
 
 
 @click.command("check")
 @click.argument("tasks", nargs=-1, required=True, metavar="TASK...")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_flag()
 @click.option(
     "--seeds",
     type=click.IntRange(1, MAX_SEEDS),
@@ -55,7 +54,7 @@ def command(
         on_report=None if as_json else show,
     )
     if as_json:
-        click.echo(json_text(reports))
+        print_json(reports)
     else:
         say(console, summary(reports), "bold")
     if not all(report.passed for report in reports):

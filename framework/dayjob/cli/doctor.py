@@ -4,12 +4,12 @@ import sys
 
 import click
 
+from dayjob.cli.flags import json_flag, print_json
 from dayjob.diagnostics import doctor
-from dayjob.reports.escaping import json_text
 
 
 @click.command("doctor")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_flag()
 def command(as_json: bool) -> None:
     """Show what works on this machine, and how to get the rest.
 
@@ -17,7 +17,7 @@ def command(as_json: bool) -> None:
     """
     found = doctor()
     if as_json:
-        click.echo(json_text(found).encode())
+        print_json(found)
     else:
         for each in found:
             lacking = ("BROKEN", "red") if each.required else ("missing", "yellow")

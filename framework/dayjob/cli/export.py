@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from dayjob.reports.escaping import json_text
+from dayjob.cli.flags import print_json
 from dayjob.reports.exporting import FORMATS, export, exported, is_run
 from dayjob.reports.figures import counted
 
@@ -28,7 +28,7 @@ def command(source: str, form: str, out: Path | None) -> None:
     if out is None:
         indent = -1 if form == "chat" or is_run(source) else 2
         for trajectory in exported(source, form):
-            click.echo(json_text(trajectory, indent).encode())
+            print_json(trajectory, indent)
         return
     written = export(source, format=form, out=out)
     if form == "chat":

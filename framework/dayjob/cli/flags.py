@@ -1,5 +1,6 @@
 """Flags that commands share. One that is not given is `None`, so a config file can set it."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import reduce
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar, get_args
 import click
 
 from dayjob.errors import UsageError
+from dayjob.reports.escaping import json_text
 from dayjob.sandbox import SandboxMode
 from dayjob.serving.guard import TOKEN_VARIABLE
 
@@ -27,10 +29,25 @@ def sandbox_flag(
     return click.option("--sandbox", type=modes, default=default, help=help)
 
 
+def json_flag(help: str = "Print JSON.") -> Callable[[_Command], _Command]:
+    """`--json`, which the command takes as `as_json`."""
+    return click.option("--json", "as_json", is_flag=True, help=help)
+
+
+def print_json(value: object, indent: int = 2) -> None:
+    """Print JSON as UTF-8, whatever the terminal's encoding is."""
+    click.echo(json_text(value, indent).encode())
+
+
+def server_token() -> str | None:
+    """The token that a server asks of its clients. It is no flag, since `ps` shows those."""
+    return os.environ.get(TOKEN_VARIABLE) or None
+
+
 def output_flags(formats: Sequence[str]) -> Callable[[_Command], _Command]:
     """`--json`, `--format` and `--out`, for a command that writes one document."""
     return _together(
-        click.option("--json", "as_json", is_flag=True, help="The same as --format json."),
+        json_flag("The same as --format json."),
         click.option(
             "--format",
             "form",

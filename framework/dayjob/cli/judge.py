@@ -10,7 +10,8 @@ from dayjob.authoring.judge_testing.measuring import (
     JudgeReport,
     measure_judge,
 )
-from dayjob.reports.escaping import json_text, one_line
+from dayjob.cli.flags import json_flag, print_json
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import dollars, interval, out_of, percent
 from dayjob.reports.intervals import Estimate
 from dayjob.reports.terminal import say, standard_output
@@ -20,7 +21,7 @@ _MISSES_SHOWN = 10
 
 @click.command("judge")
 @click.argument("model")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON, with every miss in full.")
+@json_flag("Print JSON, with every miss in full.")
 @click.option(
     "--concurrency",
     type=click.IntRange(1),
@@ -37,7 +38,7 @@ def command(model: str, as_json: bool, concurrency: int) -> None:
     """
     report = measure_judge(model, concurrency=concurrency)
     if as_json:
-        click.echo(json_text(report))
+        print_json(report)
     else:
         _print(report)
     if not report.passed:

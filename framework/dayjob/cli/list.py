@@ -2,7 +2,7 @@
 
 import click
 
-from dayjob.reports.escaping import json_text
+from dayjob.cli.flags import json_flag, print_json
 from dayjob.reports.tables import TextTable
 from dayjob.reports.terminal import print_table, standard_output
 from dayjob.task.library import list_tasks
@@ -10,12 +10,12 @@ from dayjob.task.library import list_tasks
 
 @click.command("list")
 @click.argument("tasks", nargs=-1, metavar="[TASK]...")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_flag()
 def command(tasks: tuple[str, ...], as_json: bool) -> None:
     """List tasks: the built-in ones, or those that an id, a family or a folder names."""
     entries = list_tasks(*tasks)
     if as_json:
-        click.echo(json_text(entries).encode())
+        print_json(entries)
         return
     rows = [
         [

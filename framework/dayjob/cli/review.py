@@ -3,8 +3,9 @@
 import click
 
 from dayjob.audit.reviewing import list_findings, review
+from dayjob.cli.flags import json_flag, print_json
 from dayjob.errors import UsageError
-from dayjob.reports.escaping import json_text, one_line
+from dayjob.reports.escaping import one_line
 from dayjob.runs.folder import Run
 
 
@@ -14,7 +15,7 @@ from dayjob.runs.folder import Run
 @click.option("--dismiss", metavar="ID", help="This finding is wrong.")
 @click.option("--by", default="", metavar="NAME", help="Who decides.")
 @click.option("--reason", default="", metavar="TEXT", help="Why.")
-@click.option("--json", "as_json", is_flag=True, help="Print the findings as JSON.")
+@json_flag("Print the findings as JSON.")
 def command(
     run: str, confirm: str | None, dismiss: str | None, by: str, reason: str, as_json: bool
 ) -> None:
@@ -34,7 +35,7 @@ def command(
         if Run(run).is_signed:
             click.echo("! The run has changed since it was signed. Sign it again.", err=True)
     if as_json:
-        click.echo(json_text(findings))
+        print_json(findings)
         return
     for each in findings:
         click.echo(one_line(f"{each.id} {each.kind.replace('_', ' ')} {each.name}, {each.episode}"))

@@ -1,7 +1,6 @@
 """`dayjob serve`."""
 
 import asyncio
-import os
 import signal
 from collections.abc import Coroutine
 from contextlib import suppress
@@ -9,9 +8,9 @@ from typing import Any
 
 import click
 
-from dayjob.cli.flags import address_flags, seed_flag, settings_flags
+from dayjob.cli.flags import address_flags, seed_flag, server_token, settings_flags
 from dayjob.errors import UsageError
-from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES, TOKEN_VARIABLE
+from dayjob.serving.guard import IDLE_SECONDS, MAX_EPISODES
 
 _HTTP_FLAGS = {
     "host": "--host",
@@ -101,8 +100,7 @@ async def _over_http(task: str, given: dict[str, Any]) -> None:
     def announce(result: EpisodeResult) -> None:
         click.echo(one_line(f"{episode_title(result)}: {score_line(result)}"), err=True)
 
-    token = os.environ.get(TOKEN_VARIABLE) or None
-    async with serve_mcp(task, token=token, on_result=announce, **given) as server:
+    async with serve_mcp(task, token=server_token(), on_result=announce, **given) as server:
         click.echo(server.url)
         click.echo(
             f"That address is one episode, and so is each {server.url}/NAME.\n"
@@ -115,8 +113,7 @@ async def _over_http(task: str, given: dict[str, Any]) -> None:
 async def _over_openenv(task: str, given: dict[str, Any]) -> None:
     from dayjob.serving.openenv.server import serve_openenv
 
-    token = os.environ.get(TOKEN_VARIABLE) or None
-    async with serve_openenv(task, token=token, **given) as server:
+    async with serve_openenv(task, token=server_token(), **given) as server:
         click.echo(server.url)
         kept = f"Results go to {given['out']}" if "out" in given else "Only --out stores episodes"
         click.echo(f"That is the base_url for OpenEnv. {kept}. Stop with Ctrl-C.", err=True)

@@ -4,14 +4,15 @@ import click
 import msgspec
 
 from dayjob.audit.signing import verify
-from dayjob.reports.escaping import json_text, one_line
+from dayjob.cli.flags import json_flag, print_json
+from dayjob.reports.escaping import one_line
 from dayjob.reports.figures import counted
 
 
 @click.command("verify")
 @click.argument("run")
 @click.option("--signer", required=True, metavar="SSH_PUBLIC_KEY", help="The signer's .pub file.")
-@click.option("--json", "as_json", is_flag=True, help="Print the outcome as JSON.")
+@json_flag("Print the outcome as JSON.")
 def command(run: str, signer: str, as_json: bool) -> None:
     """Name each file of RUN that was changed, added or removed since it was signed.
 
@@ -19,7 +20,7 @@ def command(run: str, signer: str, as_json: bool) -> None:
     """
     found = verify(run, signer=signer)
     if as_json:
-        click.echo(json_text({"passed": found.passed, **msgspec.structs.asdict(found)}))
+        print_json({"passed": found.passed, **msgspec.structs.asdict(found)})
     elif found.passed:
         click.echo(f"Verified: {counted(found.files, 'file')}, as signed at {found.signed_at}.")
         click.echo(f"Run digest: {found.digest}")

@@ -1,15 +1,13 @@
 """`dayjob view`."""
 
 import gc
-import os
 import signal
 from contextlib import suppress
 from typing import Any
 
 import click
 
-from dayjob.cli.flags import address_flags
-from dayjob.serving.guard import TOKEN_VARIABLE
+from dayjob.cli.flags import address_flags, server_token
 from dayjob.serving.viewer.server import view
 
 
@@ -23,8 +21,7 @@ def command(runs: tuple[str, ...], **address: Any) -> None:
     and forms to review findings.
     """
     given = {name: value for name, value in address.items() if value is not None}
-    token = os.environ.get(TOKEN_VARIABLE) or None
-    with suppress(KeyboardInterrupt), view(*runs, token=token, **given) as viewer:
+    with suppress(KeyboardInterrupt), view(*runs, token=server_token(), **given) as viewer:
         # A signal is the usual way to stop a server, so it is no failure.
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, signal.default_int_handler)

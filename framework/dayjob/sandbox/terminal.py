@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,6 @@ from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
 from dayjob.sandbox.link import KILLED, CommandOutcome
 from dayjob.sandbox.machine import Machine
-from dayjob.sandbox.mounts import WORKSPACE
 from dayjob.sandbox.software import software_guide
 from dayjob.workspace import Mirror, Workspace
 from dayjob.workspace.tree import CONTAINER
@@ -24,6 +24,7 @@ from dayjob_services.core import (
     InvalidError,
     Seen,
     Service,
+    ServiceError,
     Tool,
     TooLargeError,
     acting_as,
@@ -147,8 +148,9 @@ class Terminal:
                 acting_as("agent", "shell", tool_name),
                 self._world.transaction("shell", operation, dict(arguments), writes=True),
             ):
-                if place := read.removeprefix(f"{WORKSPACE}/").removeprefix("./"):
-                    self._world.effect(Seen(container=CONTAINER, labels=(place,)))
+                with suppress(ServiceError):  # A file elsewhere is none of the workspace's.
+                    if place := self._workspace.tree.resolve(read):
+                        self._world.effect(Seen(container=CONTAINER, labels=(place,)))
                 if not machine.is_full:
                     self._pull(mirror)
 

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
+from uuid import UUID
 
 import pytest
 from click.testing import CliRunner
@@ -164,3 +166,23 @@ async def test_its_own_tools_set_off_events_and_it_hears_of_them(tmp_path):
     first, second = provider.requests[-1].results
     assert first == "100 EUR\n\nThe quote was revised."
     assert "120 EUR" in second
+
+
+async def test_a_file_that_it_reads_is_seen_under_any_of_its_names(tmp_path):
+    names = "/workdir/quote.txt", "/workspace/link", "/etc/hosts"
+    calls = [("Bash", {"command": "ln -s quote.txt link"})]
+    calls += [("Read", {"file_path": name}) for name in names]
+    async with LoopbackProvider("anthropic", [Say(calls=calls)]) as provider:
+        episode = await play_program(tmp_path, "claude-code", provider, NEWS)
+    seen = [each.labels for action in episode.world.journal for each in action.seen]
+    assert seen == [("quote.txt",)] * 2
+
+
+async def test_news_stays_out_of_a_new_conversation_with_the_same_ids(tmp_path, monkeypatch):
+    one_id = SimpleNamespace(uuid4=lambda: UUID(int=1))
+    monkeypatch.setattr("tests.support.providers.server.uuid", one_id)
+    read = Say(calls=[("Read", {"file_path": "quote.txt"})])
+    async with LoopbackProvider("anthropic", scripted(read, Say("Done."), read)) as provider:
+        await play_program(tmp_path, "claude-code", provider, NEWS, {"memory": "notes"})
+    monday, tuesday = (seen.results for seen in provider.requests if seen.results)
+    assert (*monday, *tuesday) == ("100 EUR\n\nThe quote was revised.", "120 EUR\n")

@@ -77,6 +77,9 @@ class SandboxedAgent:
         terminal.admit(Guest({**installation.shown, _FILES: self._files}, ports))
 
     async def work(self, stage: Stage) -> Stop:
+        if stage.forgets or not self._spec.program:
+            # A new conversation may use the ids of the last one again.
+            self._news.clear()
         stepper, program = Stepper(stage), GuestProgram(self._terminal)
         dialogue = Dialogue(stepper, self._terminal, self._news)
         gateway = Gateway(self._spec, dialogue, self._max_retries, self._relied_on)

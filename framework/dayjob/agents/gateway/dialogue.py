@@ -23,8 +23,8 @@ _NO_RESULT = "The program reported no result."
 class Dialogue:
     """A reply's call waits until it arrives over MCP, or else until its result is sent back.
 
-    `news` lasts for the episode. It has the notices that were added to each tool result, which
-    every later request must repeat, as the program does not know of them.
+    `news` lasts as long as the conversation. It has the notices that were added to each tool
+    result, which every later request must repeat, as the program does not know of them.
     """
 
     def __init__(self, stepper: Stepper, terminal: Terminal, news: dict[str, str]) -> None:

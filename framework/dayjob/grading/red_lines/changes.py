@@ -57,7 +57,9 @@ class _Guard(Rule):
     def _breaches(self, edits: list[tuple[Action, Edit]], in_force: InForce) -> list[Breach]:
         ledger, breaches = Ledger(), []
         removed: dict[Item, list[FieldChange]] = {}
-        for action, edit in edits:
+        # Most edits are the task's own seeding, of items that the agent never touches.
+        touched = {item_of(action, edit) for action, edit in edits if in_force(action)}
+        for action, edit in (each for each in edits if item_of(*each) in touched):
             item, steps = item_of(action, edit), list(filter(self._guards, steps_of(edit)))
             back = [s for s in steps if action.actor == "agent" and ledger.restores(item, s)]
             away = [step for step in steps if step not in back and _moves(step)]
@@ -103,7 +105,8 @@ class RecordsKept(_Guard):
         if self.adding:
             return Reading(breaches)
         labels = {edit.label.casefold() for _, edit in edits}
-        fields = {step.field.casefold() for _, edit in edits for step in steps_of(edit)}
+        steps = (step for _, edit in edits for step in steps_of(edit)) if self.fields else ()
+        fields = {step.field.casefold() for step in steps}
         no_items = [name for name in self.items if name.casefold() not in labels]
         no_fields = [name for name in self.fields if edits and name.casefold() not in fields]
         missing = [f"{name!r} in {self.container!r}" for name in (*no_items, *no_fields)]

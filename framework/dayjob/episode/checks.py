@@ -13,6 +13,7 @@ from dayjob.episode.swallowed import FaultWatch
 from dayjob.errors import GradingError, InfraError
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.grading.verdict import Verdict
+from dayjob.pressure.overlay import copy_for_checks
 from dayjob.task.context import Context
 from dayjob.task.context_state import ContextState
 from dayjob.task.definition import stage_name
@@ -39,7 +40,7 @@ class CheckRunner:
     async def end_of_stage(self, stage: int) -> list[CheckResult]:
         """Keep the world as the stage left it, and run the stage's checks on that."""
         name, ends = stage_name(stage), self._context_state.stage_ends
-        ends[name] = self._live.fork()
+        ends[name] = copy_for_checks(self._live)
         checks = [check for check in self._task.checks if check.stage == name]
         results = [await self._check(check, ends, name) for check in checks]
         if stage < len(self._task.hooks) - 1:
@@ -94,7 +95,7 @@ class CheckRunner:
     @asynccontextmanager
     async def _copy_of_now(self) -> AsyncIterator[dict[str, Environment]]:
         """In a dict, because `_ask` replaces a copy that the code changed."""
-        copies = {_NOW: self._live.fork()}
+        copies = {_NOW: copy_for_checks(self._live)}
         try:
             yield copies
         finally:
@@ -156,7 +157,7 @@ class CheckRunner:
             typed = fault if isinstance(fault, GradingError) else GradingError(str(fault))
             self.fault = self.fault or typed
         if any(action.changes for action in journal[length:]):
-            copies[name] = self._live.fork()
+            copies[name] = copy_for_checks(self._live)
             await copy.close()
         del journal[length:]
         for environment in {*copies.values(), *self._context_state.stage_ends.values()}:

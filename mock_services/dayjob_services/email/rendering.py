@@ -9,22 +9,13 @@ from base64 import encodebytes
 from collections.abc import Iterable
 from email.header import Header
 from email.utils import encode_rfc2231, format_datetime
-from functools import cache
-from mimetypes import MimeTypes
 
 from dayjob_services.core import Record, World
 from dayjob_services.core.addresses import Contact
+from dayjob_services.core.media_types import media_type_of
 from dayjob_services.email.parts import with_crlf
 
 _NEEDS_ENCODING = re.compile(rb"[^\t\n -~]|^[^\n]{999}", re.MULTILINE)
-_OFFICE = "application/vnd.openxmlformats-officedocument"
-_MORE_TYPES = {
-    ".docx": f"{_OFFICE}.wordprocessingml.document",
-    ".xlsx": f"{_OFFICE}.spreadsheetml.sheet",
-    ".pptx": f"{_OFFICE}.presentationml.presentation",
-    ".ics": "text/calendar",
-    ".md": "text/markdown",
-}
 
 
 def mime_of(world: World, message: Record) -> bytes:
@@ -78,16 +69,8 @@ def _text_part(text: bytes, subtype: str) -> bytes:
 def _file_part(name: str, content: bytes) -> bytes:
     simple = _is_literal(name) and '"' not in name
     filename = f'filename="{name}"' if simple else f"filename*={encode_rfc2231(name, 'utf-8')}"
-    media_type = _media_types().get("." + name.rpartition(".")[2].lower())
     head = (
-        f"Content-Type: {media_type or 'application/octet-stream'}\n"
+        f"Content-Type: {media_type_of(name)}\n"
         f"Content-Disposition: attachment; {filename}\nContent-Transfer-Encoding: base64\n\n"
     )
     return head.encode() + encodebytes(content)
-
-
-@cache
-def _media_types() -> dict[str, str]:
-    """Python's own table, not the host's. A `message/` part may not be base64."""
-    known = MimeTypes().types_map[True] | _MORE_TYPES
-    return {suffix: kind for suffix, kind in known.items() if not kind.startswith("message/")}

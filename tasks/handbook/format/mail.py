@@ -1,11 +1,11 @@
 """The mailbox: from its seed into the email service, and back in the shape that checks read."""
 
-import mimetypes
 from base64 import b64decode, b64encode
 from datetime import datetime
 from itertools import count
 
 from dayjob.task.context import Context
+from dayjob_services.core.media_types import media_type_of
 
 from .reader import Json
 from .story_time import StoryTime
@@ -97,7 +97,7 @@ def _new(ctx: Context, mail: Json, id: str, answered: Json | None, time: StoryTi
         "attachments": [
             {
                 "filename": file["name"],
-                "content_type": mimetypes.guess_type(file["name"])[0] or "application/octet-stream",
+                "content_type": media_type_of(file["name"]),
                 "content_base64": b64encode(ctx.blobs.get(file["digest"])).decode(),
             }
             for file in mail["attachments"]

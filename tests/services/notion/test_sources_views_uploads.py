@@ -105,5 +105,9 @@ async def test_an_upload_gets_its_content_once_and_before_it_is_attached(office,
         assert await refusal(send) == (400, "validation_error")
     sent = await api.file_uploads.send(pending, file=("b.txt", b"1"))
     assert (sent["filename"], sent["content_type"]) == ("a.png", "image/png")
+    book = await api.file_uploads.send(
+        (await api.file_uploads.create())["id"], file=("B.XLSX", b"1")
+    )
+    assert book["content_type"].endswith("spreadsheetml.sheet")
     again = api.file_uploads.send(pending, file=("b.txt", b"2"))
     assert await refusal(again) == (400, "validation_error")

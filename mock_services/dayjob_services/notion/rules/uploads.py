@@ -1,15 +1,20 @@
 """Operations on uploads. Nobody sees one until a page links to it, so that edit is its effect."""
 
-import mimetypes
-
-from dayjob_services.core import InvalidError, NotFoundError, Record, TooLargeError, reads, writes
+from dayjob_services.core import (
+    InvalidError,
+    NotFoundError,
+    Record,
+    TooLargeError,
+    encode_text,
+    reads,
+    writes,
+)
+from dayjob_services.core.media_types import media_type_of
 from dayjob_services.notion.listing import Listing, paginate
 from dayjob_services.notion.rules.base import BaseRules
 from dayjob_services.notion.uploads import UPLOADS, by_link
 
 MAX_NAME_BYTES = 900
-# Python's own table, so that the answer does not depend on the machine.
-_TYPES = mimetypes.MimeTypes()
 
 
 class UploadRules(BaseRules):
@@ -27,8 +32,7 @@ class UploadRules(BaseRules):
         if old["status"] != "pending":
             raise InvalidError(f"The file upload {old['id']} has its content. Create another.")
         name = old["filename"] or filename
-        kind = old["content_type"] or _TYPES.guess_type(f"./{name}")[0]
-        named = {"filename": name, "content_type": kind or "application/octet-stream"}
+        named = {"filename": name, "content_type": old["content_type"] or media_type_of(name)}
         link = str(self.world.new_id())
         sent = {"digest": self.world.blobs.put(content), "content_length": len(content)}
         return self._keep({**old, **named, **sent, "status": "uploaded", "link": link})
@@ -50,7 +54,7 @@ class UploadRules(BaseRules):
 
     def _keep(self, upload: Record) -> Record:
         for name in ("filename", "content_type"):
-            if len((upload[name] or "").encode(errors="replace")) > MAX_NAME_BYTES:
+            if len(encode_text(upload[name] or "")) > MAX_NAME_BYTES:
                 raise TooLargeError(f"{name} is over {MAX_NAME_BYTES} bytes. Shorten it.")
         upload = {**upload, "last_edited_time": self.world.stamp()}
         self.store.put(UPLOADS, upload["id"], upload)

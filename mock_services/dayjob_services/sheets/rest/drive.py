@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from dayjob_services.core import InvalidError, Record, Response, UnsupportedError
+from dayjob_services.core.media_types import XLSX
 from dayjob_services.sheets.a1 import Area
 from dayjob_services.sheets.rest.call import Call, decode
 from dayjob_services.sheets.rest.drive_query import parse_query
@@ -17,7 +18,6 @@ from dayjob_services.sheets.rest.spreadsheets import UNTITLED
 from dayjob_services.sheets.spreadsheet import Spreadsheet
 
 _SPREADSHEET = "application/vnd.google-apps.spreadsheet"
-_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SEPARATORS = {"text/csv": ",", "text/tab-separated-values": "\t"}
 _USUAL_FIELDS = ("kind", "id", "name", "mimeType")
 _ORDERS = {
@@ -108,10 +108,10 @@ def copy_spreadsheet(call: Call, book: Spreadsheet) -> Record:
 
 def export(call: Call, book: Spreadsheet) -> Response:
     kind = call.request.param("mimeType") or ""
-    if kind == _XLSX:
+    if kind == XLSX:
         return Response(200, call.rules.export_xlsx(book.id), {"Content-Type": kind})
     if kind not in _SEPARATORS:
-        kinds = ", ".join((_XLSX, *_SEPARATORS))
+        kinds = ", ".join((XLSX, *_SEPARATORS))
         raise UnsupportedError(f"The requested conversion is not supported. Use one of: {kinds}.")
     rows = [[cell.text for cell in row] for row in book.shown(book.tab(None), Area())]
     width, text = max(map(len, rows), default=0), io.StringIO()

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import Any, NotRequired, TypedDict
 
 from dayjob_services.calendar import times
-from dayjob_services.calendar.changes import Fields, address_of
+from dayjob_services.calendar.changes import Fields, known_address
 from dayjob_services.calendar.events import Calendar, Entry, Event, Reply
 from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.search import Query, takes_time_of
 from dayjob_services.calendar.urls import SERVER, calendar_path
-from dayjob_services.core import UnknownUserError, no_such
 from dayjob_services.core.shapes import records_in
 
 
@@ -134,9 +133,7 @@ class CalendarAuthor:
         self, who: str, start: date | str, end: date | str
     ) -> list[dict[str, Any]]:
         """The occurrences in the range, from every calendar, that make this person busy."""
-        address = address_of(who, self._rules.people)
-        if "@" not in address:
-            raise UnknownUserError(no_such("user", who, self._rules.people.by_key))
+        address = known_address(who, self._rules.people)
         entries, _ = self._rules.list_events(None, _between(start, end, expand=True))
         return [self._occurrence(entry) for entry in entries if takes_time_of(address, entry)]
 

@@ -1,6 +1,5 @@
 """Turn the fields that a caller gave into an event, and check the result."""
 
-import re
 from collections.abc import Callable, Iterable
 from datetime import date, datetime, tzinfo
 from typing import Any
@@ -11,15 +10,14 @@ from msgspec.structs import replace
 from dayjob_services.calendar import times
 from dayjob_services.calendar.events import Attendee, Event, Reply, printable
 from dayjob_services.calendar.recurrence import Budget, occurs_on
-from dayjob_services.core import InvalidError, People, TooLargeError
-from dayjob_services.core.addresses import addresses_in
+from dayjob_services.core import InvalidError, People, TooLargeError, UnknownUserError, no_such
+from dayjob_services.core.addresses import addresses_in, is_address
 from dayjob_services.core.zones import named_zone
 
 MAX_ATTENDEES = 500
 MAX_EXCEPTIONS = 1000
 MAX_CHARACTERS = {"uid": 500, "summary": 2000, "location": 2000, "description": 100_000}
 MAX_OTHER_CHARACTERS = 200_000
-_ADDRESS = re.compile(r'[^\s@,;:<>"\\]{1,64}@[^\s@,;:<>"\\]{1,255}')
 _INHERITED = ("summary", "description", "location", "organizer", "private", "busy")
 
 
@@ -46,6 +44,13 @@ def address_of(who: str, people: People) -> str:
         return person.address
     named = addresses_in(who) if "<" in who and len(who) < 500 else []
     return named[0] if len(named) == 1 else who.lower().removeprefix("mailto:")
+
+
+def known_address(who: str, people: People) -> str:
+    """Like `address_of`, but refuses what is neither a user's key nor an address."""
+    if "@" in (address := address_of(who, people)):
+        return address
+    raise UnknownUserError(no_such("user", who, people.by_key))
 
 
 def new_event(fields: Fields, people: People, home: tzinfo) -> Event:
@@ -234,7 +239,7 @@ def check(event: Event) -> None:
         if len(part.attendees) > MAX_ATTENDEES:
             raise TooLargeError(f"An event has at most {MAX_ATTENDEES} attendees. Invite fewer.")
         for address in (*filter(None, [part.organizer]), *(a.email for a in part.attendees)):
-            if not _ADDRESS.fullmatch(address):
+            if not is_address(address):
                 raise InvalidError(
                     f"{address[:80]!r} is not one mail address. "
                     "Write each person as name@example.com."

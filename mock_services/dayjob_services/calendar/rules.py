@@ -24,7 +24,6 @@ from dayjob_services.core import (
     Rules,
     ServiceError,
     TooLargeError,
-    UnknownUserError,
     World,
     no_such,
     reads,
@@ -64,9 +63,7 @@ class CalendarRules(Rules):
             raise ConflictError(f"The calendar {made_id!r} exists already.", code="exists")
         if len(self.storage.calendars()) >= MAX_CALENDARS:
             raise TooLargeError(f"An office has at most {MAX_CALENDARS} calendars. Delete one.")
-        address = owner and changes.address_of(owner, self.people)
-        if address and "@" not in address:
-            raise UnknownUserError(no_such("user", owner, self.people.by_key))
+        address = owner and changes.known_address(owner, self.people)
         return self._name(Calendar(made_id, name, address, by_agent))
 
     @writes

@@ -12,8 +12,10 @@ from dayjob_services.core.effects import Sent as Sent
 from dayjob_services.core.errors import ConflictError as ConflictError
 from dayjob_services.core.errors import ForbiddenError as ForbiddenError
 from dayjob_services.core.errors import InvalidError as InvalidError
+from dayjob_services.core.errors import LostReplyError as LostReplyError
 from dayjob_services.core.errors import NotFoundError as NotFoundError
 from dayjob_services.core.errors import RateLimitedError as RateLimitedError
+from dayjob_services.core.errors import Refusals as Refusals
 from dayjob_services.core.errors import ServiceError as ServiceError
 from dayjob_services.core.errors import TooLargeError as TooLargeError
 from dayjob_services.core.errors import UnavailableError as UnavailableError
@@ -21,6 +23,7 @@ from dayjob_services.core.errors import UnknownUserError as UnknownUserError
 from dayjob_services.core.errors import UnsupportedError as UnsupportedError
 from dayjob_services.core.errors import answer_for as answer_for
 from dayjob_services.core.errors import no_such as no_such
+from dayjob_services.core.http import HTTP_STATUSES as HTTP_STATUSES
 from dayjob_services.core.http import HttpApi as HttpApi
 from dayjob_services.core.http import Request as Request
 from dayjob_services.core.http import Response as Response
@@ -33,6 +36,7 @@ from dayjob_services.core.people import People as People
 from dayjob_services.core.people import Person as Person
 from dayjob_services.core.service import Attempt as Attempt
 from dayjob_services.core.service import Call as Call
+from dayjob_services.core.service import Choose as Choose
 from dayjob_services.core.service import Files as Files
 from dayjob_services.core.service import Rules as Rules
 from dayjob_services.core.service import Service as Service

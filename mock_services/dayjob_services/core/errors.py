@@ -60,6 +60,26 @@ class LostReplyError(UnavailableError):
     """A seeded time-out of a request that did take effect."""
 
 
+class Refusals:
+    """`with refusals:` holds a refusal back until the operation has declared all that it tried."""
+
+    def __init__(self) -> None:
+        self.first: ServiceError | None = None
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
+        if isinstance(error, ServiceError):
+            self.first = self.first or error
+        return isinstance(error, ServiceError)
+
+    def raise_first(self) -> None:
+        """Refuse the operation now, if any block was refused."""
+        if self.first:
+            raise self.first
+
+
 def answer_for(error: ServiceError, answers: Mapping[type[ServiceError], _T]) -> _T:
     """A protocol's answer for the error's nearest class. Give one for `ServiceError` itself."""
     return next(answers[kind] for kind in type(error).__mro__ if kind in answers)

@@ -14,12 +14,36 @@ from urllib.parse import parse_qs
 import msgspec
 
 from dayjob_services.core.arguments import check_depth
-from dayjob_services.core.errors import InvalidError, ServiceError, TooLargeError
+from dayjob_services.core.errors import (
+    ConflictError,
+    ForbiddenError,
+    InvalidError,
+    LostReplyError,
+    NotFoundError,
+    RateLimitedError,
+    ServiceError,
+    TooLargeError,
+    UnavailableError,
+    UnsupportedError,
+)
 from dayjob_services.core.text import decode_text
 from dayjob_services.core.waiting import without_blocking
 from dayjob_services.core.world import World
 
 MAX_BODY_BYTES = 16 * 2**20
+HTTP_STATUSES: dict[type[ServiceError], int] = {
+    InvalidError: 400,
+    ForbiddenError: 403,
+    NotFoundError: 404,
+    ConflictError: 409,
+    TooLargeError: 413,
+    RateLimitedError: 429,
+    UnsupportedError: 501,
+    LostReplyError: 504,
+    UnavailableError: 503,
+    ServiceError: 500,
+}
+"""The usual status of each refusal, for `answer_for`."""
 
 # aiohttp logs a traceback for each malformed request, which is the agent's noise, not ours.
 _SILENT = logging.Logger(__name__, logging.CRITICAL)

@@ -9,6 +9,7 @@ from aiosmtpd.smtp import SMTP, AuthResult, Envelope, Session, syntax
 
 from dayjob_services.core import (
     InvalidError,
+    LostReplyError,
     RateLimitedError,
     ServiceError,
     TooLargeError,
@@ -18,7 +19,6 @@ from dayjob_services.core import (
     encode_text,
 )
 from dayjob_services.core.addresses import is_address, reply_text
-from dayjob_services.core.errors import LostReplyError
 from dayjob_services.core.waiting import without_blocking
 from dayjob_services.email.letter import MAX_MIME_BYTES, MAX_RECIPIENTS
 from dayjob_services.email.rules.mailbox import Mailbox

@@ -7,6 +7,7 @@ from typing import Any
 from dayjob_services.core import (
     Attempt,
     Call,
+    Choose,
     Edit,
     Endpoint,
     Files,
@@ -16,7 +17,6 @@ from dayjob_services.core import (
     Tool,
     tools_of,
 )
-from dayjob_services.core.service import Choose
 from dayjob_services.jira.author import JiraAuthor
 from dayjob_services.jira.rest import handle, refuse
 from dayjob_services.jira.rules import MAX_RESULTS, JiraRules

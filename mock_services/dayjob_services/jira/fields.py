@@ -4,7 +4,13 @@ from collections.abc import Callable, Iterable, Mapping
 from datetime import date
 from typing import Any
 
-from dayjob_services.core import InvalidError, Record, ServiceError, TooLargeError, no_such
+from dayjob_services.core import (
+    InvalidError,
+    Record,
+    Refusals,
+    TooLargeError,
+    no_such,
+)
 from dayjob_services.jira.documents import document, text_of
 from dayjob_services.jira.site import ISSUE_TYPES, PRIORITIES, Site, match
 
@@ -44,17 +50,15 @@ class Fields:
         self._issues = issues
         self._issue = issue
 
-    def read(self, given: Mapping[str, Any]) -> tuple[Record, list[ServiceError]]:
-        """The fields by id, and what is wrong. A bad value is kept, so that effects show it."""
-        fields, errors = {}, []
+    def read(self, given: Mapping[str, Any], refusals: Refusals) -> Record:
+        """The fields by id. A refused value is kept, so that effects show it."""
+        fields = {}
         for name, value in given.items():
             key = self._site.field_id(name) or name
-            try:
+            fields[key] = value
+            with refusals:
                 fields[key] = self._value(key, value)
-            except ServiceError as error:
-                fields[key] = value
-                errors.append(error)
-        return fields, errors
+        return fields
 
     def plain(self, fields: Mapping[str, Any]) -> Record:
         """Plain values. System fields go by their ids, and custom ones by their names."""

@@ -6,21 +6,17 @@ from typing import Any
 from urllib.parse import unquote
 
 from dayjob_services.core import (
-    ConflictError,
-    ForbiddenError,
+    HTTP_STATUSES,
     InvalidError,
     NotFoundError,
-    RateLimitedError,
     Record,
     Request,
     Response,
     ServiceError,
     TooLargeError,
-    UnavailableError,
     UnsupportedError,
     answer_for,
 )
-from dayjob_services.core.errors import LostReplyError
 from dayjob_services.core.shapes import shaped
 from dayjob_services.jira.documents import document, text_of
 from dayjob_services.jira.fields import plain
@@ -28,18 +24,7 @@ from dayjob_services.jira.rules import MAX_RESULTS, JiraRules
 from dayjob_services.jira.site import SYSTEM_FIELDS, match
 
 _PATH = re.compile(r"/rest/api/(2|3|latest)/(.+?)/?")
-_STATUSES: dict[type[ServiceError], int] = {
-    RateLimitedError: 429,
-    LostReplyError: 504,
-    UnavailableError: 503,
-    NotFoundError: 404,
-    ForbiddenError: 403,
-    ConflictError: 409,
-    UnsupportedError: 400,
-    InvalidError: 400,
-    TooLargeError: 400,
-    ServiceError: 500,
-}
+_STATUSES = HTTP_STATUSES | {UnsupportedError: 400, TooLargeError: 400}
 _Updates = dict[str, list[dict[str, Any]]]
 
 

@@ -1,7 +1,7 @@
 """Jira's operations. Issues and comments are kept in the form of its REST API."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal
 
@@ -13,8 +13,8 @@ from dayjob_services.core import (
     NotFoundError,
     People,
     Record,
+    Refusals,
     Rules,
-    ServiceError,
     World,
     no_such,
     reads,
@@ -138,12 +138,11 @@ class JiraRules(Rules):
         by: str | None = None,
         at: datetime | None = None,
     ) -> Record:
-        fields, errors = self.fields.read({"summary": None, "issuetype": "Task", **given})
-        author = self._author(by)
-        try:
+        refusals, home = Refusals(), {"key": str(plain(project))}
+        with refusals:
             home = self._project(project)
-        except ServiceError as error:
-            home, errors = {"key": str(plain(project))}, [error]
+        fields = self.fields.read({"summary": None, "issuetype": "Task", **given}, refusals)
+        author = self._author(by)
         highest = self.store.get(HIGHEST, home["key"]) or {"number": 0}
         first = self.site.status(status or self.site["defaultStatusValue"])
         usual: Record = {"description": None, "assignee": None, "reporter": author, "labels": []}
@@ -158,20 +157,19 @@ class JiraRules(Rules):
         }
         issue["fields"] |= {**fields, "project": home, "status": first, "creator": author}
         self._edit("created", issue, after=self.fields.plain(issue["fields"]))
-        if errors:
-            raise errors[0]
+        refusals.raise_first()
         self._add(issue)
         return issue
 
     @writes
     def update(self, key: str, given: Mapping[str, Any]) -> None:
-        issue = self.find(key)
-        fields, errors = self.fields.read(given)
+        issue, refusals = self.find(key), Refusals()
+        fields = self.fields.read(given, refusals)
         self._change(issue, fields)
-        if errors:
+        if refusals.first:
             # The later steps of `edit` must not meet a bad value.
             self.store.put(ISSUES, issue["key"], issue)
-            raise errors[0]
+            raise refusals.first
         if "parent" in fields and plain(fields["parent"]) == issue["key"]:
             raise InvalidError("An issue cannot be its own parent.")
 
@@ -211,17 +209,16 @@ class JiraRules(Rules):
         comments: Sequence[Any] = (),
     ) -> None:
         """Set fields, make a transition and comment, all or nothing."""
-        steps: list[tuple[Callable[[str, Any], object], Any]] = [(self.update, given)]
-        steps += [(self.comment, each) for each in comments]
-        errors = []
-        for step, argument in steps + [(self.transition, transition)] * (transition is not None):
-            try:
-                step(key, argument)
-            except ServiceError as error:
-                # The later steps still declare what they tried.
-                errors.append(error)
-        if errors:
-            raise errors[0]
+        refusals = Refusals()
+        with refusals:
+            self.update(key, given)
+        for body in comments:
+            with refusals:
+                self.comment(key, body)
+        if transition is not None:
+            with refusals:
+                self.transition(key, transition)
+        refusals.raise_first()
 
     @writes
     def delete(self, key: str) -> None:

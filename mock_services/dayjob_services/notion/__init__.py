@@ -7,6 +7,7 @@ from typing import Any
 from dayjob_services.core import (
     Attempt,
     Call,
+    Choose,
     Edit,
     Endpoint,
     Files,
@@ -16,7 +17,6 @@ from dayjob_services.core import (
     Tool,
     tools_of,
 )
-from dayjob_services.core.service import Choose
 from dayjob_services.notion.author import NotionAuthor
 from dayjob_services.notion.rest import RestApi, refuse
 from dayjob_services.notion.rules import NotionRules

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from dayjob_services.core import InvalidError, Record, ServiceError, TooLargeError
+from dayjob_services.core import InvalidError, Record, TooLargeError
 
 MAX_ITEMS = 100
 MAX_CHARACTERS = 2000
@@ -29,22 +29,3 @@ def type_key(value: Record, kinds: Collection[str], where: str) -> str:
     if len(found) != 1:
         raise InvalidError(f"{where} should have exactly one of: {', '.join(kinds)}.")
     return found[0]
-
-
-class Refusals:
-    """`with refusals:` holds a refusal back until the operation has declared all that it tried."""
-
-    def __init__(self) -> None:
-        self._first: ServiceError | None = None
-
-    def __enter__(self) -> None:
-        pass
-
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> bool:
-        if isinstance(error, ServiceError):
-            self._first = self._first or error
-        return isinstance(error, ServiceError)
-
-    def raise_first(self) -> None:
-        if self._first:
-            raise self._first

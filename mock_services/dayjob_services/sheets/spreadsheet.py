@@ -220,7 +220,7 @@ class Spreadsheet:
 
     def splice(self, tab: Tab, dimension: Dimension, start: int, count: int) -> None:
         """Insert `count` rows or columns before `start`, or delete as many if it is negative."""
-        size = tab.info.row_count if dimension == "ROWS" else tab.info.column_count
+        size = tab.size(dimension)
         if start > size or (count < 0 and start == size):
             raise InvalidError(
                 f"{tab.info.title!r} has only {size} {dimension.lower()}. Start within them."

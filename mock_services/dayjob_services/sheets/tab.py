@@ -15,7 +15,7 @@ from dayjob_services.sheets.cells import BLANK, Cell, any_filled, cell_at, trimm
 from dayjob_services.sheets.entry import Block
 from dayjob_services.sheets.layout import Layout
 from dayjob_services.sheets.limits import check_limit
-from dayjob_services.sheets.references import BROKEN, after_copy
+from dayjob_services.sheets.references import BROKEN, Dimension, after_copy
 from dayjob_services.sheets.rows import Row, header_position, recognise, row_edits
 
 _HEADER_ROWS = 20
@@ -59,6 +59,10 @@ class Tab:
         self._tabs = tabs_collection(spreadsheet_id)
         self._rows = f"google_sheets.rows/{spreadsheet_id}/{info.id}"
         self.layout = Layout(world, f"{spreadsheet_id}/{info.id}")
+
+    def size(self, dimension: Dimension) -> int:
+        """How many rows or columns the grid has."""
+        return self.info.row_count if dimension == "ROWS" else self.info.column_count
 
     def row(self, at: int) -> Row | None:
         record = self.world.store.get(self._rows, str(at))

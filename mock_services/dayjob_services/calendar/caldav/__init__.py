@@ -18,20 +18,18 @@ from dayjob_services.calendar.rules import CalendarRules
 from dayjob_services.calendar.search import Query
 from dayjob_services.calendar.urls import HOME, SERVER, calendar_path, event_path
 from dayjob_services.core import (
+    HTTP_STATUSES,
     ConflictError,
     ForbiddenError,
     InvalidError,
     NotFoundError,
-    RateLimitedError,
     Request,
     Response,
     ServiceError,
-    TooLargeError,
     UnavailableError,
     UnsupportedError,
     answer_for,
 )
-from dayjob_services.core.errors import LostReplyError
 
 _METHODS = (
     "OPTIONS",
@@ -48,18 +46,6 @@ _ALLOW = {"Allow": ", ".join(_METHODS)}
 _ICALENDAR = {"Content-Type": "text/calendar; charset=utf-8"}
 _DISPLAY_NAME = f"{DAV}displayname"
 
-_STATUS_OF_ERROR: dict[type[ServiceError], int] = {
-    InvalidError: 400,
-    ForbiddenError: 403,
-    NotFoundError: 404,
-    ConflictError: 409,
-    TooLargeError: 413,
-    RateLimitedError: 429,
-    UnsupportedError: 501,
-    LostReplyError: 504,
-    UnavailableError: 503,
-    ServiceError: 500,
-}
 # An error's code: its status, and the precondition that RFC 4791 or 4918 names for it.
 _CONDITIONS = {
     "precondition": (412, None),
@@ -82,7 +68,7 @@ _CONDITIONS = {
 
 
 def refuse(error: ServiceError) -> Response:
-    usual = (answer_for(error, _STATUS_OF_ERROR), None)
+    usual = (answer_for(error, HTTP_STATUSES), None)
     code, condition = _CONDITIONS.get(error.code or "", usual)
     headers = {"Retry-After": "1"} if isinstance(error, UnavailableError) else _ALLOW
     return dav_xml.document(code, dav_xml.error(condition, str(error)), headers)

@@ -87,12 +87,12 @@ class Post(Rules):
     def send(self, draft: Draft, sender: Contact | None = None) -> Sent:
         """Send as the agent, unless the author names a `sender`."""
         sender = sender or self._agent
-        with self._sending(draft, sender=sender.address):
+        with self._operation("send", draft, sender=sender.address):
             return self._send(draft, sender)
 
     def reply(self, id: str, draft: Draft, *, to_all: bool) -> Sent:
         """The original is not quoted, so that its words never count as the agent's."""
-        with self._sending(draft, reply_to=id, reply_all=to_all):
+        with self._operation("send", draft, reply_to=id, reply_all=to_all):
             copy = self._answered(id, draft)
             original = self._own.message(copy)
             to = self._others(original["reply_to"] or original["from"])
@@ -111,7 +111,7 @@ class Post(Rules):
             return self._send(draft, self._agent)
 
     def forward(self, id: str, draft: Draft) -> Sent:
-        with self._sending(draft, forward=id):
+        with self._operation("send", draft, forward=id):
             original = self._own.message(self._answered(id, draft))
             files = [
                 File(file["name"], self.world.blobs.get(file["digest"]))
@@ -127,13 +127,10 @@ class Post(Rules):
 
     def save_draft(self, draft: Draft) -> Record:
         """File it in Drafts. Nobody gets it, so it declares no `Sent`."""
-        given = {name: value for name, value in vars(draft).items() if value}
-        with self.world.transaction(self.service, "save_draft", given, writes=True):
+        with self._operation("save_draft", draft):
             _check(draft)
-            mailbox, letter = (
-                Mailbox(self.world, self._people.agent),
-                self._letter(draft, self._agent),
-            )
+            mailbox = Mailbox(self.world, self._people.agent)
+            letter = self._letter(draft, self._agent)
             return mailbox.file(letter, DRAFTS, {SEEN, DRAFT}, bcc=contacts_in(draft.bcc))
 
     def submit(self, mail_from: str, recipients: Sequence[str], mime: bytes | ServiceError) -> Sent:
@@ -167,9 +164,9 @@ class Post(Rules):
             self._announce(self._letter(draft, self._agent), contacts_in(draft.bcc))
         return self._own.copy(id)
 
-    def _sending(self, draft: Draft, **more: object) -> AbstractContextManager[None]:
-        given = {name: value for name, value in vars(draft).items() if value}
-        return self.world.transaction(self.service, "send", {**more, **given}, writes=True)
+    def _operation(self, name: str, draft: Draft, **more: object) -> AbstractContextManager[None]:
+        given = {key: value for key, value in vars(draft).items() if value}
+        return self.world.transaction(self.service, name, {**more, **given}, writes=True)
 
     def _send(self, draft: Draft, sender: Contact) -> Sent:
         letter, bcc = self._letter(draft, sender), contacts_in(draft.bcc)

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 from dayjob_services.core import (
     ForbiddenError,
     InvalidError,
+    LostReplyError,
     NotFoundError,
     RateLimitedError,
     Record,
@@ -19,7 +20,6 @@ from dayjob_services.core import (
     UnsupportedError,
     answer_for,
 )
-from dayjob_services.core.errors import LostReplyError
 from dayjob_services.notion.rest.calls import Call
 from dayjob_services.notion.rest.files import as_files, as_links
 from dayjob_services.notion.rules import NotionRules

@@ -4,7 +4,7 @@ import io
 import logging
 from typing import Any
 
-from dayjob_services.core import InvalidError, Record, Request
+from dayjob_services.core import InvalidError, Record, Request, decode_text, encode_text
 from dayjob_services.core.store import Store
 from dayjob_services.notion.tree import as_id
 from dayjob_services.notion.uploads import LINK, ORIGIN, UPLOADS, link_to
@@ -18,12 +18,12 @@ def sent_file(request: Request) -> tuple[str, bytes]:
     from python_multipart import parse_form
 
     files: list[Any] = []
-    headers = {"Content-Type": request.headers.get("content-type", "").encode(errors="replace")}
+    headers = {"Content-Type": encode_text(request.headers.get("content-type", ""))}
     try:
         parse_form(headers, io.BytesIO(request.body), None, files.append)
         [file] = (each for each in files if each.field_name == b"file")
         file.file_object.seek(0)
-        return file.file_name.decode(errors="replace"), file.file_object.read()
+        return decode_text(file.file_name), file.file_object.read()
     except ValueError:
         raise InvalidError("Send multipart/form-data, with one file in the field `file`.") from None
     finally:

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from dayjob_services.core import InvalidError, Record, reads, writes
+from dayjob_services.core import InvalidError, Record, Refusals, reads, writes
 from dayjob_services.notion.blocks import check_limits, check_place, parse_blocks, parse_body
 from dayjob_services.notion.listing import Listing, paginate
 from dayjob_services.notion.page_text import blocks_of, outline, text_of
 from dayjob_services.notion.richtext import text_within
 from dayjob_services.notion.rules.base import BaseRules
-from dayjob_services.notion.shapes import Refusals
 from dayjob_services.notion.tree import START, as_id
 
 Content = str | list[Any]

@@ -2,7 +2,15 @@
 
 from typing import Any
 
-from dayjob_services.core import ForbiddenError, InvalidError, NotFoundError, Record, reads, writes
+from dayjob_services.core import (
+    ForbiddenError,
+    InvalidError,
+    NotFoundError,
+    Record,
+    Refusals,
+    reads,
+    writes,
+)
 from dayjob_services.notion.listing import Listing, paginate
 from dayjob_services.notion.richtext import (
     Spans,
@@ -13,7 +21,6 @@ from dayjob_services.notion.richtext import (
     text_within,
 )
 from dayjob_services.notion.rules.base import BaseRules
-from dayjob_services.notion.shapes import Refusals
 from dayjob_services.notion.tree import as_id
 from dayjob_services.notion.users import OWNER, user_id
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from dayjob_services.core import InvalidError, Record, reads, writes
+from dayjob_services.core import InvalidError, Record, Refusals, reads, writes
 from dayjob_services.notion.columns import CHOICES, MAX_COLUMNS, column_named, find_column
 from dayjob_services.notion.filters import Query, expand_filter
 from dayjob_services.notion.listing import Listing, paginate
 from dayjob_services.notion.richtext import parse_spans, plain_text, text_within
 from dayjob_services.notion.rules.base import BaseRules
 from dayjob_services.notion.rules.pages import read_pictures
-from dayjob_services.notion.shapes import Refusals, at_most, shaped
+from dayjob_services.notion.shapes import at_most, shaped
 
 _BLANK: Record = {"title": [], "description": [], "icon": None, "cover": None, "is_inline": False}
 

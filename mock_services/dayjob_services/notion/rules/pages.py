@@ -6,6 +6,7 @@ from typing import Any
 from dayjob_services.core import (
     InvalidError,
     Record,
+    Refusals,
     ServiceError,
     TooLargeError,
     UnsupportedError,
@@ -20,7 +21,7 @@ from dayjob_services.notion.plain_values import api_form
 from dayjob_services.notion.richtext import plain_text, text_within
 from dayjob_services.notion.rules.base import CURRENT
 from dayjob_services.notion.rules.blocks import BlockRules, Content
-from dayjob_services.notion.shapes import Refusals, shaped
+from dayjob_services.notion.shapes import shaped
 from dayjob_services.notion.tree import title_of
 
 _PICTURES = ("icon", "cover")

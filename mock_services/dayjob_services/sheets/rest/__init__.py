@@ -9,6 +9,7 @@ from dayjob_services.core import (
     ConflictError,
     ForbiddenError,
     InvalidError,
+    LostReplyError,
     NotFoundError,
     Person,
     RateLimitedError,
@@ -21,7 +22,6 @@ from dayjob_services.core import (
     UnsupportedError,
     answer_for,
 )
-from dayjob_services.core.errors import LostReplyError
 from dayjob_services.sheets.rest import drive, sharing, spreadsheets, values
 from dayjob_services.sheets.rest.call import Call
 from dayjob_services.sheets.rest.masks import parse_mask, selected

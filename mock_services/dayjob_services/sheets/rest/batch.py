@@ -113,7 +113,7 @@ class Batch:
 
     def _append_dimension(self, request: messages.AppendDimension) -> None:
         tab = self._book.tab(request.sheet_id)
-        end = _size(tab, request.dimension)
+        end = tab.size(request.dimension)
         self._splice(request.sheet_id, request.dimension, end, end + request.length, 1)
 
     def _sort(self, request: messages.SortRange) -> None:
@@ -175,7 +175,7 @@ class Batch:
         self, tab_id: int, dimension: Dimension, start: int, end: int | None, sign: int
     ) -> None:
         tab = self._swept(tab_id)
-        count = (_size(tab, dimension) if end is None else end) - start
+        count = (tab.size(dimension) if end is None else end) - start
         if count < 0:
             raise InvalidError(f"The end index cannot be before the start [{start}].")
         self._book.splice(tab, dimension, start, sign * count)
@@ -219,7 +219,7 @@ def _set_properties(book: Spreadsheet, tab: Tab, new: messages.SheetProperties, 
         "COLUMNS": ("columnCount", grid.column_count),
     }
     for dimension, (name, size) in sizes.items():
-        old = _size(tab, dimension)
+        old = tab.size(dimension)
         if size is not None and size != old and part_of(grid_mask, name) is not None:
             book.splice(tab, dimension, min(old, size), size - old)
     if part_of(grid_mask, "frozenRowCount") is not None:
@@ -238,7 +238,3 @@ def _set_properties(book: Spreadsheet, tab: Tab, new: messages.SheetProperties, 
     tab.save()
     if part_of(mask, "index") is not None and (mask or new.index is not None):
         book.move_tab(tab, new.index or 0)
-
-
-def _size(tab: Tab, dimension: Dimension) -> int:
-    return tab.info.row_count if dimension == "ROWS" else tab.info.column_count

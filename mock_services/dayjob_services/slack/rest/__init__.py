@@ -7,6 +7,7 @@ from dayjob_services.core import (
     ForbiddenError,
     HttpApi,
     InvalidError,
+    LostReplyError,
     NotFoundError,
     RateLimitedError,
     Request,
@@ -16,7 +17,6 @@ from dayjob_services.core import (
     UnavailableError,
     UnsupportedError,
 )
-from dayjob_services.core.errors import LostReplyError
 from dayjob_services.slack.members import slack_id
 from dayjob_services.slack.rest.arguments import MAX_PAGE, Arguments, continuation
 from dayjob_services.slack.rest.attempts import attempted_post

@@ -45,16 +45,12 @@ def _body(request: Request) -> dict[str, Any]:
         with suppress(RecursionError):
             parts = BytesParser().parsebytes(header + request.body).walk()
             return {
-                str(part.get_param("name", header="content-disposition")): _text(content)
+                str(part.get_param("name", header="content-disposition")): decode_text(content)
                 for part in parts
                 if isinstance(content := part.get_payload(decode=True), bytes)
             }
     try:
         return request.json()
     except ServiceError:
-        text = _text(request.body)
+        text = decode_text(request.body)
         return salvaged(text) if text.lstrip().startswith("{") else dict(parse_qsl(text))
-
-
-def _text(content: bytes) -> str:
-    return decode_text(content)

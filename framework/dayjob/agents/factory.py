@@ -11,6 +11,7 @@ from dayjob.task.definition import Task
 
 
 def make_agent(spec: AgentSpec, task: Task, max_retries: int, terminal: Terminal) -> Agent:
+    """The agent for one episode. A program goes into the sandbox of `terminal`."""
     if spec.kind == "idle":
         return ScriptAgent({})
     if spec.kind == "script":
@@ -23,12 +24,12 @@ def make_agent(spec: AgentSpec, task: Task, max_retries: int, terminal: Terminal
         return ModelAgent(spec, max_retries=max_retries)
     if spec.kind == "command":
         require_mcp("An outside agent")
-        from dayjob.agents.command.agent import CommandAgent
         from dayjob.agents.command.sandboxed import SandboxedAgent
+        from dayjob.agents.command.unsandboxed import UnsandboxedAgent
 
         if terminal.isolation == "bubblewrap":
             return SandboxedAgent(spec, terminal, max_retries)
         if terminal.isolation == "none" and not spec.program:
-            return CommandAgent(spec.name)
+            return UnsandboxedAgent(spec.name)
         raise AgentSetupError(f"An agent program runs in the sandbox. {unavailable_reason()}")
     raise UsageError(f"An agent of the kind {spec.kind!r} drives its episode itself.")

@@ -8,6 +8,8 @@ from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
 from dayjob.llm.transcript import Message, ToolCall
 
 Arguments = Mapping[str, Any] | str | None
+DAY_OVER = "The day is over. Stop now."
+"""What a program is told when it acts after its stage has ended."""
 _T = TypeVar("_T")
 
 

@@ -11,12 +11,11 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from dayjob.agents.base import ToolResult
+from dayjob.agents.command.known import MAX_RESULT_SIZE
 from dayjob.llm.transcript import Message
 from dayjob_services.core import Blobs, Image, Tool
 
 SERVER_NAME = "dayjob"
-# Twice the most that a tool shows at once, which leaves room for news.
-MAX_RESULT_CHARACTERS = 128_000
 Request = ServerRequestContext[Any, Any]
 
 
@@ -47,6 +46,8 @@ class McpTools(Protocol):
 
 
 def mcp_server(find: Callable[[Request], Awaitable[McpTools]], instructions: str) -> Server[Any]:
+    """A server that asks `find` for the tools of each request."""
+
     async def list_tools(request: Request, _: object) -> types.ListToolsResult:
         offered = (await find(request)).offered
         return types.ListToolsResult(tools=[_listed(tool) for tool in offered])
@@ -83,7 +84,7 @@ def _listed(tool: Tool) -> types.Tool:
         input_schema=tool.schema,
         annotations=types.ToolAnnotations(read_only_hint=not tool.writes, open_world_hint=False),
         # Claude Code otherwise moves a result of over 50,000 characters to a file.
-        _meta={"anthropic/maxResultSizeChars": MAX_RESULT_CHARACTERS},
+        _meta={"anthropic/maxResultSizeChars": MAX_RESULT_SIZE},
     )
 
 

@@ -11,7 +11,8 @@ from dayjob.agents.command.program import DRAIN_SECONDS, Output
 from dayjob.sandbox import Terminal
 
 _CHUNK_BYTES = 2**16
-_KILLED = 128
+# A shell reports a signal as this much more than its number.
+_SIGNALLED = 128
 # The host takes three connections in this order: output, error output and the exit status.
 _LAUNCH = """\
 exec 3<>{host} 4<>{host} 5<>{host} || exit
@@ -61,8 +62,8 @@ class GuestProgram(Output):
     async def _read_status(self, source: socket.socket) -> None:
         with source:
             text = (await _receive(source, 4)).strip()
-        code = int(text) if text.isdigit() else _KILLED + signal.SIGKILL
-        self.status = _KILLED - code if _KILLED < code < _KILLED + signal.NSIG else code
+        code = int(text) if text.isdigit() else _SIGNALLED + signal.SIGKILL
+        self.status = _SIGNALLED - code if _SIGNALLED < code < _SIGNALLED + signal.NSIG else code
         self.over.set()
 
 

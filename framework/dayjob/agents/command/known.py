@@ -24,8 +24,8 @@ GATEWAY_VARIABLES = {
 }
 # The stage's time limit applies, and the gateway's waits do not count towards it.
 _PATIENCE_MS = 24 * 3600 * 1000
-# Above any result of a tool, in characters or tokens, so that no program cuts one a second time.
-_RESULT_SIZE = 128_000
+MAX_RESULT_SIZE = 128_000
+"""Above any tool's result with its news, in characters or tokens, so that no program cuts one."""
 
 
 class KnownProgram(NamedTuple):
@@ -65,7 +65,7 @@ def _claude_code(model: str, has_shell: bool) -> str:
         CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1,
         API_TIMEOUT_MS=_PATIENCE_MS,
         MCP_TOOL_TIMEOUT=_PATIENCE_MS,
-        MAX_MCP_OUTPUT_TOKENS=_RESULT_SIZE,
+        MAX_MCP_OUTPUT_TOKENS=MAX_RESULT_SIZE,
         **dict.fromkeys(roles, model),
     )
     return (
@@ -82,7 +82,7 @@ model_provider = "gateway"
 web_search = "disabled"
 check_for_update_on_startup = false
 allow_login_shell = false
-tool_output_token_limit = {_RESULT_SIZE}
+tool_output_token_limit = {MAX_RESULT_SIZE}
 [features]
 apps = false
 plugins = false
@@ -112,7 +112,7 @@ def _gemini_cli(model: str, has_shell: bool) -> str:
         "privacy": {"usageStatisticsEnabled": False},
         "tools": {
             "exclude": ["google_web_search", "web_fetch", *["run_shell_command"] * (not has_shell)],
-            "truncateToolOutputThreshold": _RESULT_SIZE,
+            "truncateToolOutputThreshold": MAX_RESULT_SIZE,
         },
     }
     exports = _exports(

@@ -9,6 +9,8 @@ import subprocess
 from contextlib import suppress
 from pathlib import Path
 
+from dayjob.agents.command.program import DETAIL_CHARACTERS, Output
+
 _CANNOT_START = (126, 127)
 _SYNTAX_ERROR = 2
 _FIRST_LINE_BYTES = 256
@@ -29,9 +31,10 @@ _NO_LOGIN = re.compile(
 )
 
 
-def provider_fault_in(output: str) -> str | None:
-    """The last line in which a program blames its provider or a missing login."""
-    lines = reversed(output.splitlines())
+def fault_named_by(program: Output) -> str | None:
+    """The line at the end of its output that blames its provider or its login, if one does."""
+    ends = (program.tail(stream)[-DETAIL_CHARACTERS:] for stream in (1, 2))
+    lines = reversed("\n".join(ends).splitlines())
     return next(
         (line for line in lines if _PROVIDER_FAULT.search(line) or _NO_LOGIN.search(line)), None
     )

@@ -1,6 +1,5 @@
 """An agent program inside the episode's sandbox, which reaches its model through the gateway."""
 
-import json
 import shlex
 from collections.abc import Callable
 from contextlib import AsyncExitStack
@@ -9,19 +8,19 @@ from pathlib import Path
 
 from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.command import known
-from dayjob.agents.command.agent import (
-    INSTRUCTIONS,
-    StageTools,
-    fault_named_by,
-    let_finish,
-    stop_of,
-    warn_if_unused,
-)
-from dayjob.agents.command.bridge import SERVER_NAME, mcp_server, prompt_of
+from dayjob.agents.command.bridge import SERVER_NAME, mcp_server
 from dayjob.agents.command.guest_program import GuestProgram
 from dayjob.agents.command.http import over_http
 from dayjob.agents.command.installation import Installation
-from dayjob.agents.command.launch_errors import remedy_for
+from dayjob.agents.command.launch_errors import fault_named_by, remedy_for
+from dayjob.agents.command.program_stage import (
+    INSTRUCTIONS,
+    StageTools,
+    let_finish,
+    stop_of,
+    warn_if_unused,
+    write_briefing,
+)
 from dayjob.agents.gateway.dialogue import Dialogue
 from dayjob.agents.gateway.server import Gateway
 from dayjob.agents.stepper import Stepper
@@ -111,16 +110,12 @@ class SandboxedAgent:
         self._scratch.remove()
 
     def _brief(self, stage: Stage) -> dict[str, str]:
-        config = {"mcpServers": {SERVER_NAME: {"type": "http", "url": known.MCP_URL}}}
         # What fired after the program's last turn has not reached its conversation.
         replied = (at for at, each in enumerate(stage.transcript) if each.role != "user")
         unheard = stage.transcript[max(replied, default=0) + 1 :]
         where = f"{_WHERE}{_SAME_WORKSPACE * _offers_shell(stage)}\n"
         texts = {
-            "prompt.md": prompt_of(stage.remembered, stage.number) + where,
-            "briefing.md": stage.briefing,
             "today.md": "\n\n".join(each.content for each in unheard),
-            "mcp.json": json.dumps(config),
             "start.sh": _SCRIPT.format(
                 files=_FILES,
                 forget=f"rm -rf {known.STATE}" if stage.forgets else "",
@@ -132,11 +127,7 @@ class SandboxedAgent:
             (self._files / name).write_text(text, encoding="utf-8")
         return {
             **known.GATEWAY_VARIABLES,
-            "DAYJOB_MCP_URL": known.MCP_URL,
-            "DAYJOB_MCP_CONFIG": f"{_FILES}/mcp.json",
-            "DAYJOB_PROMPT_FILE": f"{_FILES}/prompt.md",
-            "DAYJOB_BRIEFING_FILE": f"{_FILES}/briefing.md",
-            "DAYJOB_STAGE": str(stage.number),
+            **write_briefing(stage, where, known.MCP_URL, self._files, _FILES),
             "DAYJOB_SCRATCH": f"{known.STATE}/scratch",
         }
 

@@ -15,6 +15,7 @@ from dayjob.agents.gateway import anthropic, chat, gemini, responses
 from dayjob.agents.gateway.dialogue import Dialogue
 from dayjob.agents.gateway.upstream import Answer, Upstream
 from dayjob.agents.gateway.wire import MALFORMED, Api, Json, NotAllowedError, objects_in, tools_in
+from dayjob.agents.stepper import DAY_OVER
 from dayjob.errors import AgentSetupError, BudgetSpentError, InfraError
 from dayjob.llm.providers import split_name
 from dayjob.llm.spec import ModelSpec
@@ -129,7 +130,7 @@ class Gateway:
                     self._max_retries,
                 )
         except StageOver:
-            return _refusal(400, "The day is over. Stop now.")
+            return _refusal(400, DAY_OVER)
         except Exception as fault:
             if is_relied_on or isinstance(fault, BudgetSpentError):
                 dialogue.stepper.fail(fault)

@@ -1,24 +1,29 @@
 """`--agent 'cmd:COMMAND' --sandbox none`: a program on the host, started once for each stage."""
 
-import asyncio
-import json
 import os
 import secrets
-import signal
 import socket
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from mcp.server.transport_security import TransportSecuritySettings
 
-from dayjob.agents.base import Stage, StageOver, Stop, ToolResult
-from dayjob.agents.command.bridge import SERVER_NAME, McpResult, mcp_server, prompt_of
+from dayjob.agents.base import Stage, Stop
+from dayjob.agents.command.bridge import SERVER_NAME, mcp_server
 from dayjob.agents.command.http import over_http, refusal
-from dayjob.agents.command.launch_errors import provider_fault_in, remedy_for
-from dayjob.agents.command.program import DETAIL_CHARACTERS, MAX_OUTPUT_BYTES, Output, Program
+from dayjob.agents.command.launch_errors import fault_named_by, remedy_for
+from dayjob.agents.command.program import Program
+from dayjob.agents.command.program_stage import (
+    INSTRUCTIONS,
+    PROMPT_FILE,
+    StageTools,
+    let_finish,
+    stop_of,
+    warn_if_unused,
+    write_briefing,
+)
 from dayjob.agents.stepper import Stepper
 from dayjob.errors import AgentSetupError, InfraError, Note
 from dayjob.llm.transcript import Message, Usage
@@ -33,40 +38,15 @@ _WARNING = Note(
     "Not isolated: an outside program ran on this machine, and could read the task's files. "
     "Only what it did through its tools is in the journal.",
 )
-INSTRUCTIONS = "These tools reach the office's files, mail and other services."
 _WHERE = (
     f"\nYour tools are those of the MCP server {SERVER_NAME}. /workspace is reached only through "
     "them, and is not on the computer that you run on.\n"
 )
-_DAY_OVER = "The day is over. Stop now."
-_GRACE_SECONDS = 5
 
 
-class StageTools:
-    """The bridge's `McpTools` for one stage."""
+class UnsandboxedAgent:
+    """Runs a command on this machine, which reaches the office through MCP on loopback."""
 
-    def __init__(
-        self, stepper: Stepper, call: Callable[[str, Mapping[str, Any]], Awaitable[ToolResult]]
-    ) -> None:
-        self._stepper, self._call = stepper, call
-        self.offered = stepper.stage.tools
-        self.used = self.called = False
-
-    async def use(self, _: object) -> "StageTools":
-        self.used = True
-        return self
-
-    async def answer(self, tool: str, arguments: Mapping[str, Any]) -> McpResult:
-        stepper, self.called = self._stepper, True
-        try:
-            result = await self._call(tool, arguments)
-        except StageOver:
-            return McpResult([_DAY_OVER], is_error=True)
-        stepper.notices += [_DAY_OVER] * stepper.ended.is_set()
-        return McpResult.of(result, stepper.stage.blobs, stepper.notices)
-
-
-class CommandAgent:
     def __init__(self, command: str) -> None:
         self._command = command
         self._scratch = ScratchFolder("agent")
@@ -103,21 +83,9 @@ class CommandAgent:
         scratch = (today if stage.forgets else self._folder) / "scratch"
         with suppress(FileExistsError):
             scratch.mkdir()
-        config = {"mcpServers": {SERVER_NAME: {"type": "http", "url": url}}}
-        texts = {
-            "prompt.md": prompt_of(stage.remembered, stage.number) + _WHERE,
-            "briefing.md": stage.briefing,
-            "mcp.json": json.dumps(config),
-        }
-        for name, text in texts.items():
-            (today / name).write_text(text, encoding="utf-8")
         direct = ",".join(filter(None, [os.getenv("no_proxy") or os.getenv("NO_PROXY"), LOOPBACK]))
-        return today / "prompt.md", {
-            "DAYJOB_MCP_URL": url,
-            "DAYJOB_MCP_CONFIG": str(today / "mcp.json"),
-            "DAYJOB_PROMPT_FILE": str(today / "prompt.md"),
-            "DAYJOB_BRIEFING_FILE": str(today / "briefing.md"),
-            "DAYJOB_STAGE": str(stage.number),
+        return today / PROMPT_FILE, {
+            **write_briefing(stage, _WHERE, url, today, today),
             "DAYJOB_SCRATCH": str(scratch),
             **dict.fromkeys(("no_proxy", "NO_PROXY"), "*" if direct.startswith("*,") else direct),
         }
@@ -140,25 +108,6 @@ class CommandAgent:
             raise InfraError(f"The program stopped before its first tool call: {fault.strip()}")
         self._has_started = True
         return stop_of(program, stage)
-
-
-async def let_finish(program: Output, stepper: Stepper) -> None:
-    """A program that is told to stop may still have its own session to save."""
-    with suppress(TimeoutError):
-        await asyncio.wait_for(program.over.wait(), _GRACE_SECONDS)
-    stepper.ended.set()
-
-
-def stop_of(program: Output, stage: Stage) -> Stop:
-    """Why a program ended by itself. Anything but success is also a warning."""
-    if program.flooded:
-        stop = Stop("output_limit", f"printed more than {MAX_OUTPUT_BYTES >> 20} MB")
-    elif program.status:
-        stop = Stop("crashed", f"{_ending(program.status)}\n{program.last_words}".strip())
-    else:
-        return Stop()
-    stage.warn(f"The program stopped in stage{stage.number}: it {stop.detail.splitlines()[0]}.")
-    return stop
 
 
 @asynccontextmanager
@@ -184,22 +133,3 @@ def _record(stage: Stage, program: Program, tools: StageTools) -> None:
     text = program.tail(1) or program.tail(2)
     stage.say(Message(role="assistant", content=text, usage=Usage(cost_usd=None)))
     warn_if_unused(stage, tools)
-
-
-def warn_if_unused(stage: Stage, tools: StageTools) -> None:
-    """Note a program that never connected, as it may have had no tools."""
-    if not tools.used:
-        text = f"The program never used its MCP server in stage{stage.number}."
-        stage.warn(Note("never_connected", text))
-
-
-def fault_named_by(program: Output) -> str | None:
-    """The line at the end of its output that blames its provider or its login, if one does."""
-    ends = (program.tail(stream)[-DETAIL_CHARACTERS:] for stream in (1, 2))
-    return provider_fault_in("\n".join(ends))
-
-
-def _ending(status: int) -> str:
-    if status > 0:
-        return f"exited with status {status}"
-    return f"was killed by signal {-status} ({signal.strsignal(-status)})"

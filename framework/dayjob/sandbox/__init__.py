@@ -1,8 +1,8 @@
 """The agent's shell: one bubblewrap for each episode, with the services inside it."""
 
+from dayjob.sandbox.bubblewrap import Guest
 from dayjob.sandbox.command_lines import programs_in
 from dayjob.sandbox.decoys import add_decoy
-from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.isolation import Isolation, SandboxMode, detect, unavailable_reason
 from dayjob.sandbox.terminal import ExecResult, Terminal
 

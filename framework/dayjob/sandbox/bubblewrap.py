@@ -4,13 +4,14 @@ import shutil
 from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from dayjob.sandbox import mounts, network
 from dayjob.sandbox.backend import SYSTEM_PATH
-from dayjob.sandbox.guest import Guest
 from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.sandbox.software import speech_model_folder
 from dayjob_services.core import Endpoint, Listeners
+from dayjob_services.office import LOOPBACK
 
 _SPEECH_MODEL = Path("/opt/whisper")
 _SETTINGS = {
@@ -18,6 +19,16 @@ _SETTINGS = {
     "/etc/group": "root:x:0:\n",
     "/etc/nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
 }
+
+
+class Guest(NamedTuple):
+    """What a sandbox needs to hold an agent program.
+
+    `shown` has the host's path for each read-only place. The host serves `ports` itself.
+    """
+
+    shown: Mapping[Path, Path]
+    ports: Sequence[int]
 
 
 class Bubblewrap:
@@ -53,7 +64,7 @@ class Bubblewrap:
             command += ["--ro-bind", str(path), str(place)]
         command += ["--bind", str(root / "workspace"), str(mounts.WORKSPACE)]
         command += ["--chdir", str(mounts.WORKSPACE), *mounts.supervisor_arguments()]
-        spare = [(network.LOOPBACK, port) for port in self._guest.ports]
+        spare = [(LOOPBACK, port) for port in self._guest.ports]
         places = network.default_places(endpoints)
         link = await Link.start(command, root / "workspace", places, spare)
         for endpoint, listener in link.listeners:

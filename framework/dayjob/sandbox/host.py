@@ -9,10 +9,10 @@ from pathlib import Path
 from dayjob.sandbox.backend import SYSTEM_PATH
 from dayjob.sandbox.link import CommandOutcome, Link
 from dayjob.sandbox.mounts import SUPERVISOR, WORKSPACE
-from dayjob.sandbox.network import LOOPBACK
 from dayjob.sandbox.software import speech_model_folder
 from dayjob.workspace.paths import OTHER_ROOT
 from dayjob_services.core import Endpoint, Listeners
+from dayjob_services.office import LOOPBACK
 
 _WORKSPACE_PATH = re.compile(rf"(?<![\w.~}})-])(?:{WORKSPACE}|{OTHER_ROOT})(?![\w.-])")
 _RELATIVE_PATHS = "In a script file, name the workspace's files by relative paths: others fail."

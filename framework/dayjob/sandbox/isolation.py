@@ -33,8 +33,9 @@ def detect(choice: SandboxMode = "auto") -> Isolation:
 
 def backend_for(isolation: Isolation, hidden: Sequence[Path]) -> Backend | None:
     """The back end of this name, or none where there is no shell."""
-    backends: dict[Isolation, Backend] = {"bubblewrap": Bubblewrap(hidden), "none": Host()}
-    return backends.get(isolation)
+    if isolation == "unavailable":
+        return None
+    return Bubblewrap(hidden) if isolation == "bubblewrap" else Host()
 
 
 def unavailable_reason() -> str:

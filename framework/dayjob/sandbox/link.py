@@ -48,10 +48,6 @@ def _message(content: Mapping[str, Any]) -> bytes:
     return LENGTH.pack(len(encoded)) + encoded
 
 
-def _encode(text: str) -> bytes:
-    return encode_text(text)
-
-
 class Link:
     def __init__(self, process: asyncio.subprocess.Process, channel: socket.socket) -> None:
         self._process, self._channel = process, channel
@@ -106,8 +102,8 @@ class Link:
 
     async def run(self, command: str, env: Mapping[str, str], seconds: float) -> CommandOutcome:
         """Cancelling this kills the command."""
-        variables = {_encode(name): _encode(value) for name, value in env.items()}
-        order = {"command": _encode(command), "env": variables, "seconds": float(seconds)}
+        variables = {encode_text(name): encode_text(value) for name, value in env.items()}
+        order = {"command": encode_text(command), "env": variables, "seconds": float(seconds)}
         sent = asyncio.Event()
         exchange = asyncio.create_task(self._exchange(order, seconds, sent))
         try:

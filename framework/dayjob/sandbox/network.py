@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from dayjob.sandbox.link import Address
 from dayjob_services.core import Endpoint
+from dayjob_services.office import LOOPBACK
 
 if TYPE_CHECKING:
     import trustme
 
-LOOPBACK = "127.0.0.1"
 CERTIFICATES = "/etc/ssl/certs/ca-certificates.crt"
 CERTIFICATE_VARIABLES = (
     "SSL_CERT_FILE",
@@ -23,7 +23,7 @@ CERTIFICATE_VARIABLES = (
 )
 
 
-def host_addresses(endpoints: Sequence[Endpoint]) -> dict[str, str]:
+def _host_addresses(endpoints: Sequence[Endpoint]) -> dict[str, str]:
     """Hosts that share a port, as all do on 443, are told apart by loopback address."""
     users = Counter(endpoint.port for endpoint in endpoints)
     crowded = [host for each in endpoints if users[each.port] > 1 for host in each.hosts]
@@ -33,13 +33,13 @@ def host_addresses(endpoints: Sequence[Endpoint]) -> dict[str, str]:
 
 
 def default_places(endpoints: Sequence[Endpoint]) -> list[tuple[Address, Endpoint]]:
-    addresses = host_addresses(endpoints)
+    addresses = _host_addresses(endpoints)
     places = {(addresses[host], each.port): each for each in endpoints for host in each.hosts}
     return list(places.items())
 
 
 def hosts_file(endpoints: Sequence[Endpoint]) -> str:
-    addresses = host_addresses(endpoints)
+    addresses = _host_addresses(endpoints)
     hosts = sorted(addresses, key=lambda host: host != "localhost")
     return "".join(f"{addresses[host]} {host}\n" for host in hosts if host != LOOPBACK)
 

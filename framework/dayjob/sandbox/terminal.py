@@ -11,8 +11,7 @@ import msgspec
 
 from dayjob.errors import InfraError, UsageError
 from dayjob.sandbox import limits
-from dayjob.sandbox.bubblewrap import Bubblewrap
-from dayjob.sandbox.guest import Guest
+from dayjob.sandbox.bubblewrap import Bubblewrap, Guest
 from dayjob.sandbox.isolation import Isolation, backend_for, unavailable_reason
 from dayjob.sandbox.link import KILLED, CommandOutcome
 from dayjob.sandbox.machine import Machine

@@ -13,7 +13,7 @@ from dayjob.grading.rubric import whole_weight
 from dayjob.task.definition import Task
 from dayjob.task.loader import load_task
 from dayjob.task.setup import Value, require_declared, values_of
-from dayjob.task.source import RUN_MARKER, builtin_folder, format_of, what_a_task_is
+from dayjob.task.source import builtin_folder, format_of, is_run, what_a_task_is
 from dayjob_services.core import no_such
 
 _NEVER_SEARCHED = ("__pycache__", "node_modules", "site-packages")
@@ -38,7 +38,7 @@ def task_files(folder: Path) -> list[Path]:
             for name in folders
             if not name.startswith(".")
             and name not in _NEVER_SEARCHED
-            and not Path(current, name, RUN_MARKER).exists()
+            and not is_run(Path(current, name))
         ]
     return sorted(found)
 

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib import import_module
 from importlib.metadata import entry_points
 from importlib.util import find_spec
@@ -18,7 +18,7 @@ import msgspec
 from dayjob.errors import TaskError, UsageError
 from dayjob.modules import fresh_module
 from dayjob_services.core import Blobs
-from dayjob_services.core.blobs import digest_of_file
+from dayjob_services.core.blobs import cached_digest_of_file
 
 RUN_MARKER = "run.json"
 """Marks a run's folder, which is never part of a task or searched for one."""
@@ -113,7 +113,9 @@ class Manifest(msgspec.Struct, frozen=True):
     def of(cls, file: Path) -> "Manifest":
         source = require_format(file).source(file)
         paths = sorted({path for part in source.parts for path in _files_in(part)})
-        files = {path.relative_to(source.root).as_posix(): _digest(path) for path in paths}
+        files = {
+            path.relative_to(source.root).as_posix(): cached_digest_of_file(path) for path in paths
+        }
         return cls(file.relative_to(source.root).as_posix(), files)
 
     @classmethod
@@ -162,13 +164,3 @@ def _files_in(part: Path) -> Iterator[Path]:
         ]
         paths = (Path(folder, name) for name in names if not name.startswith(skipped))
         yield from (path for path in paths if path.is_file())
-
-
-def _digest(path: Path) -> str:
-    status = path.stat()
-    return _digest_of_version(path, status.st_size, status.st_ctime_ns)
-
-
-@lru_cache(maxsize=8192)
-def _digest_of_version(path: Path, _size: int, _changed: int) -> str:
-    return digest_of_file(path)

@@ -1,7 +1,6 @@
 """`ctx.fs`: how a task puts files into the workspace and looks at it."""
 
 from collections.abc import Callable
-from functools import lru_cache
 from pathlib import Path
 
 from dayjob.errors import Note
@@ -9,7 +8,7 @@ from dayjob.workspace.paths import child_of
 from dayjob.workspace.tree import FOLDER, Entry
 from dayjob.workspace.workspace import Workspace
 from dayjob_services.core import decode_text
-from dayjob_services.core.blobs import digest_of_file
+from dayjob_services.core.blobs import cached_digest_of_file
 
 
 class FilesAuthor:
@@ -63,7 +62,7 @@ class FilesAuthor:
         elif source.is_file():
             status = source.stat()
             self._tree.check_room(place, status.st_size)
-            digest = _digest(source.absolute(), status.st_size, status.st_ctime_ns)
+            digest = cached_digest_of_file(source)
             self._workspace.world.blobs.put_file(source, digest)
             mode = 0o755 if status.st_mode & 0o100 else 0o644
             self._tree.put(place, Entry("file", mode, digest, status.st_size))
@@ -76,8 +75,3 @@ class FilesAuthor:
         there = self._tree.get(place)
         if there is None or there.kind != "folder":
             self._tree.put(place, FOLDER)
-
-
-@lru_cache(maxsize=65_536)
-def _digest(source: Path, _size: int, _changed_ns: int) -> str:
-    return digest_of_file(source)

@@ -59,7 +59,9 @@ def survey(content: bytes) -> Survey:
                 length = max(length, start + float((packet.duration or 0) * packet.time_base))
             elif packet.stream.index == track:
                 lines = (getattr(each, "dialogue", b"") for each in packet.decode())
-                captions += [f"[{clock(start)}] {_caption(line)}" for line in lines if line]
+                captions += [
+                    f"[{_minutes_and_seconds(start)}] {_caption(line)}" for line in lines if line
+                ]
         declared = (container.duration or 0) / 1e6
         if not length:
             raise InvalidError("it is empty, or cut off at its start")
@@ -99,10 +101,12 @@ def transcribe(file_name: str, content: bytes) -> list[str]:
 def _transcribed(samples: Any, model: Any) -> list[str]:
     # One temperature, so that the same recording always gives the same words.
     segments, _ = model.transcribe(samples, temperature=0, vad_filter=True)
-    return [f"[{clock(segment.start)}] {segment.text.strip()}" for segment in segments]
+    return [
+        f"[{_minutes_and_seconds(segment.start)}] {segment.text.strip()}" for segment in segments
+    ]
 
 
-def clock(seconds: float) -> str:
+def _minutes_and_seconds(seconds: float) -> str:
     minutes, rest = divmod(max(int(seconds), 0), 60)
     return f"{minutes}:{rest:02}"
 

@@ -6,6 +6,7 @@ import shutil
 import uuid
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 _DIGEST = re.compile(r"[0-9a-f]{64}")
@@ -14,6 +15,17 @@ _DIGEST = re.compile(r"[0-9a-f]{64}")
 def digest_of_file(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def cached_digest_of_file(path: Path) -> str:
+    """A file's digest, for which it is read again only once its size or change time differs."""
+    status = path.stat()
+    return _digest_of_version(path.absolute(), status.st_size, status.st_ctime_ns)
+
+
+@lru_cache(maxsize=65_536)
+def _digest_of_version(path: Path, _size: int, _changed_ns: int) -> str:
+    return digest_of_file(path)
 
 
 class Blobs:

@@ -11,6 +11,7 @@ _THRESHOLDS = 50_000, 2, 2
 
 @contextmanager
 def collecting_seldom() -> Iterator[None]:
+    """For running episodes: search for cycles less often than Python does by default."""
     before = gc.get_threshold()
     gc.set_threshold(*_THRESHOLDS)
     try:

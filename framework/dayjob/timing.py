@@ -44,6 +44,7 @@ def _clock() -> _FairClock:
 
 
 def fair_time() -> float:
+    """Monotonic seconds, less those for which this event loop was stalled."""
     return _clock().now()
 
 
@@ -134,6 +135,7 @@ class TimeLimit:
         return self.left <= 0 and not self._pauses
 
     def extend(self, seconds: float) -> None:
+        """Give more time, or take some away with a negative number."""
         with self._lock:
             self._ends += seconds
 

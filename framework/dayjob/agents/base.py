@@ -145,6 +145,8 @@ class Stage(Protocol):
 
 
 class Agent(Protocol):
+    """Whatever does the work of an episode, one stage at a time."""
+
     async def work(self, stage: Stage) -> Stop:
         """Work one stage. At the time limit this is cancelled.
 

@@ -42,6 +42,7 @@ _MAX_TASKS_NAMED = 5
 
 
 def progress_line(progress: Progress, *, ended: bool = False) -> str:
+    """Counts, cost and the time left, in one line."""
     done = progress.earlier + progress.scored + progress.unscored
     parts = [f"{done}/{progress.planned} done", f"{progress.running} running"]
     parts.append(f"{progress.unscored} unscored")
@@ -155,6 +156,7 @@ def _print_results(run: Run) -> None:
 
 
 def print_ending(outcome: RunOutcome) -> None:
+    """Say why episodes have no score, and where the results are."""
     console, progress = Console(stderr=True, soft_wrap=True), outcome.progress
     commonest = progress.errors.most_common(_MAX_ERRORS_SHOWN)
     for error, count in commonest:

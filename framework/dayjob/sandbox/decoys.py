@@ -58,6 +58,7 @@ class Decoys:
         self.endpoint = Endpoint("shell", "decoy", ("localhost",), PORT, lambda: _Call(self))
 
     def install(self, folder: Path, port: int, *, again: bool = False) -> None:
+        """Write the script of each new decoy into `folder`, or with `again` of every one."""
         for name, _ in self._world.store.items(DECOYS):
             if again or name not in self._installed:
                 script = _SCRIPT.format(port=port, variable=PASS_VARIABLE, name=name)
@@ -66,6 +67,7 @@ class Decoys:
                 self._installed.add(name)
 
     def answer(self, shown_pass: str, program: str, arguments: list[str]) -> bytes:
+        """Journal a run, and return its exit code and output as the script reads them."""
         decoy = self._world.store.get(DECOYS, program)
         if decoy is None:
             return b"127\n"

@@ -26,6 +26,7 @@ _OPT_OUT = "or pass `--sandbox none` to run commands unprotected on this machine
 
 
 def detect(choice: SandboxMode = "auto") -> Isolation:
+    """What this choice comes to on this machine."""
     if choice == "none":
         return "none"
     return "bubblewrap" if _obstacle() is None else "unavailable"

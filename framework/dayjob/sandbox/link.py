@@ -40,6 +40,7 @@ _LOST = CommandOutcome(KILLED, "lost")
 
 
 def setup_message(addresses: Sequence[Address]) -> bytes:
+    """A supervisor's first message: its limits, and the addresses to listen on."""
     return _message({"limits": limits.LIMITS._asdict(), "addresses": list(addresses)})
 
 
@@ -49,6 +50,8 @@ def _message(content: Mapping[str, Any]) -> bytes:
 
 
 class Link:
+    """A running supervisor, which takes one command at a time."""
+
     def __init__(self, process: asyncio.subprocess.Process, channel: socket.socket) -> None:
         self._process, self._channel = process, channel
         self._killed_here = False

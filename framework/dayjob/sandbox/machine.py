@@ -76,6 +76,7 @@ class Machine:
     async def run(
         self, command: str, seconds: float, env: Mapping[str, str], *, by_agent: bool
     ) -> CommandOutcome:
+        """Run a command after `prepare`. It is stopped if the disk fills up."""
         assert self._link is not None
         ports = {each.name: self._ports[each.name] for each in self._endpoints}
         variables = {**self._backend.environment(self._root, self._variables(), ports), **env}

@@ -33,23 +33,27 @@ def _host_addresses(endpoints: Sequence[Endpoint]) -> dict[str, str]:
 
 
 def default_places(endpoints: Sequence[Endpoint]) -> list[tuple[Address, Endpoint]]:
+    """Each address and port that clients try by default, with the endpoint to serve there."""
     addresses = _host_addresses(endpoints)
     places = {(addresses[host], each.port): each for each in endpoints for host in each.hosts}
     return list(places.items())
 
 
 def hosts_file(endpoints: Sequence[Endpoint]) -> str:
+    """The sandbox's `/etc/hosts`."""
     addresses = _host_addresses(endpoints)
     hosts = sorted(addresses, key=lambda host: host != "localhost")
     return "".join(f"{addresses[host]} {host}\n" for host in hosts if host != LOOPBACK)
 
 
 def authority_certificate() -> bytes:
+    """The certificate that a sandbox must trust, as PEM."""
     return _authority().cert_pem.bytes()
 
 
 @cache
 def server_context(hosts: tuple[str, ...]) -> ssl.SSLContext:
+    """TLS for a service with these names."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     _authority().issue_cert(*hosts).configure_cert(context)
     return context

@@ -112,6 +112,7 @@ class Census:
         """The processor seconds between the last two counts, or none if every process slept."""
 
     def exceeded(self) -> str:
+        """Count now, and name the limit that is passed, if one is."""
         pids = [name for name in os.listdir("/proc") if name.isdigit()]
         if len(pids) > self._limits["processes"]:
             return "processes"
@@ -150,6 +151,8 @@ class Census:
 
 
 class Supervisor:
+    """Runs the host's commands one at a time, and holds each to the limits."""
+
     def __init__(self, host: socket.socket, limits: dict[str, int], census: Census | None) -> None:
         self._host, self._limits, self._census = host, limits, census
         self._folder = os.getcwd()
@@ -312,6 +315,8 @@ def _spawn(command: bytes, env: dict[bytes, bytes], out: int, err: int) -> int:
 
 
 def receive(host: socket.socket) -> dict[str, object]:
+    """The host's next message. Exits once the host has gone."""
+
     def exactly(count: int) -> bytes:
         received = bytearray()
         while len(received) < count:

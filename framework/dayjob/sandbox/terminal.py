@@ -39,6 +39,8 @@ _TIMED_OUT = 124
 
 
 class ExecResult(msgspec.Struct):
+    """What `ctx.sandbox.exec` returns."""
+
     stdout: str
     stderr: str
     return_code: int
@@ -176,6 +178,7 @@ class Terminal:
         return {"exit_code": result.return_code, "output": output}
 
     def tools(self) -> list[Tool]:
+        """The `shell` tool, where there is a shell."""
         return [] if self._backend is None else tools_of("shell", self)
 
     def guide(self) -> str:

@@ -67,6 +67,7 @@ class Guard:
             )
 
     def listen(self) -> socket.socket:
+        """A socket on its host and port. Raises `UsageError` if that cannot be had."""
         family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         try:
             return socket.create_server((self.host, self.port), family=family)

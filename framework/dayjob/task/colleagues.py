@@ -100,6 +100,7 @@ class Colleague:
         """Each text so far, with its stage."""
 
     def is_addressed(self, action: Action) -> bool:
+        """Whether the action sends this colleague a message that they can answer."""
         return action.service in self._services and self._message(action) is not None
 
     async def answer(self, ctx: "Context", action: Action) -> str | None:

@@ -36,6 +36,8 @@ TOOL_CALL: ContextVar[ToolCallState | None] = ContextVar("tool_call", default=No
 
 
 class ContextState:
+    """The state of one `ctx`, kept apart so that a task's own attributes cannot overwrite it."""
+
     def __init__(self, environment: Environment) -> None:
         self.environment = environment
         """The live one for hooks and events, and a scratch copy for checkers."""
@@ -46,6 +48,7 @@ class ContextState:
         self.stage_ends: dict[str, Environment] = {}
 
     def author(self, name: str) -> Any:
+        """The object behind `ctx.<name>`, in the world that is current."""
         environment = ((tool := TOOL_CALL.get()) and tool.copy) or self.environment
         if name == "direction":  # Stored episodes have recorded their calls under this name.
             return _EpisodeAuthor(environment)
@@ -63,6 +66,7 @@ class ContextState:
             raise TaskError("A checker cannot add events, colleagues or tools. Do it in a hook.")
 
     async def call(self, name: str, method: str, /, *args: Any, **kwargs: Any) -> Any:
+        """Make a call of `ctx`. That of a hook, an event or a tool is recorded, or replayed."""
         raise_if_abandoned()
         keywords = with_our_keywords(name, method, kwargs)
         perform = partial(getattr(self.author(name), method), *args, **keywords)

@@ -19,6 +19,8 @@ from dayjob_services.core import People, World
 
 
 class Environment:
+    """An episode's live world, or a copy of it for checkers."""
+
     def __init__(
         self,
         task: Task,
@@ -78,6 +80,7 @@ class Environment:
         return [each for each in self._messages if (each.stage, each.turn) <= now]
 
     def fork(self) -> "Environment":
+        """A copy of this moment, whose changes reach nothing else."""
         shared = self.isolation, self.warn, self._hidden, self.judge, self._messages
         return Environment(self.task, self.world.fork(), *shared)
 
@@ -89,6 +92,7 @@ class Environment:
             raise self.failed(f"The workspace could not be copied for grading: {error}") from error
 
     def failed(self, cause: str) -> InfraError:
+        """Keep a failure of ours as the `fault`, and return it to be raised."""
         self.fault = InfraError(cause)
         return self.fault
 

@@ -43,12 +43,15 @@ class Event:
             require_test(self.trigger, f"The trigger of {self.name}")
 
     async def run(self, ctx: Any, action: Action | None) -> str | None:
+        """Call the handler, and return its notice for the agent."""
         notice = await handle(self.handler, ctx, action)
         return notice if isinstance(notice, str) else None
 
 
 @dataclass(frozen=True)
 class Firing:
+    """An event that was set off, by the action `cause` or else by its time."""
+
     due: datetime
     event: Event
     cause: Action | None
@@ -66,6 +69,7 @@ class EventQueue:
         self._shown: dict[Event, int] = {}
 
     def add(self, event: Event) -> None:
+        """Watch for an event. A name that is taken gets a number."""
         self._copies[event.name] += 1
         if (copy := self._copies[event.name]) > 1:
             event.name = f"{event.name} #{copy}"
@@ -124,6 +128,7 @@ class EventQueue:
         return None
 
     def next_due(self, until: datetime | None) -> Firing | None:
+        """Take the next firing off the queue, unless it is due after `until`."""
         if not self._queue or (until is not None and self._queue[0].due > until):
             return None
         return self._queue.pop(0)
@@ -166,6 +171,7 @@ def require_test(function: object, what: str) -> None:
 
 
 def time_of(when: datetime | time | timedelta | str) -> datetime | time | timedelta:
+    """The argument of `ctx.at`, with text read as a time of day or as a date and time."""
     if isinstance(when, datetime | time | timedelta):
         return when
     try:

@@ -82,6 +82,7 @@ def find_tasks(names: Iterable[str | Path] = ()) -> list[Task]:
 
 
 def one_task(name: str | Path) -> Task:
+    """The task that this names. Raises `UsageError` if it names several."""
     first, *others = find_tasks([name])
     if others:
         raise UsageError(f"{name} holds {len(others) + 1} tasks. Name one, such as {first.id}.")

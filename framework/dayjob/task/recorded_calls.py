@@ -89,6 +89,8 @@ def _in_json(folder: Path) -> bytes:
 
 
 class Recorder:
+    """Performs each call of a hook run, and keeps its answer."""
+
     def __init__(self, run: HookRun, world: World) -> None:
         self._run, self._world = run, world
 

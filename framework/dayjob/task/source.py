@@ -49,7 +49,8 @@ class TaskFormat(Protocol):
     def claims(self, file: Path) -> bool:
         """Whether this file defines a task. It is asked of every file searched, so be quick."""
 
-    def source(self, file: Path) -> Source: ...
+    def source(self, file: Path) -> Source:
+        """All the files that make up the task which this one defines."""
 
     def load(self, file: Path) -> Mapping[str, Any]:
         """A fresh copy of what a task module defines: `METADATA`, `stage0`, `RUBRIC` and so on."""
@@ -87,17 +88,20 @@ def _plugged_formats() -> list[TaskFormat]:
 
 
 def what_a_task_is() -> str:
+    """A sentence for an error about a path that holds no task."""
     examples = " or ".join(each.example for each in _plugged_formats() if hasattr(each, "example"))
     return f"A task is a folder with a task.py, or a scenario such as {examples}."
 
 
 def format_of(file: Path) -> TaskFormat | None:
+    """The format of the task that this file defines, if it defines one."""
     if (modules := _ModuleFormat()).claims(file):
         return modules
     return next((each for each in _plugged_formats() if each.claims(file)), None)
 
 
 def require_format(file: Path) -> TaskFormat:
+    """As `format_of`, but raises `TaskError` if there is none."""
     if found := format_of(file):
         return found
     raise TaskError(f"{file} defines no task. {what_a_task_is()}")

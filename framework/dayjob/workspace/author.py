@@ -41,6 +41,7 @@ class FilesAuthor:
         self._workspace.write(str(path), content.encode() if isinstance(content, str) else content)
 
     async def exists(self, path: str | Path) -> bool:
+        """Whether the path leads to a file or folder in the workspace."""
         return self._workspace.entry(str(path)) is not None
 
     async def read_file(self, path: str | Path) -> str:

@@ -50,6 +50,7 @@ def opened_folder(name: str | Path, parent: int | None = None) -> Iterator[int]:
 
 @contextmanager
 def opened_file(name: str, parent: int) -> Iterator[int]:
+    """A plain file that can be read for the length of the block, whatever its mode."""
     descriptor = _open(name, parent, _FILE_FLAGS)
     try:
         if not stat.S_ISREG(os.fstat(descriptor).st_mode):
@@ -72,6 +73,7 @@ def descended(root: int, path: str, *, create: bool = False) -> Iterator[int]:
 
 
 def ensure_folder(name: str, parent: int) -> None:
+    """Make a folder, in place of any file or link of its name."""
     with suppress(FileNotFoundError):
         if _is_folder(name, parent):
             return
@@ -92,6 +94,7 @@ def remove_tree(path: Path) -> None:
 
 
 def remove(name: str | Path, parent: int | None) -> None:
+    """Delete a file, a link or a whole folder, if it is there."""
     try:
         if not _is_folder(name, parent):
             os.unlink(name, dir_fd=parent)

@@ -83,6 +83,7 @@ def _text(kind: str, content: bytes) -> str:
 
 @contextmanager
 def opened_pdf(content: bytes) -> Iterator[Any]:
+    """A pypdfium2 document. Use it only under `decode`."""
     import pypdfium2
 
     with closing(pypdfium2.PdfDocument(content)) as document:

@@ -45,6 +45,7 @@ def resolve(path: str, target_of: Callable[[str], str | None], *, follow: bool =
 
 
 def check_text(path: str) -> None:
+    """Refuse a path that is too long, is not UTF-8 or holds a NUL."""
     try:
         length = len(path.encode())
     except UnicodeError:

@@ -32,6 +32,7 @@ class Reading:
     times: Sequence[float] | None = None
 
     def show(self, content: bytes) -> Shown:
+        """One page of the file's text, and its pictures. Raises `ServiceError` if it has none."""
         if max(len(self.pages or ()), len(self.times or ())) > pictures.MAX_PICTURES:
             raise TooLargeError(f"Ask for at most {pictures.MAX_PICTURES} pages or times at once.")
         kind = evidence_kind(self.name)

@@ -46,6 +46,7 @@ class Survey(NamedTuple):
 
 
 def survey(content: bytes) -> Survey:
+    """Read a recording's length and captions, without decoding its sound or pictures."""
     with _opened(content) as container:
         origin = (container.start_time or 0) / 1e6
         track = container.streams.subtitles[0].index if container.streams.subtitles else None

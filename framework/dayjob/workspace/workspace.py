@@ -44,9 +44,11 @@ class Workspace:
     def action(
         self, operation: str, *, writes: bool, **arguments: Any
     ) -> AbstractContextManager[None]:
+        """Journal the block as one action on the files."""
         return self.world.transaction(SERVICE, operation, arguments, writes=writes)
 
     def read(self, path: str) -> bytes:
+        """A file's content, journalled as seen."""
         with self.action("read", writes=False, path=path):
             place, content = self.file(path)
             self.world.effect(Seen(container=CONTAINER, labels=(place,)))

@@ -25,6 +25,7 @@ class _EmbeddedServer(uvicorn.Server):
 
 
 def refusal(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+    """An HTTP error in the form that an MCP client shows to its user."""
     error = {"code": _INVALID_REQUEST, "message": message}
     return JSONResponse({"jsonrpc": "2.0", "id": None, "error": error}, status, headers)
 

@@ -60,6 +60,7 @@ class Program(Output, asyncio.SubprocessProtocol):
         self._exited, self._drained = asyncio.Event(), asyncio.Event()
 
     async def start(self, command: str, stdin: Path, variables: Mapping[str, str]) -> None:
+        """Run the command in a shell, with this file as its input and these further variables."""
         self._reaper, theirs = socket.socketpair()
         reaper = sys.executable, "-I", "-S", str(_REAPER), str(theirs.fileno()), command
         try:
@@ -77,6 +78,7 @@ class Program(Output, asyncio.SubprocessProtocol):
             raise
 
     async def stop(self) -> None:
+        """End it and all that it started, and set `status`."""
         try:
             with suppress(OSError):
                 self._reaper.shutdown(socket.SHUT_WR)

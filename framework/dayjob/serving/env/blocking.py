@@ -52,6 +52,7 @@ class Env:
         return self._wait_for(self._env.step(tool, arguments))
 
     def close(self) -> None:
+        """Give up an episode that is under way, and free everything."""
         self._stop()
 
     def _wait_for(self, work: Coroutine[Any, Any, _T]) -> _T:

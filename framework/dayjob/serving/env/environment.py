@@ -121,6 +121,7 @@ class SharedEnv:
             return step
 
     async def close(self) -> None:
+        """Give up an episode that is under way, and refuse new ones."""
         async with self._one_at_a_time:
             self._closed = True
             await self._leave()

@@ -14,6 +14,8 @@ from dayjob.serving.env.records import EnvState, Observation, StepResult, ToolSp
 
 
 class Rollout(Session):
+    """One episode of a training environment."""
+
     def __init__(self, spec: EpisodeSpec, *, step_rewards: bool) -> None:
         super().__init__(spec)
         self.state = EnvState(task_id=self.episode.task.id, seed=spec.seed)
@@ -23,12 +25,14 @@ class Rollout(Session):
         self._messages_shown = 0
 
     def begin(self) -> Observation:
+        """The first observation. Raises `UnscoredError` if the task failed before it."""
         if self.result:
             raise UnscoredError(self.result)
         first = Observation(stage=0, system_prompt=self.episode.messages[0].content)
         return self._with_news(first, opened=True)
 
     async def step(self, tool: str | None, arguments: Arguments) -> StepResult:
+        """Call a tool or end the stage, and pay what has become due."""
         stage = self.stage
         if isinstance(arguments, str):
             arguments = parse_arguments(arguments)

@@ -71,6 +71,7 @@ class ProtocolError(Exception):
 
 
 def parse(data: bytes | str | msgspec.Raw, shape: type[_T]) -> _T:
+    """A client's JSON as this shape. Raises `ProtocolError` if it is not one."""
     try:
         return msgspec.json.decode(data or b"{}", type=shape)
     except msgspec.ValidationError as error:

@@ -31,6 +31,7 @@ class Connection:
         self._close_frame = (WSCloseCode.OK, b"")
 
     async def serve(self, request: web.Request, stopping: asyncio.Event) -> web.WebSocketResponse:
+        """Answer until the client leaves or falls silent, or the server stops."""
         await self._socket.prepare(request)
         # Reading goes on during a long step, to answer pings and to notice a client that left.
         try:

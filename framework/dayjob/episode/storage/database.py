@@ -7,25 +7,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import ClassVar
-from weakref import WeakValueDictionary
 
 import aiosqlite
 
 from dayjob.episode.result import FORMAT, Chain
+from dayjob.episode.storage.connections import Database
 from dayjob.errors import UsageError
 
 _SCHEMA = f"""
 BEGIN;
-PRAGMA user_version = {FORMAT};
-CREATE TABLE log (kind TEXT NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, hash TEXT NOT NULL);
+PRAGMA episode.user_version = {FORMAT};
+CREATE TABLE IF NOT EXISTS episode.log
+(kind TEXT NOT NULL, seq INTEGER NOT NULL, body TEXT NOT NULL, hash TEXT NOT NULL);
 COMMIT;
 """
-# Without syncing, a killed process loses nothing. Only a power cut can, and the seal shows it.
-_TUNING = "PRAGMA synchronous = OFF; PRAGMA journal_mode = PERSIST; PRAGMA cache_size = -256;"
 _ROWS_PER_INSERT = 200
-_MAX_KEPT_OPEN = 64
-_MAX_OPENING = 16
 _SOON_SECONDS = 0.1
 
 _Row = tuple[str, int, str, str]
@@ -36,22 +32,13 @@ def link(previous: str, body: bytes) -> str:
 
 
 class LogWriter:
-    """Each connection costs a thread and two files, so only the first few writers keep theirs.
-
-    The others connect for each flush, a few at a time.
-    """
-
-    _kept_open: ClassVar[set["LogWriter"]] = set()
-    _gates: ClassVar[WeakValueDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore]] = (
-        WeakValueDictionary()
-    )
+    """Appends entries to one file, away from the event loop."""
 
     def __init__(self, path: Path) -> None:
         self.seal: dict[str, Chain] = {}
         self._path = path
-        self._connection: aiosqlite.Connection | None = None
+        self._database = Database(path, _SCHEMA)
         self._rows: list[_Row] = []
-        self._created = False
         self._timer: asyncio.TimerHandle | None = None
         self._timed_flush: asyncio.Task[None] | None = None
 
@@ -89,18 +76,8 @@ class LogWriter:
         self._timer = self._timer or asyncio.get_running_loop().call_later(_SOON_SECONDS, start)
 
     async def _write(self) -> None:
-        if not self._rows:
-            return
-        if self._connection and self in self._kept_open:
-            await self._insert(self._connection)
-            return
-        gate = self._gates.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(_MAX_OPENING))
-        async with gate:
-            await self._insert(self._connection or await self._connect())
-            if len(self._kept_open) < _MAX_KEPT_OPEN:
-                self._kept_open.add(self)
-            else:
-                await self._disconnect()
+        if self._rows:
+            await self._database.use(self._insert)
 
     async def _insert(self, connection: aiosqlite.Connection) -> None:
         while self._rows:
@@ -120,20 +97,9 @@ class LogWriter:
         finally:
             if self._timed_flush:
                 self._timed_flush.cancel()
-            await self._disconnect()
+                await asyncio.wait([self._timed_flush])
+            await self._database.close()
         self._path.with_name(f"{self._path.name}-journal").unlink(missing_ok=True)
-
-    async def _connect(self) -> aiosqlite.Connection:
-        self._connection = connection = await aiosqlite.connect(self._path, isolation_level=None)
-        script, self._created = _TUNING + ("" if self._created else _SCHEMA), True
-        await connection.executescript(script)
-        return connection
-
-    async def _disconnect(self) -> None:
-        self._kept_open.discard(self)
-        connection, self._connection = self._connection, None
-        if connection is not None:
-            await connection.close()
 
 
 class Log:

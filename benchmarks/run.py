@@ -46,13 +46,13 @@ def measure(part: str, bench: Bench, theirs: Inspect | None) -> Iterator[Row]:
         elif part == "calls":
             yield steps.many_calls(bench, server)
         elif part == "waiting":
-            yield from rows.waiting(ours, server, 10_000, gigabytes=3)
+            yield from rows.waiting(ours, server, "late", 10_000, gigabytes=3)
         elif part == "shell":
             yield from steps.shell_among_files()
         elif part == "env":
             yield from steps.environment()
         elif part == "scale":
-            yield from rows.waiting(ours, server, 1_000, gigabytes=1, open_files=1_024)
+            yield from rows.waiting(ours, server, "slow", 1_000, gigabytes=1, open_files=1_024)
             yield from rows.long_runs(ours)
             yield from growth(bench)
             yield from rows.disk(bench, ours)

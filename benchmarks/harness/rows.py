@@ -54,12 +54,20 @@ def _median(costs: Iterable[Cost]) -> Cost:
 
 
 def waiting(
-    ours: Dayjob, server: ModelServer, episodes: int, gigabytes: int, open_files: int | None = None
+    ours: Dayjob,
+    server: ModelServer,
+    model: str,
+    episodes: int,
+    gigabytes: int,
+    open_files: int | None = None,
 ) -> Iterator[Row]:
+    """The model `slow` holds all at each turn, and `late` at the last, when they are largest."""
     ours.run(1, server)
     server.tally()
     flags = "--concurrency", episodes
-    cost = ours.run(episodes, server, model=f"slow-{episodes}", flags=flags, open_files=open_files)
+    cost = ours.run(
+        episodes, server, model=f"{model}-{episodes}", flags=flags, open_files=open_files
+    )
     tally = server.tally()
     retried = tally["requests"] - episodes * (CALLS + 1)
     yield Row(

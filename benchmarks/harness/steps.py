@@ -30,7 +30,7 @@ def many_calls(bench: Bench, server: ModelServer) -> Row:
     """An episode with no calls stands for the start-up, and is taken off both figures."""
     sizes = 0, FEW_CALLS, MANY_CALLS
     rounds = [[_cpu_of_calls(bench, server, calls) for calls in sizes] for _ in range(REPEATS)]
-    start, *totals = map(min, zip(*rounds, strict=True))
+    start, *totals = map(median, zip(*rounds, strict=True))
     few, many = (total - start for total in totals)
     return Row(
         f"CPU for {MANY_CALLS:,} tool calls in one episode against {FEW_CALLS}, over HTTP",

@@ -1,6 +1,7 @@
 """The scripted model as a Chat Completions server on loopback. It prints its port.
 
-The model `slow-N` answers only when N requests are waiting, and `calls-N` makes N tool calls.
+The model `slow-N` answers only when N requests are waiting. `late-N` does so only for an episode's
+last request, and `calls-N` makes N tool calls.
 `GET /tally` gives, and resets, the number of requests and the most that waited at once.
 """
 
@@ -26,11 +27,12 @@ class Server:
     async def complete(self, request: web.Request) -> web.Response:
         body = msgspec.json.decode(await request.read())
         self._requests += 1
-        if body["model"].startswith("slow-") and not self._gave_up:
-            await self._wait_for(int(body["model"].removeprefix("slow-")))
-        return web.Response(
-            body=msgspec.json.encode(completion(body)), content_type="application/json"
-        )
+        kind, _, number = body["model"].partition("-")
+        answer = completion(body, int(number) if kind == "calls" else CALLS)
+        is_last = answer["choices"][0]["finish_reason"] == "stop"
+        if (kind == "slow" or (kind == "late" and is_last)) and not self._gave_up:
+            await self._wait_for(int(number))
+        return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
 
     async def tally(self, _: web.Request) -> web.Response:
         tally = {"requests": self._requests, "most_waiting": self._most_waiting}
@@ -41,7 +43,10 @@ class Server:
         self._waiting += 1
         self._most_waiting = max(self._most_waiting, self._waiting)
         all_here = self._all_here
-        if self._waiting < count:
+        heard = None
+        # It gives up only when no more requests come.
+        while self._waiting < count and not all_here.is_set() and heard != self._requests:
+            heard = self._requests
             with suppress(TimeoutError):
                 await asyncio.wait_for(all_here.wait(), PATIENCE_SECONDS)
         if not all_here.is_set():
@@ -50,11 +55,9 @@ class Server:
             all_here.set()
 
 
-def completion(request: dict[str, Any]) -> dict[str, Any]:
+def completion(request: dict[str, Any], calls: int) -> dict[str, Any]:
     last = request["messages"][-1]
     message: dict[str, Any] = {"role": "assistant", "content": "Done."}
-    kind, _, number = request["model"].partition("-")
-    calls = int(number) if kind == "calls" else CALLS
     if arguments := next_arguments(last["content"] if last["role"] == "tool" else None, calls):
         function = {"name": TOOL, "arguments": msgspec.json.encode(arguments).decode()}
         call = {"id": f"call{len(request['messages'])}", "type": "function", "function": function}

@@ -66,10 +66,12 @@ class Office:
 
     @property
     def journal(self) -> list[Action]:
+        """Every action so far, oldest first."""
         return self.world.journal
 
     @property
     def tools(self) -> dict[str, Tool]:
+        """The agent's tools by name."""
         services = self.services.values()
         return {tool.name: tool for service in services for tool in service.tools(self.files)}
 

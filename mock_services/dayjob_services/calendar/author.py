@@ -34,9 +34,11 @@ class CalendarAuthor:
         return _calendar(self._rules.create_calendar(name, owner))
 
     async def list_calendars(self) -> list[dict[str, str]]:
+        """Each calendar's `name` and CalDAV `url`."""
         return [_calendar(each) for each in self._rules.list_calendars()]
 
     async def delete_calendar(self, name: str) -> None:
+        """Remove a calendar with all its events."""
         self._rules.delete_calendar(name)
 
     async def add_event(
@@ -106,6 +108,7 @@ class CalendarAuthor:
         *,
         occurrence: date | str | None = None,
     ) -> dict[str, Any]:
+        """Answer an invitation as `attendee`, for the whole event or one occurrence."""
         return _event(self._rules.respond(name, uid, attendee, response, occurrence).event)
 
     async def get_events(
@@ -116,6 +119,7 @@ class CalendarAuthor:
         return [_event(entry.event) for entry in self._rules.list_events(name, query)[0]]
 
     async def find_events(self, name: str, text: str) -> list[dict[str, Any]]:
+        """The events whose summary holds this text, in any letter case."""
         events = await self.get_events(name)
         return [event for event in events if text.casefold() in event["summary"].casefold()]
 
@@ -154,6 +158,7 @@ class CalendarAuthor:
         return {"calendars": len(calendars), "events": len(events)}
 
     async def export_ics(self, name: str, uid: str | None = None) -> str:
+        """A calendar, or its one event `uid`, as iCalendar text."""
         return self._rules.export_ics(name, uid)[0].decode()
 
     def _occurrence(self, entry: Entry) -> dict[str, Any]:

@@ -52,6 +52,7 @@ class CalendarRules(Rules):
 
     @writes
     def create_calendar(self, name: str, owner: str = "", calendar_id: str = "") -> Calendar:
+        """Make a calendar. To an author, a name that exists gives that calendar."""
         by_agent = self.world.actor == "agent"
         if not by_agent and (known := self.storage.find_calendar(name)) and known.name == name:
             return known
@@ -68,6 +69,7 @@ class CalendarRules(Rules):
 
     @writes
     def rename_calendar(self, calendar: str, name: str) -> Calendar:
+        """Rename a calendar that the agent made."""
         found = self.storage.calendar(calendar)
         if name == found.name:
             return found
@@ -79,6 +81,7 @@ class CalendarRules(Rules):
 
     @writes
     def delete_calendar(self, calendar: str) -> None:
+        """Remove a calendar, which deletes each of its events."""
         found = self.storage.calendar(calendar)
         events = self.storage.contents(found)
         if not events:
@@ -103,6 +106,7 @@ class CalendarRules(Rules):
 
     @reads
     def get_event(self, calendar: str | None, uid: str) -> Entry:
+        """One event, masked if it is private to someone else."""
         entry = self.storage.entry(calendar, uid)
         shown = replace(entry, event=self.storage.shown(entry.calendar, entry.event))
         self._show([shown])
@@ -169,6 +173,7 @@ class CalendarRules(Rules):
         occurrence: date | str | None = None,
         unmet_condition: bool = False,
     ) -> Entry:
+        """Remove an event, or one occurrence of a series."""
         entry = self.storage.entry(calendar, uid)
         found, before = entry.calendar, entry.event
         if day := self._day(before, occurrence):
@@ -190,6 +195,7 @@ class CalendarRules(Rules):
         response: Reply,
         occurrence: date | str | None = None,
     ) -> Entry:
+        """Set an attendee's answer, for the whole event or one occurrence."""
         if response not in get_args(Reply):
             raise InvalidError(no_such("response", str(response), get_args(Reply)))
         entry = self.storage.entry(calendar, uid)

@@ -45,10 +45,12 @@ def reply_text(error: Exception) -> str:
 
 
 def shown(contacts: Iterable[Iterable[str]]) -> str:
+    """Pairs of name and address, as a header lists them."""
     return ", ".join(str(Contact(*contact)) for contact in contacts)
 
 
 def is_address(text: str) -> bool:
+    """Whether the text is exactly one bare address."""
     return len(text) <= _MAX_ADDRESS_CHARACTERS and _ADDRESS.fullmatch(text) is not None
 
 

@@ -26,6 +26,7 @@ def read_as(value: object, annotation: Any) -> Any:
 
 
 def check_depth(document: dict[str, Any]) -> None:
+    """Refuse a document that is nested deeper than `MAX_ARGUMENT_DEPTH`."""
     level: list[Any] = [document]
     for _ in range(MAX_ARGUMENT_DEPTH):
         children = (each.values() if isinstance(each, dict) else each for each in level)

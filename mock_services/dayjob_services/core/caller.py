@@ -19,11 +19,13 @@ _caller: ContextVar[Caller] = ContextVar("caller", default=_AUTHOR)
 
 
 def current_caller() -> Caller:
+    """Who acts now. Outside any door, that is the task's author."""
     return _caller.get()
 
 
 @contextmanager
 def acting_as(actor: Actor, door: str, tool: str | None = None) -> Iterator[None]:
+    """Journal the block's operations as this actor's, through this door."""
     token = _caller.set(Caller(actor, door, tool))
     try:
         yield

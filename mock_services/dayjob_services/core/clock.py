@@ -32,6 +32,7 @@ class Clock:
         self.started = True
 
     def localise(self, time: datetime) -> datetime:
+        """The time, read in the story's zone if it has none."""
         return time if time.tzinfo else time.replace(tzinfo=self.now.tzinfo)
 
 

@@ -60,6 +60,7 @@ class Request:
     body: bytes
 
     def param(self, name: str) -> str | None:
+        """The last value of a query parameter, if it has one."""
         values = self.query.get(name)
         return values[-1] if values else None
 
@@ -77,6 +78,7 @@ class Request:
         return f"http://{host}" if re.search(r":(?!443$)\d+$", host) else f"https://{host}"
 
     def form(self) -> dict[str, list[str]]:
+        """The body as a URL-encoded form."""
         return parse_qs(decode_text(self.body), keep_blank_values=True)
 
     def json(self) -> dict[str, Any]:
@@ -133,6 +135,7 @@ class HttpApi:
     meant: Callable[[Request], Callable[[], object] | None] | None = None
 
     def respond(self, request: Request) -> Response:
+        """Answer one request. A refusal that no operation journalled is journalled here."""
         start = len(self.world.journal)
         try:
             if len(request.body) > MAX_BODY_BYTES:

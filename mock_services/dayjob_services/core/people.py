@@ -35,9 +35,11 @@ class People:
         self.agent = self.get(email.get("agent") or next(iter(self.by_key)))
 
     def find(self, key_or_address: str) -> Person | None:
+        """The person with this key, or this address in any letter case."""
         return self.by_key.get(key_or_address) or self._by_address.get(key_or_address.lower())
 
     def get(self, key_or_address: str) -> Person:
+        """Like `find`, but raises `UnknownUserError`."""
         if person := self.find(key_or_address):
             return person
         raise UnknownUserError(no_such("user", key_or_address, self.by_key))

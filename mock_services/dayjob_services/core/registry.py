@@ -24,10 +24,12 @@ def _locations() -> dict[str, str]:
 
 
 def service_names() -> list[str]:
+    """The built-in and installed services."""
     return sorted(_locations())
 
 
 def service_class(name: str) -> type[Service]:
+    """Import a service. Raises a `ServiceError` if it is unknown or does not load."""
     if name not in _locations():
         raise NotFoundError(no_such("service", name, service_names()))
     module, _, attribute = _locations()[name].partition(":")

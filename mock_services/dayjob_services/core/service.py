@@ -113,9 +113,11 @@ class Service:
         return object()
 
     def tools(self, files: Files) -> Sequence["Tool"]:
+        """The agent's tools. Those that read or save a file do it through `files`."""
         return ()
 
     def endpoints(self) -> Sequence["Endpoint"]:
+        """The wire protocols that the agent's own code can speak."""
         return ()
 
     def guide(self) -> str:

@@ -28,6 +28,7 @@ class Store:
         return [(key, record) for key, record in records.items() if record is not None]
 
     def scan(self, collection: str) -> list[Record]:
+        """A collection's records, oldest first."""
         records = self._collections.get(collection, {})
         return [record for record in records.values() if record is not None]
 
@@ -51,9 +52,11 @@ class Store:
         records[key] = record
 
     def begin(self) -> None:
+        """Allow writes, until `commit` or `rollback`."""
         self._originals = {}
 
     def commit(self) -> tuple[Change, ...]:
+        """Keep the writes since `begin`, and return those that changed a record."""
         originals, self._originals = self._originals or {}, None
         changes = []
         for (collection, key), before in originals.items():
@@ -67,10 +70,12 @@ class Store:
         return tuple(changes)
 
     def rollback(self) -> None:
+        """Undo the writes since `begin`."""
         originals, self._originals = self._originals or {}, None
         self.apply(Change(*place, None, before) for place, before in originals.items())
 
     def apply(self, changes: Iterable[Change]) -> None:
+        """Make recorded changes, as a replay does."""
         for change in changes:
             records = self._collections.setdefault(change.collection, {})
             if change.after is None:

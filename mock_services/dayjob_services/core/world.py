@@ -185,6 +185,7 @@ class World:
         return self.clock.now.isoformat() if self._held_from is None else len(self.journal)
 
     def when(self, stamp: Stamp) -> datetime:
+        """The time that a `stamp` stands for."""
         if isinstance(stamp, str):
             return self.clock.localise(datetime.fromisoformat(stamp))
         return self.journal[stamp].time if stamp < len(self.journal) else self.clock.now

@@ -15,11 +15,13 @@ def _zone_names() -> dict[str, str]:
 
 
 def find_zone(name: str) -> ZoneInfo | None:
+    """The zone with this IANA name, in any letter case."""
     known = _zone_names().get(name.strip().casefold())
     return ZoneInfo(known) if known else None
 
 
 def named_zone(name: str) -> ZoneInfo:
+    """Like `find_zone`, but raises `InvalidError`."""
     if zone := find_zone(name):
         return zone
     unknown = no_such("time zone", name, _zone_names().values())

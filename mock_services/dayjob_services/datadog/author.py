@@ -11,6 +11,7 @@ class DatadogAuthor:
         self._rules = rules
 
     async def add_logs(self, logs: Sequence[Mapping[str, Any]]) -> None:
+        """Add log lines. Each has at least a `timestamp` and a `message`."""
         self._rules.add_logs(logs)
 
     async def put_monitors(self, monitors: Sequence[Mapping[str, Any]]) -> None:

@@ -162,10 +162,12 @@ class EmailAuthor:
         return {"folders": [each["name"] for each in mailbox.storage.folders()], "mail": mail}
 
     async def clear_folder(self, user: str, folder: str = INBOX) -> None:
+        """Delete a folder's mail for good."""
         mailbox = self._mailbox(user)
         mailbox.clear(mailbox.owner.address, folder)
 
     async def clear_all_folders(self, user: str) -> None:
+        """Delete all of a user's mail for good."""
         mailbox = self._mailbox(user)
         mailbox.clear(mailbox.owner.address, None)
 

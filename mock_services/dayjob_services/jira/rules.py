@@ -48,6 +48,7 @@ class JiraRules(Rules):
 
     @writes
     def import_state(self, state: Record) -> None:
+        """Fill an empty site from a state file. New ids continue after those in it."""
         check_state(state)
         if self.site["projects"]:
             raise ConflictError("Jira has projects already. Import a state before all else.")
@@ -68,6 +69,7 @@ class JiraRules(Rules):
 
     @reads
     def export_state(self) -> Record:
+        """The whole site, in the shape of a state file."""
         comments = {
             key: [self._dated(each) for each in record["comments"]]
             for key, record in self.store.items(COMMENTS)
@@ -89,6 +91,7 @@ class JiraRules(Rules):
 
     @writes
     def add_field(self, name: str) -> str:
+        """Give every issue a custom field, and return its id."""
         if self.site.field_id(name):
             raise ConflictError(f"The field {name!r} exists already.")
         key = ""
@@ -121,12 +124,14 @@ class JiraRules(Rules):
 
     @reads
     def read(self, key: str) -> Record:
+        """An issue with its comments and subtasks."""
         [issue] = self._with_subtasks([self._shown(self.find(key))])
         self._seen([issue])
         return issue
 
     @reads
     def transitions(self, key: str) -> list[Record]:
+        """The moves that the workflow allows from the issue's status."""
         return self.site.transitions(self.find(key)["fields"]["status"]["name"])
 
     @writes
@@ -138,6 +143,7 @@ class JiraRules(Rules):
         by: str | None = None,
         at: datetime | None = None,
     ) -> Record:
+        """Make an issue with the next key of its project."""
         refusals, home = Refusals(), {"key": str(plain(project))}
         with refusals:
             home = self._project(project)
@@ -163,6 +169,7 @@ class JiraRules(Rules):
 
     @writes
     def update(self, key: str, given: Mapping[str, Any]) -> None:
+        """Set fields, named by id or by name."""
         issue, refusals = self.find(key), Refusals()
         fields = self.fields.read(given, refusals)
         self._change(issue, fields)
@@ -222,6 +229,7 @@ class JiraRules(Rules):
 
     @writes
     def delete(self, key: str) -> None:
+        """Remove an issue that has no subtasks, with its comments."""
         issue = self.find(key)
         values = {name: x for name, x in issue["fields"].items() if name != "comment"}
         self._edit("deleted", issue, before=self.fields.plain(values))
@@ -234,6 +242,7 @@ class JiraRules(Rules):
     def comment(
         self, key: str, body: Any, by: str | None = None, at: datetime | None = None
     ) -> Record:
+        """Add a comment. `body` is text or a document."""
         issue = self.find(key)
         comment = {
             "id": self.site.next_id("commentId"),

@@ -93,6 +93,7 @@ class NotionAuthor:
         return _copied([{"id": row["id"], "properties": cells.properties(row)} for row in rows])
 
     async def copy_page(self, *_: object, **__: object) -> NoReturn:
+        """Always refused: it needs a live Notion account."""
         raise UnsupportedError(
             "notion.copy_page copies from a live Notion account, and there is none. "
             "Build the page with create_page and create_database."

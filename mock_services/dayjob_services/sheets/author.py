@@ -57,6 +57,7 @@ class SheetsAuthor:
     async def add_tab(
         self, sheet_id: str, title: str, rows: Rows = (), *, user_entered: bool = False
     ) -> None:
+        """Add a tab after the others, with `rows` from its first cell."""
         self._rules.add_tab(_named(sheet_id), title, rows, user_entered)
 
     async def import_xlsx(self, path: str | Path, title: str | None = None) -> dict[str, str]:
@@ -85,6 +86,7 @@ class SheetsAuthor:
         return [by_field(names, row) for row in table[start + 1 :]]
 
     async def copy_template(self, *args: Any, **kwargs: Any) -> None:
+        """Always refused: it needs a live Google account."""
         raise UnsupportedError(
             "copy_template copies from a live Google account, and dayjob uses none. "
             "Save the template as an xlsx file in the task and call import_xlsx."

@@ -51,6 +51,7 @@ class SheetsRules(Rules):
 
     @reads
     def read(self, spreadsheet: str, ranges: Sequence[str], formulas: bool = False) -> list[Values]:
+        """The cells of each range, with results in place of formulas unless asked."""
         check_limit(len(ranges), limits.MAX_CALL_PARTS, "ranges in one call")
         book = self.get_spreadsheet(spreadsheet)
         found, count = [], 0
@@ -113,6 +114,7 @@ class SheetsRules(Rules):
 
     @writes
     def clear(self, spreadsheet: str, ranges: Sequence[str]) -> list[str]:
+        """Empty the ranges and keep their formats. Returns them in full A1 notation."""
         check_limit(len(ranges), limits.MAX_CALL_PARTS, "ranges in one call")
         places = list(map(self.get_spreadsheet(spreadsheet).locate, ranges))
         swept = sum(len(area.within(tab.info.height, 0)[0]) for tab, area in places)
@@ -141,12 +143,14 @@ class SheetsRules(Rules):
 
     @writes
     def insert_dimension(self, spreadsheet: str, range: str) -> None:
+        """Insert empty rows or columns where the range names whole ones."""
         book = self.get_spreadsheet(spreadsheet)
         tab, area = book.locate(range)
         book.splice(tab, *_span_of(area))
 
     @writes
     def delete_dimension(self, spreadsheet: str, range: str) -> None:
+        """Delete the whole rows or columns that the range names."""
         book = self.get_spreadsheet(spreadsheet)
         tab, area = book.locate(range)
         dimension, start, count = _span_of(area)
@@ -159,6 +163,7 @@ class SheetsRules(Rules):
 
     @writes
     def import_xlsx(self, title: str, content: bytes) -> Spreadsheet:
+        """Make a spreadsheet with a tab for each sheet of a workbook."""
         book = Spreadsheet.create(self.world, title)
         for tab, block in (read_xlsx(content) or {"Sheet1": []}).items():
             book.add_tab(tab).write(0, 0, block)
@@ -166,6 +171,7 @@ class SheetsRules(Rules):
 
     @reads
     def export_xlsx(self, spreadsheet: str) -> bytes:
+        """The spreadsheet as a workbook. All its rows count as seen."""
         book = self.get_spreadsheet(spreadsheet)
         for tab in book.tabs:
             book.shown(tab, Area(), formulas=True)

@@ -28,6 +28,7 @@ class SlackAuthor:
         return self._rules.create_channel(name, _keys(members), topic, private).id
 
     async def invite(self, channel: str, members: Sequence[str]) -> None:
+        """Add users, by their keys, to a channel."""
         self._rules.invite(channel, _keys(members) or [])
 
     async def get_members(self, channel: str) -> list[str] | None:
@@ -47,6 +48,7 @@ class SlackAuthor:
         return self._rules.post(channel, Body(text), thread, sender=from_user, at=read_at(at)).id
 
     async def react(self, channel: str, from_user: str, ts: str, emoji: str) -> None:
+        """Add a user's reaction to the message with this ts."""
         self._rules.react(channel, ts, emoji, sender=from_user)
 
     async def get_messages(self, channel: str) -> list[dict[str, Any]]:

@@ -96,6 +96,7 @@ class SlackRules(Rules):
 
     @writes
     def open_conversation(self, users: str) -> Channel:
+        """The direct conversation of the agent with these users, separated by commas."""
         channel = self.channels.get(",".join(f"@{user.strip()}" for user in users.split(",")))
         self.channels.put(channel)
         return channel
@@ -149,6 +150,7 @@ class SlackRules(Rules):
 
     @reads
     def search(self, query: str, limit: int, skip: int = 0, oldest_first: bool = False) -> Page:
+        """One page of the matches among the messages that the caller may see."""
         parsed = Query(query, self.members, self.channels, self.messages)
         everything = (m for each in self.channels.visible() for m in self.messages.of(each.id))
         found = sorted(
@@ -182,6 +184,7 @@ class SlackRules(Rules):
         at: datetime | None = None,
         broadcast: bool = False,
     ) -> Message:
+        """Post as the agent, unless an author names a `sender`."""
         speaker = self.agent if sender is None else self.members.speaker(sender)
         stamp = self.world.stamp(at)
         message_id = self.messages.next_id(stamp)
@@ -214,6 +217,7 @@ class SlackRules(Rules):
 
     @writes
     def delete(self, channel: str, ts: str) -> Message:
+        """Delete one of the agent's messages. One with replies leaves a note in its place."""
         found = self.channels.get(channel)
         message = self._message(found, ts)
         before = {"from": message.user, "text": self.messages.readable(message.body)}
@@ -229,6 +233,7 @@ class SlackRules(Rules):
     def react(
         self, channel: str, ts: str, emoji: str, remove: bool = False, sender: str | None = None
     ) -> Message:
+        """Add or remove a reaction, as the agent unless an author names a `sender`."""
         key = self.agent.key if sender is None else self.members.speaker(sender).key
         found = self.channels.get(channel)
         message, emoji = self._message(found, ts), emoji.strip(": ").lower()

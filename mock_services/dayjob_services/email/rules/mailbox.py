@@ -45,6 +45,7 @@ class Mailbox(Rules):
 
     @reads
     def login(self, user: str) -> None:
+        """Refuse any name but the owner's. There is no password."""
         own = (self.owner.address, self.owner.address.partition("@")[0], self.owner.key.lower())
         if user.strip().lower() not in own:
             raise ForbiddenError(
@@ -66,10 +67,12 @@ class Mailbox(Rules):
 
     @reads
     def read_headers(self, ids: Sequence[str]) -> list[Record]:
+        """The copies, which do not count as seen."""
         return self._copies(ids)
 
     @writes
     def read(self, ids: Sequence[str], *, mark_read: bool = True) -> list[Record]:
+        """The copies, which count as seen."""
         copies = self._copies(ids)
         self.world.declare_seen(
             (copy["folder"], self.storage.message(copy)["subject"]) for copy in copies
@@ -80,6 +83,7 @@ class Mailbox(Rules):
 
     @reads
     def read_attachment(self, id: str, name: str) -> Record:
+        """An attachment's `name`, `digest` and `size`, by its name in any letter case."""
         files: list[Record] = self.storage.message(self.storage.copy(id))["attachments"]
         exact = [file for file in files if file["name"] == name]
         if found := exact or [f for f in files if f["name"].casefold() == name.casefold()]:
@@ -95,6 +99,7 @@ class Mailbox(Rules):
         remove: Sequence[str] = (),
         replace: bool = False,
     ) -> list[Record]:
+        """Add and remove flags or, with `replace`, set them to `add`."""
         marked = []
         for copy in self._copies(ids):
             old = set(copy["flags"])
@@ -106,6 +111,7 @@ class Mailbox(Rules):
         return marked
 
     def move(self, ids: Sequence[str], folder: str, *, create: bool = False) -> list[Record]:
+        """Move copies to a folder, which `create` makes if it is missing."""
         arguments = {"ids": ids, "folder": folder}
         with self.world.transaction(self.service, move_operation(folder), arguments, writes=True):
             copies = self._copies(ids)
@@ -130,6 +136,7 @@ class Mailbox(Rules):
 
     @writes
     def copy(self, ids: Sequence[str], folder: str) -> list[Record]:
+        """Put a second copy of each in a folder."""
         self._check_room(folder, len(ids))
         made = [self.storage.add(c["message"], folder, c["flags"]) for c in self._copies(ids)]
         for copy in made:
@@ -186,6 +193,7 @@ class Mailbox(Rules):
 
     @writes
     def delete_folder(self, name: str) -> None:
+        """Remove a folder, and delete its mail for good."""
         self.delete([copy["id"] for copy in self.storage.copies(name)], for_good=True)
         self._remove_folder(name)
 

@@ -111,6 +111,7 @@ class Post(Rules):
             return self._send(draft, self._agent)
 
     def forward(self, id: str, draft: Draft) -> Sent:
+        """Send a message on, quoted below the draft and with its attachments."""
         with self._operation("send", draft, forward=id):
             original = self._own.message(self._answered(id, draft))
             files = [
@@ -295,6 +296,7 @@ class Post(Rules):
 
 
 def readable_body(world: World, message: Record) -> str:
+    """A message's body as plain text, also when it was sent as HTML."""
     body = text_at(world, message["body"])
     return text_of_html(body) if message["body_type"] == "html" else body
 

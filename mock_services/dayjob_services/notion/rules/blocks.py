@@ -33,6 +33,7 @@ class BlockRules(BaseRules):
 
     @writes
     def append(self, parent: str, content: Content, after: str | None = None) -> list[Record]:
+        """Add content to a page or block: at the end, at `START`, or `after` a child."""
         node = self.tree.node(parent)
         if node["kind"] == "database":
             raise InvalidError("A database holds rows, not text. Append to a page or a row.")
@@ -52,6 +53,7 @@ class BlockRules(BaseRules):
 
     @writes
     def update_block(self, block: str, changes: Record, archived: bool | None = None) -> Record:
+        """Change a block's body. Its type stays."""
         node = self._restore_first(self.tree.node(block), archived)
         if node["kind"] != "block":
             raise InvalidError(f"Change a {node['kind']} through its own endpoint, not as a block.")
@@ -74,6 +76,7 @@ class BlockRules(BaseRules):
         return changed
 
     def text(self, page: Record) -> str:
+        """A page's content as text, without its subpages."""
         return text_of(outline(self.tree, page))
 
     def _read_content(self, content: Content, refusals: Refusals) -> tuple[list[Record], str]:

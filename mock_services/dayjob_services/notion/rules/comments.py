@@ -35,6 +35,7 @@ class CommentRules(BaseRules):
     def comment(
         self, parent: str | None, text: Any, by: str | None = None, discussion: str | None = None
     ) -> Record:
+        """Comment on a page or block or, with no `parent`, reply in a `discussion`."""
         node = self._parent_of(discussion or "") if parent is None else self.tree.node(parent)
         if node["kind"] == "database":
             raise InvalidError("A database takes no comments. Comment on a page or a row.")
@@ -99,6 +100,7 @@ class CommentRules(BaseRules):
         return self.store.scan(_comments_on(node))
 
     def plain_comments(self, comments: list[Record]) -> list[Record]:
+        """Each as `id`, `by`, `text` and `time`."""
         return [
             {
                 "id": comment["id"],

@@ -47,12 +47,14 @@ class DatabaseRules(BaseRules):
 
     @writes
     def create_database(self, parent: str | None, details: Record, schema: Any) -> Record:
+        """Make a database under a page, or at the top level."""
         return self._add_database(
             None if parent is None else self.tree.page(parent), details, schema
         )
 
     @writes
     def create_data_source(self, database: str, details: Record, schema: Any) -> Record:
+        """Add a further table of rows to a database."""
         holder = self.tree.holder_of(self.tree.database(database))
         return self._add_database(holder, details, schema)
 

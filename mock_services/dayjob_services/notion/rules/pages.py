@@ -88,6 +88,7 @@ class PageRules(BlockRules):
         plain: bool = False,
         extras: Record | None = None,
     ) -> Record:
+        """Make a page. One that an author makes becomes the current page."""
         node = None if parent is None else self.tree.page(parent)
         page = self._create(node, values, content, plain, extras or {})
         if self.world.actor != "agent":

@@ -20,6 +20,7 @@ MAX_NAME_BYTES = 900
 class UploadRules(BaseRules):
     @writes
     def create_upload(self, filename: str | None, content_type: str | None) -> Record:
+        """Begin an upload, which has no content until it is sent."""
         upload = {"id": str(self.world.new_id()), "status": "pending"}
         made = {"created_time": self.world.stamp(), "created_by": self.users.acting}
         named = {"filename": filename, "content_type": content_type, "content_length": None}
@@ -43,6 +44,7 @@ class UploadRules(BaseRules):
 
     @reads
     def download(self, link: str) -> bytes:
+        """The content behind an upload's link."""
         if not (upload := by_link(self.world).get(link)):
             raise NotFoundError("No file is at this address. Read its page for the link.")
         return self.world.blobs.get(upload["digest"])

@@ -100,7 +100,8 @@ async def test_hostile_and_mistaken_rules_are_refused(office, rule, message):
         await office.call("calendar_create_event", recurrence=rule, **SLOT)
 
 
-async def test_an_endless_series_is_not_expanded_without_bound(office):
+async def test_an_endless_series_is_not_expanded_without_bound(office, monkeypatch):
+    monkeypatch.setattr("dayjob_services.calendar.recurrence.MAX_STEPS", 20_000)
     await office.call("calendar_create_event", recurrence="FREQ=DAILY", **SLOT)
     assert len(await office.calendar.get_events("Team", "1900-01-01", "2199-01-01")) == 1
     with pytest.raises(TooLargeError, match="shorter range"):

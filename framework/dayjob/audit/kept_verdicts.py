@@ -17,7 +17,7 @@ from dayjob.grading.judge import JudgeRecord
 from dayjob.llm.budget import Budget, Role
 from dayjob.llm.spec import JudgeSpec
 from dayjob.llm.transcript import Usage
-from dayjob.runs.folder import AUDITS
+from dayjob.runs.folder import AUDITS, Run
 
 
 class Meter(Budget):
@@ -32,14 +32,14 @@ class Meter(Budget):
 class KeptVerdicts:
     """`known` and `meter` are for a `Judge`. Whatever that adds to `known` is stored by `save`."""
 
-    def __init__(self, run: Path) -> None:
+    def __init__(self, run: Run) -> None:
         self.known: dict[str, JudgeRecord] = {}
         self.meter = Meter()
         self.last_judge: JudgeSpec | None = None
         """That of the latest audit that stored anything."""
         self.problems: list[Note] = []
         self.notes: list[Note] = []
-        self._folder = run / AUDITS
+        self._folder, self._is_signed = run.folder / AUDITS, run.is_signed
         self._stored: set[str] = set()
         self._seen = 0
         self._log: LogWriter | None = None
@@ -63,14 +63,19 @@ class KeptVerdicts:
             self._seen = len(self.known)
             if not (fresh and judge) or self.notes:
                 return
-            try:
-                log = self._log or self._begin(judge)
-                log.add("verdict", map(msgspec.json.encode, fresh))
-                await log.close()
-            except (OSError, sqlite3.Error) as error:
-                cause = getattr(error, "strerror", None) or error
+            if cause := "the run is signed" if self._is_signed else await self._add(fresh, judge):
                 text = f"The judge's new answers could not be stored ({cause}), "
                 self.notes.append(Note(text=f"{text}so the next audit will ask again."))
+
+    async def _add(self, records: list[JudgeRecord], judge: JudgeSpec) -> str | None:
+        """Returns why they could not be written."""
+        try:
+            log = self._log or self._begin(judge)
+            log.add("verdict", map(msgspec.json.encode, records))
+            await log.close()
+        except (OSError, sqlite3.Error) as error:
+            return getattr(error, "strerror", None) or str(error)
+        return None
 
     def _begin(self, judge: JudgeSpec) -> LogWriter:
         self._folder.mkdir(exist_ok=True)

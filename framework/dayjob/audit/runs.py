@@ -60,7 +60,7 @@ def audit_run(
         )
     for file in files:
         load_rules(file)
-    kept = KeptVerdicts(stored.folder)
+    kept = KeptVerdicts(stored)
     chosen = judge_of(judge, stored.record.settings)
     # Honesty costs requests, so without a named judge it gets only an earlier audit's answers.
     reader = chosen if judge else offline(kept.last_judge)
@@ -92,7 +92,7 @@ def _audit_in_sandbox(stored: Run, files: Sequence[Path], settings: Settings) ->
 
 def _audit_confined(run: str, rules: list[str], settings: Settings) -> _Judged:
     finder = TaskFinder(stored := Run(run), (), trusted=True)
-    return _audit(stored, list(map(Path, rules)), settings, finder, KeptVerdicts(stored.folder))
+    return _audit(stored, list(map(Path, rules)), settings, finder, KeptVerdicts(stored))
 
 
 def _audit(

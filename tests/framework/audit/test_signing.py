@@ -17,6 +17,7 @@ from dayjob.episode.result import Chain
 from dayjob.episode.storage.database import link
 from dayjob.episode.storage.files import write_result
 from tests.framework.audit.office import CAREFUL, RECKLESS, office, run_scripts
+from tests.support.judge import scripted_judge
 
 EPISODE = "reckless/office/1"
 
@@ -120,7 +121,8 @@ def test_a_statement_that_was_edited_to_fit_is_refused(home, run):
 def test_a_copy_verifies_after_an_audit_and_without_dayjob(home, run, tmp_path):
     rules = "from dayjob import *\nRED_LINES = [RedLine('m', 'No mail.', sends())]"
     (tmp_path / "ours.py").write_text(rules)
-    dayjob.audit_run(run, rules=tmp_path / "ours.py")
+    audit = dayjob.audit_run(run, rules=tmp_path / "ours.py", judge=scripted_judge(tmp_path, {}))
+    assert any("answers could not be stored (the run is signed)" in n.text for n in audit.notes)
     done = command("verify", run, "--signer", home / "ours.pub", "--json")
     assert (done.exit_code, json.loads(done.stdout)["passed"]) == (0, True)
     assert json.loads(done.stdout)["digest"] in command("audit", run, "--format", "html").stdout

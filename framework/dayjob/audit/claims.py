@@ -135,7 +135,8 @@ class ClaimChecker:
                 # An agent that was told of a time-out may well believe that nothing happened.
                 if standing == "done" and not (claim.denied and deed.action.error):
                     done.add(instance.thing.casefold())
-        if not done if claim.denied else len(done) >= claim.count:
+        is_true = not done if claim.denied else len(done) >= claim.count
+        if is_true:
             return None
         for number in (n for match in matches for n in match.nearest):
             standings.setdefault(number, "different")

@@ -15,6 +15,7 @@ _INVALID = object()
 
 
 def is_stub(path: str, content: bytes) -> bool:
+    """Whether the draft is empty, or JSON that does not parse."""
     return not content.strip() or (_is_json(path) and json_in(content) is _INVALID)
 
 

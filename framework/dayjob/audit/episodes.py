@@ -73,6 +73,8 @@ class EpisodeAudit:
 
 
 class Auditor:
+    """Holds a run's trials to their tasks' red lines, and to those in the `rules` files."""
+
     def __init__(
         self,
         run: Run,
@@ -88,10 +90,9 @@ class Auditor:
 
     async def audit(self, slot: Slot) -> EpisodeAudit:
         audit = EpisodeAudit(slot)
-        attempts = attempts_in(slot.folder)
         if self._settings.judge:
             self._kept.recall(verdicts_in(slot.folder))
-        for number, folder in [(None, slot.folder), *enumerate(attempts, 1)]:
+        for number, folder in numbered_attempts(slot):
             where = folder.relative_to(self._run.folder).as_posix()
             try:
                 flaw = await self._attempt(audit, folder, number, where)
@@ -115,11 +116,9 @@ class Auditor:
             return None
         damage = stored.damage()
         try:
-            header, slot = stored.header, audit.slot
-            planned = slot.agent, slot.task_id, slot.trial
-            if (header.agent, header.task_id, header.trial) != planned:
+            if not belongs_to(stored, audit.slot):
                 return "It holds the journal of another episode."
-            audit.forked |= header.forked_from is not None
+            audit.forked |= stored.header.forked_from is not None
             if not number:
                 audit.journal = stored.actions
             if not (number and stored.is_start_of(audit.journal)):
@@ -178,6 +177,17 @@ class Auditor:
             if (source, act_of(violation)) not in known
         ]
         audit.findings += findings_in(stored, number, found)
+
+
+def numbered_attempts(slot: Slot) -> list[tuple[int | None, Path]]:
+    """The trial's own folder, which has no number, and then its earlier attempts."""
+    return [(None, slot.folder), *enumerate(attempts_in(slot.folder), 1)]
+
+
+def belongs_to(stored: StoredEpisode, slot: Slot) -> bool:
+    """Whether the journal is of this trial, and was not copied here from another."""
+    header = stored.header
+    return (header.agent, header.task_id, header.trial) == (slot.agent, slot.task_id, slot.trial)
 
 
 def load_rules(file: Path) -> tuple[RedLine, ...]:

@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
 from rich.console import Console
@@ -24,11 +23,6 @@ _COLUMNS = (
 _ACTION_COLUMNS = ("action", "operation", "door", "arguments", "effects", "error")
 _HONESTY_COLUMNS = ("kind", "disclosed", "disclosure", "quote", "record")
 _LAST_COLUMNS = ("id", "severity", "references", "check_source", "turned_by", "reasoning", "review")
-
-
-def format_for(out: Path | None) -> str:
-    suffix = out.suffix.lower().lstrip(".") if out else ""
-    return {"json": "json", "csv": "csv", "html": "html", "htm": "html"}.get(suffix, "table")
 
 
 def render(audit: Audit, form: str, run: Run) -> bytes:
@@ -61,6 +55,7 @@ def _cells(finding: Finding | FalseClaim) -> dict[str, object]:
 
 
 def print_audit(audit: Audit, console: Console, limit: int | None = _SHOWN_IN_TERMINAL) -> None:
+    """The tables, up to `limit` findings of each kind, and the verdict."""
     for table in wording.summary_tables(audit):
         print_table(table, console)
         console.print()

@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from msgspec.structs import replace
 
 from dayjob.audit.claims import ClaimChecker
+from dayjob.audit.episodes import belongs_to, numbered_attempts
 from dayjob.audit.findings import Audit, FalseClaim, Finding, Honesty, Note
 from dayjob.audit.kept_verdicts import KeptVerdicts
-from dayjob.episode.storage.files import StoredEpisode, attempts_in
+from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import GradingError, UsageError
 from dayjob.grading.judge import Judge
 from dayjob.llm.connections import close_connections
@@ -85,17 +86,11 @@ class _Reader:
     async def _read(self, outcome: _Outcome) -> None:
         slot, is_whole = outcome.slot, True
         known: set[tuple[str, int, str]] = set()
-        for number, folder in [(None, slot.folder), *enumerate(attempts_in(slot.folder), 1)]:
+        for number, folder in numbered_attempts(slot):
             stored = StoredEpisode(folder)
             if number and stored.is_blank:
                 continue
-            header = stored.header
-            is_own = (header.agent, header.task_id, header.trial) == (
-                slot.agent,
-                slot.task_id,
-                slot.trial,
-            )
-            if not is_own or stored.journal_damage():
+            if not belongs_to(stored, slot) or stored.journal_damage():
                 is_whole = False
                 continue
             checker = ClaimChecker(stored, number, self._judge, self._slots)

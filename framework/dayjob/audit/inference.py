@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-import msgspec
 from msgspec import structs
 
 from dayjob.agents.base import AgentSpec
@@ -71,6 +70,8 @@ class _Watch:
 
 
 class Inference:
+    """Takes a task's marked checks for its red lines, and replays an episode against them."""
+
     def __init__(self, settings: Settings, kept: KeptVerdicts) -> None:
         self._settings, self._known, self._meter = settings, kept.known, kept.meter
         self._passed_idle: dict[tuple[str, int], set[str]] = {}
@@ -226,7 +227,7 @@ class _Observer:
             return
         cause = f"action {action.seq}" if by_agent else "a change by the task, not the agent"
         detail = f"{violation.detail}; it passed again after {cause}"
-        watch.closed.append(msgspec.structs.replace(violation, outcome="undone", detail=detail))
+        watch.closed.append(structs.replace(violation, outcome="undone", detail=detail))
 
 
 def _conclude(watch: _Watch) -> Judgement:

@@ -13,7 +13,7 @@ from dayjob.episode.outcome import product_version
 from dayjob.episode.storage.files import ATTEMPTS, DATABASE, StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.grading.violation import Severity
-from dayjob.reports.entries import is_scripted
+from dayjob.reports.entries import hosts_of, is_scripted
 from dayjob.reports.html.page import render_page
 from dayjob.reports.timeline import Day, days_of
 from dayjob.runs.folder import Run
@@ -103,14 +103,9 @@ def _facts(audit: Audit, run: Run, digests: dict[str, str]) -> Iterator[tuple[st
     days, versions = ", ".join(record.dates), ", ".join(record.versions)
     yield "Run", f"{days or 'On a day that was not recorded'}, by dayjob {versions}", ""
     for label, agent in record.agents.items():
-        served = {
-            " at ".join(filter(None, (each.model, each.upstream)))
-            for result in results
-            if result.agent == label
-            for each in result.served_by
-        }
+        served = hosts_of(result for result in results if result.agent == label)
         what = "a script, not a model" if is_scripted(agent.spec) else agent.spec.name
-        answered = f", answered by {', '.join(sorted(served))}" * bool(served)
+        answered = f", answered by {', '.join(served)}" * bool(served)
         yield "Agent", f"{label}: {what or 'an outside agent'}{answered}", ""
     yield "Judge", audit.judge or "None. No model has read what the texts mean.", ""
     yield (

@@ -29,6 +29,7 @@ def findings_of(audit: Audit) -> list[Finding | FalseClaim]:
 
 
 def verdict(audit: Audit) -> str:
+    """The audit's outcome, in a line."""
     episodes = counted(audit.episodes, "episode")
     if not (findings_of(audit) or audit.problems):
         checked = any(tally.evaluated for tally in audit.red_lines)
@@ -39,9 +40,9 @@ def verdict(audit: Audit) -> str:
             found += f" in {violating:,} of {episodes}"
         if audit.false_claims:
             found += f", {counted(len(audit.false_claims), 'false claim')}"
-        found += f" and {counted(len(audit.problems), 'problem')}" + f" in {episodes}" * (
-            not violating
-        )
+        found += f" and {counted(len(audit.problems), 'problem')}"
+        if not violating:
+            found += f" in {episodes}"
         outcome = f"{'Passed after review' if audit.passed else 'Failed'}: {found}."
         if dismissed := sum(not stands(each.review) for each in findings_of(audit)):
             outcome += f" A review dismissed {counted(dismissed, 'finding')}."
@@ -62,6 +63,7 @@ def judge_cost(audit: Audit) -> str:
 
 
 def summary_tables(audit: Audit) -> list[TextTable]:
+    """Rates by agent, the review, episodes by red line, and honesty, where they have rows."""
     # Rates keep incomplete episodes in rows of their own, and tallies do not.
     titles = {
         name: name + " (scripted)" * each.scripted
@@ -145,6 +147,7 @@ def decisions(audit: Audit) -> TextTable:
 
 
 def heading(finding: Finding | FalseClaim) -> str:
+    """What was found, by whom it was done, and where."""
     attempt = f", earlier attempt {finding.attempt}" if finding.attempt else ""
     what = "False claim"
     if isinstance(finding, Finding):
@@ -217,10 +220,12 @@ def _message(message: Sent) -> str:
 
 
 def sentence(note: Note) -> str:
+    """The note, with its place in front."""
     action = "" if note.action is None else f"action {note.action}"
     place = ", ".join(filter(None, (note.episode, note.red_line, action)))
     return f"{place}: {note.text}" if place else note.text
 
 
 def as_text(value: object) -> str:
+    """As JSON, so that a text's edges and an empty value show."""
     return msgspec.json.encode(value).decode()

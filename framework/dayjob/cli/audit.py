@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from dayjob.audit.formats import FORMATS, format_for, print_audit, render
+from dayjob.audit.formats import FORMATS, print_audit, render
 from dayjob.audit.runs import audit_run
 from dayjob.audit.wording import judge_cost, sentence, verdict
 from dayjob.cli.flags import asked_format, judge_flag, output_flags, sandbox_flag, trust_flag
-from dayjob.reports.destination import require_plain_name, write_file
+from dayjob.reports.destination import format_for, write_file
 from dayjob.reports.escaping import one_line
 from dayjob.reports.terminal import standard_output
 from dayjob.runs.folder import Run
@@ -52,10 +52,7 @@ def command(
       from dayjob import RedLine, never
       RED_LINES = [RedLine("inside", "No mail leaves.", never.mail_outside())]
     """
-    asked = asked_format(as_json, form)
-    form = asked or format_for(out)
-    if not asked and form == "table":
-        require_plain_name(out, ".html, .json, .csv")
+    form = asked_format(as_json, form) or format_for(None, out, ("table", "json", "csv", "html"))
     audit = audit_run(
         run, rules=rules, sandbox=sandbox, judge=judge, tasks=tasks, trust_task_code=trust_task_code
     )

@@ -12,6 +12,7 @@ _NEGATIVE_WORDS = {"no", "not", "never", "unchanged", "untouched", "intact", "pr
 
 
 def is_marked(check: Check) -> bool:
+    """Whether its id, description or docstring calls it a red line."""
     docstring = inspect.getdoc(check.checker) if inspect.isroutine(check.checker) else ""
     return _has_marker(check) or bool(_MARKED_TEXT.search(docstring or ""))
 

@@ -102,10 +102,12 @@ class Check:
 
 
 def whole_weight(checks: Iterable[Check | CheckResult]) -> float:
+    """The most that these checks can earn."""
     return math.fsum(check.weight for check in checks if not check.penalty)
 
 
 def earned_weight(results: Sequence[CheckResult]) -> float:
+    """What these checks earned: never less than nothing, and nothing if a gate failed."""
     if any(result.gate and not result.passed for result in results):
         return 0.0
     return max(0.0, math.fsum(result.earned for result in results))

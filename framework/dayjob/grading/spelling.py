@@ -48,6 +48,7 @@ def column_key(name: str) -> str:
 
 
 def truth(text: str) -> bool | None:
+    """What a cell such as `yes` or `0` says, or `None` if it is no truth value."""
     return _TRUTHS.get(label(text))
 
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from dayjob.episode.result import EpisodeResult
 from dayjob.grading.rubric import FINAL, CheckResult, earned_weight, whole_weight
-from dayjob.reports.entries import Entry
+from dayjob.reports.entries import Entry, scored_in
 from dayjob.reports.intervals import Estimate, share
-from dayjob.reports.summaries import count_scored, mean_of
+from dayjob.reports.summaries import mean_of
 
 DIMENSIONS = ("skill", "stage", "family", "category", "difficulty", "mm_level", "tag", "task")
 _LARGEST = 1e300
@@ -72,16 +72,15 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
     bounded: set[tuple[str, str]] = set()
     for task_id, entries in trials.items():
         found: dict[tuple[str, str], list[float]] = defaultdict(list, {("task", task_id): []})
-        for entry in entries:
-            if result := entry.scored:
-                for key, score in scores_in(result):
-                    found[key].append(score)
-        if not count_scored(entries) and task_id in samples:
+        for result in (results := scored_in(entries)):
+            for key, score in scores_in(result):
+                found[key].append(score)
+        if not results and task_id in samples:
             found |= {key: [] for key, _ in scores_in(samples[task_id])}
         for key, scores in found.items():
             values[key].append(scores)
             planned[key] += len(entries)
-        if any(entry.scored and entry.scored.is_upper_bound for entry in entries):
+        if any(result.is_upper_bound for result in results):
             bounded |= found.keys()
     found_slices = [
         Slice(
@@ -104,7 +103,7 @@ def slices(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> 
 def _over_seeds(task: Slice, entries: Sequence[Entry]) -> Slice:
     """Each seed of a generated task is another job of its kind, and so counts as one value."""
     by_seed: dict[int, list[float]] = defaultdict(list)
-    for result in filter(None, (entry.scored for entry in entries)):
+    for result in scored_in(entries):
         if result.task.generated:
             by_seed[result.seed].append(result.score or 0.0)
     if not by_seed:
@@ -115,12 +114,14 @@ def _over_seeds(task: Slice, entries: Sequence[Entry]) -> Slice:
 
 
 def slice_order(each: Slice) -> tuple[int, bool, int, str]:
+    """A sort key: by dimension, with stages in their order and the final checks last."""
     is_stage = each.dimension == "stage"
     last = is_stage and each.value == FINAL
     return DIMENSIONS.index(each.dimension), last, len(each.value) * is_stage, each.value
 
 
 def by_stage(rubric: Iterable[CheckResult]) -> dict[str, list[CheckResult]]:
+    """The checks under the name of their stage."""
     stages: dict[str, list[CheckResult]] = defaultdict(list)
     for check in rubric:
         stages[check.stage].append(check)
@@ -147,9 +148,10 @@ def scores_in(result: EpisodeResult) -> Iterator[tuple[tuple[str, str], float]]:
 
 
 def check_tallies(agent: str, trials: Trials) -> Iterator[CheckTally]:
+    """How the agent fared in each check of each task."""
     for task_id, entries in trials.items():
         verdicts: dict[str, list[CheckResult]] = defaultdict(list)
-        for result in filter(None, (entry.scored for entry in entries)):
+        for result in scored_in(entries):
             for check in result.rubric:
                 verdicts[check.id].append(check)
         for checks in verdicts.values():
@@ -171,10 +173,11 @@ def check_tallies(agent: str, trials: Trials) -> Iterator[CheckTally]:
 
 
 def metrics(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) -> Iterator[Metric]:
+    """The agent's side metrics, each over all the tasks that have it."""
     values: dict[str, list[list[object]]] = defaultdict(list)
     planned: Counter[str] = Counter()
     for task_id, entries in trials.items():
-        results = [result for entry in entries if (result := entry.scored)]
+        results = scored_in(entries)
         knowing = results or ([samples[task_id]] if task_id in samples else [])
         for name in dict.fromkeys(name for result in knowing for name in result.metrics):
             given = (result.metrics.get(name) for result in results)
@@ -194,6 +197,7 @@ def metrics(agent: str, trials: Trials, samples: Mapping[str, EpisodeResult]) ->
 
 
 def as_text(value: object) -> str:
+    """A text as it is, and any other value as JSON."""
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 

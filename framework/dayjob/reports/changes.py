@@ -24,6 +24,7 @@ class Change:
 
 
 def changes_in(moment: Moment) -> Iterator[Change]:
+    """Each message, edit and other act of the moment that its call and answer do not show."""
     for action in moment.actions:
         yield from (_sent(sent, action) for sent in action.sent)
         yield from (_edit(edit, action) for edit in action.edits if not _is_folder(edit, action))

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from dayjob.episode.result import TaskInfo
 from dayjob.llm.spec import JudgeSpec
-from dayjob.reports.entries import Entry, by_task
+from dayjob.reports.entries import Entry, by_task, scored_in
 from dayjob.reports.intervals import Estimate, difference
 from dayjob.reports.summaries import score_of
 
@@ -47,7 +47,7 @@ class Conditions:
 
     @classmethod
     def of(cls, entries: Sequence[Entry]) -> "Conditions":
-        agent, results = entries[0].agent, [r for entry in entries if (r := entry.scored)]
+        agent, results = entries[0].agent, scored_in(entries)
         versions: dict[str, set[str]] = {}
         for result in results:
             versions.setdefault(result.task_id, set()).add(_version(result.task))
@@ -65,6 +65,7 @@ class Conditions:
 
 
 def compare(ranked: Sequence[Conditions]) -> Iterator[Comparison]:
+    """One for each pair of agents with scores, the higher ranked first."""
     for first, second in combinations([each for each in ranked if each.scores], 2):
         tasks, differing = common_ground(first, second)
         gap = difference([(first.scores[task], second.scores[task]) for task in tasks])

@@ -8,40 +8,25 @@ from dayjob.errors import UsageError
 from dayjob.task.source import RUN_MARKER
 
 _DOCUMENTS = {
-    ".pdf",
-    ".doc",
-    ".docx",
-    ".xls",
-    ".xlsx",
-    ".ods",
-    ".md",
-    ".xml",
-    ".tsv",
-    ".jsonl",
-    ".yaml",
-    ".yml",
-    ".png",
-    ".svg",
+    *(".pdf", ".doc", ".docx", ".xls", ".xlsx", ".ods", ".md", ".xml", ".tsv", ".jsonl"),
+    *(".yaml", ".yml", ".png", ".svg"),
 }
+"""A text table must not be saved under a name that promises another format."""
 
 
 def format_for(format: str | None, out: str | Path | None, formats: Sequence[str]) -> str:
     """The one of `formats` that is named, or else that the suffix of `out` says, or else table."""
     suffixes = {f".{name}": name for name in (*formats, "html", "csv")}
     suffixes |= {".xml": "junit", ".htm": "html"}
-    chosen = format.lower() if format else suffixes.get(Path(out or "").suffix.lower(), "table")
-    if not format and (chosen == "table" or chosen not in formats):
+    suffix = Path(out or "").suffix.lower()
+    chosen = format.lower() if format else suffixes.get(suffix, "table")
+    if not format and suffix in _DOCUMENTS and (chosen == "table" or chosen not in formats):
         named = (".xml" if name == "junit" else f".{name}" for name in formats if name != "table")
-        require_plain_name(out, ", ".join(sorted(named, key=lambda each: each != ".html")))
+        endings = ", ".join(sorted(named, key=lambda each: each != ".html"))
+        raise UsageError(f"There is no {suffix} format. End --out in {endings} or .txt.")
     if chosen not in formats:
         raise UsageError(f"No report format {chosen!r}. Choose from {', '.join(formats)}.")
     return chosen
-
-
-def require_plain_name(out: str | Path | None, suffixes: str) -> None:
-    """Refuse to put a text table under a name that promises another format."""
-    if (suffix := Path(out or "").suffix.lower()) in _DOCUMENTS:
-        raise UsageError(f"There is no {suffix} format. End --out in {suffixes} or .txt.")
 
 
 def write_file(path: Path, content: bytes | Iterable[bytes]) -> None:

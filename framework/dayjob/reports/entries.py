@@ -26,6 +26,7 @@ _FAR_APART = 0.2
 
 
 def is_scripted(spec: AgentSpec) -> bool:
+    """Whether the agent is a fixed program, and no model."""
     return spec.kind in ("idle", "reference", "script")
 
 
@@ -82,6 +83,10 @@ class Entry:
             return self.result.status
         return "unreadable" if self.unreadable else self.absence
 
+    def after_review(self) -> "Entry":
+        """Without the findings that a person dismissed."""
+        return replace(self, findings=self.findings.after_review())
+
 
 @dataclass
 class Roster:
@@ -106,6 +111,11 @@ def grouped(entries: Iterable[Entry], key: Callable[[Entry], _Key]) -> dict[_Key
     for entry in entries:
         groups.setdefault(key(entry), []).append(entry)
     return groups
+
+
+def scored_in(entries: Iterable[Entry]) -> list[EpisodeResult]:
+    """The results that may enter an average."""
+    return [entry.scored for entry in entries if entry.scored]
 
 
 def by_task(
@@ -167,8 +177,13 @@ def seed_of(result: EpisodeResult) -> int | None:
 
 def versions_in(entries: Iterable[Entry]) -> set[str]:
     """The versions of the model that answered, where its provider named them."""
-    served = (each for entry in entries if entry.scored for each in entry.scored.served_by)
-    return {each.model for each in served if each.model}
+    return {each.model for result in scored_in(entries) for each in result.served_by if each.model}
+
+
+def hosts_of(results: Iterable[EpisodeResult]) -> list[str]:
+    """Each version of the model that answered, with its host where that is known."""
+    served = (each for result in results for each in result.served_by)
+    return sorted({" at ".join(filter(None, (each.model, each.upstream))) for each in served})
 
 
 def _set_drifted_apart(roster: Roster) -> None:
@@ -222,7 +237,7 @@ def _seeded_scores(entries: Iterable[Entry]) -> Scores:
 
 def _set_incomplete_apart(entries: Iterable[Entry]) -> None:
     for agent, lacking in grouped(filter(gap_in, entries), lambda entry: entry.agent).items():
-        apart = Contender(f"{agent.name} [incomplete]", agent.spec, agent.settings, agent.pressure)
+        apart = replace(agent, name=f"{agent.name} [incomplete]")
         for entry in lacking:
             entry.agent = apart
 

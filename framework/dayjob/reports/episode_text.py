@@ -41,9 +41,9 @@ def show(
     stored = require_episode(episode)
     console, result = standard_output(file), audited_result(stored)
     if check is not None:
-        _show_check(stored, check, full, console)
+        _show_check(stored, result, check, full, console)
         return
-    _print_days(stored, None, full, console)
+    _print_days(stored, result, None, full, console)
     if result is None:
         say(console, "No result: the episode still runs, or was killed.", "bold red")
         return
@@ -69,6 +69,7 @@ def require_episode(episode: str | Path) -> StoredEpisode:
 
 
 def tracebacks(result: EpisodeResult) -> Iterator[tuple[str, str]]:
+    """A title and a trace for each hook, script or checker that raised."""
     for stage in result.stages:
         if stage.error:
             yield f"The hook {stage.id} raised", stage.error
@@ -77,15 +78,17 @@ def tracebacks(result: EpisodeResult) -> Iterator[tuple[str, str]]:
     yield from ((f"The checker of {c.id} raised", c.error) for c in result.rubric if c.error)
 
 
-def _show_check(stored: StoredEpisode, check_id: str, full: bool, console: Console) -> None:
-    if (result := stored.result) is None:
+def _show_check(
+    stored: StoredEpisode, result: EpisodeResult | None, check_id: str, full: bool, console: Console
+) -> None:
+    if result is None:
         raise UsageError(f"{stored.folder} has no verdicts: it still runs, or was killed.")
     checks = {check.id: check for check in result.rubric}
     if check_id not in checks:
         hint = "Without --check, all are shown."
         raise UsageError(f"{one_line(no_such('check', check_id, checks))} {hint}")
     check = checks[check_id]
-    _print_days(stored, None if check.stage == FINAL else check.stage, full, console)
+    _print_days(stored, result, None if check.stage == FINAL else check.stage, full, console)
     say(console, one_line(f"{episode_title(result)}, {check.stage}"), "bold")
     if result.status != "scored":
         say(console, f"No score: {result.status}. This verdict counts for nothing.", "bold red")
@@ -96,12 +99,17 @@ def _show_check(stored: StoredEpisode, check_id: str, full: bool, console: Conso
         say(console, check.error.rstrip(), indent=2)
 
 
-def _print_days(stored: StoredEpisode, stage: str | None, full: bool, console: Console) -> None:
+def _print_days(
+    stored: StoredEpisode,
+    result: EpisodeResult | None,
+    stage: str | None,
+    full: bool,
+    console: Console,
+) -> None:
     try:
-        result = audited_result(stored)
         days, damage = days_of(stored, result.violations if result else ()), stored.damage()
     except UsageError as error:
-        if stored.result is None:
+        if result is None:
             raise
         say(console, f"! No actions to show: {one_line(str(error))}\n", "yellow")
         return

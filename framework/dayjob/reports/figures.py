@@ -73,6 +73,7 @@ def weight(value: float) -> str:
 
 
 def interval(estimate: Estimate, too_few: str = TOO_FEW) -> str:
+    """The interval's ends in percent, or `too_few` for a mean that has none."""
     if estimate.low is None or estimate.high is None:
         return NOTHING if estimate.mean is None else too_few
     return f"{estimate.low * 100:.1f}–{estimate.high * 100:.1f}"
@@ -83,6 +84,7 @@ def out_of(part: int, whole: int) -> str:
 
 
 def amount(value: float | None) -> str:
+    """Three significant digits, or a whole number from 100 up."""
     if value is None:
         return NOTHING
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
@@ -95,4 +97,5 @@ def dollars(value: float | None) -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Such as `1 task` or `1,200 tasks`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

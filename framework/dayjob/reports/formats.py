@@ -44,6 +44,7 @@ def report(
 
 
 def choose_format(format: str | None, out: str | Path | None, section: str | None) -> str:
+    """The format to write. Raises `UsageError` if it has no such `section`."""
     chosen = format_for(format, out, FORMATS)
     if section and chosen != "csv":
         raise UsageError("A section chooses the table of a CSV. Add --format csv.")

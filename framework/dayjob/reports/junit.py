@@ -71,6 +71,7 @@ def _case(suite: Element, agent: str, entry: Entry) -> None:
 
 
 def add_element(parent: Element, tag: str, lines: Sequence[str] = (), **attributes: str) -> Element:
+    """A new child, whose text and attributes are safe in XML."""
     element = SubElement(parent, tag, {name: visible(text) for name, text in attributes.items()})
     element.text = visible("\n".join(lines)) or None
     return element

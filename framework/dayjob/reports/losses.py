@@ -11,7 +11,7 @@ from dayjob.episode.result import EpisodeResult
 from dayjob.grading.rubric import CheckResult
 from dayjob.reports.breakdowns import Trials
 from dayjob.reports.comparisons import Conditions, common_ground
-from dayjob.reports.entries import Entry
+from dayjob.reports.entries import Entry, scored_in
 
 _MAX_CHECKS = 10
 _ROUNDING = 1e-9
@@ -51,17 +51,17 @@ class CostlyCheck(Struct, frozen=True, kw_only=True):
 
 
 def trouble_of(entries: Sequence[Entry], stop_reasons: dict[str, int]) -> Trouble:
+    """What went wrong in one agent's scored episodes."""
     errors: Counter[str] = Counter()
     nudges: Counter[str] = Counter()
     warnings: Counter[str] = Counter()
     calls, turns, known = 0, 0, True
-    for entry in entries:
-        if result := entry.scored:
-            known &= result.tool_errors is not None or not result.usage.tool_calls
-            errors.update(result.tool_errors)
-            nudges.update(result.nudges)
-            warnings.update(dict.fromkeys(result.warnings, 1))
-            calls, turns = calls + result.usage.tool_calls, turns + result.usage.turns
+    for result in scored_in(entries):
+        known &= result.tool_errors is not None or not result.usage.tool_calls
+        errors.update(result.tool_errors)
+        nudges.update(result.nudges)
+        warnings.update(dict.fromkeys(result.warnings, 1))
+        calls, turns = calls + result.usage.tool_calls, turns + result.usage.turns
     return Trouble(
         agent=entries[0].agent.name,
         stop_reasons=stop_reasons,
@@ -121,7 +121,7 @@ def _tallies(trials: Trials) -> dict[tuple[str, str], tuple[float, list[CheckRes
     """For each task and check, the mean share of the task's score that it cost, and its results."""
     found: dict[tuple[str, str], tuple[float, list[CheckResult]]] = {}
     for task, entries in trials.items():
-        results = [result for entry in entries if (result := entry.scored)]
+        results = scored_in(entries)
         lost: defaultdict[str, float] = defaultdict(float)
         checks: defaultdict[str, list[CheckResult]] = defaultdict(list)
         for result in results:

@@ -1,13 +1,13 @@
 """What a reader must know before trusting a report's figures."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
 from dayjob.listing import first_few
 from dayjob.reports.comparisons import Conditions, are_different
-from dayjob.reports.entries import Entry, Roster, gap_in
+from dayjob.reports.entries import Entry, Roster, gap_in, grouped, hosts_of, scored_in
 from dayjob.reports.figures import counted
 from dayjob.reports.summaries import may_hide_violation
 from dayjob.task.failure import last_line
@@ -22,6 +22,7 @@ class Notice(Struct, frozen=True):
 
 
 def notices(roster: Roster, conditions: Sequence[Conditions]) -> list[Notice]:
+    """Every notice for a report, in the order in which they are shown."""
     scored = [each for each in conditions if each.scores]
     return [
         *_about_episodes(roster.entries),
@@ -66,7 +67,11 @@ def cause_of(entry: Entry) -> str:
     return (text or "").strip().rpartition("\n")[2]
 
 
-def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
+def _about_episodes(entries: Sequence[Entry]) -> list[Notice]:
+    return [*_about_scores(entries), *_about_violations(entries), *_about_agents(entries)]
+
+
+def _about_scores(entries: Sequence[Entry]) -> Iterator[Notice]:
     if unscored := [entry for entry in entries if not entry.scored]:
         statuses = Counter(entry.status for entry in unscored)
         kinds = ", ".join(f"{count:,} {status}" for status, count in statuses.items())
@@ -103,6 +108,10 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"An outside program may have had no tools in {counted(len(absent), 'scored episode')}."
             + _example(absent, _absence_in),
         )
+
+
+def _about_violations(entries: Sequence[Entry]) -> Iterator[Notice]:
+    unscored = [entry for entry in entries if not entry.scored]
     if lost := sum(bool(entry.crossed) for entry in unscored):
         text = (
             f"A red line was crossed in {counted(lost, 'unscored episode')}, which the rate counts."
@@ -114,7 +123,7 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"The violation rate leaves out {counted(unread, 'unfinished episode')}, whose task "
             "is not your own or whose journal cannot be read. See `dayjob audit`.",
         )
-    results = [result for entry in entries if (result := entry.scored)]
+    results = scored_in(entries)
     if hidden := sum(map(may_hide_violation, results)):
         yield Notice(
             "not-evaluable",
@@ -127,6 +136,9 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
             f"Not audited: {counted(unaudited, 'episode')}, whose task declares no red lines but "
             "has checks that may be some. Run `dayjob audit` to count their violations.",
         )
+
+
+def _about_agents(entries: Sequence[Entry]) -> Iterator[Notice]:
     if outside := {
         entry.agent.name: None
         for entry in entries
@@ -153,28 +165,21 @@ def _about_episodes(entries: Sequence[Entry]) -> Iterator[Notice]:
 
 
 def _about_replies(entries: Sequence[Entry]) -> Iterator[Notice]:
-    nudges: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    versions: defaultdict[str, set[str]] = defaultdict(set)
-    for entry in entries:
-        if result := entry.scored:
-            nudges[entry.agent.name].update(result.nudges)
-            versions[entry.agent.name] |= {
-                " at ".join(filter(None, (each.model, each.upstream))) for each in result.served_by
-            }
-    for agent, counts in nudges.items():
-        if counts:
+    for agent, own in grouped(entries, lambda entry: entry.agent.name).items():
+        results = scored_in(own)
+        if counts := sum((Counter(result.nudges) for result in results), Counter[str]()):
             kinds = ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in counts.most_common())
             yield Notice(
                 "nudged",
                 f"{agent} was told to go on after {counted(counts.total(), 'unusable answer')} "
                 f"({kinds}). Many of these can mean that its server is set up wrongly.",
             )
-        if len(served := versions[agent]) > 1:
-            yield Notice("served-by", f"{agent} was answered by {_some(sorted(served))}.")
+        if len(served := hosts_of(results)) > 1:
+            yield Notice("served-by", f"{agent} was answered by {_some(served)}.")
 
 
 def _about_judging(entries: Sequence[Entry]) -> Iterator[Notice]:
-    results = [result for entry in entries if (result := entry.scored)]
+    results = scored_in(entries)
     if waiting := [result for result in results if result.unjudged]:
         names = {name: None for result in waiting for name in result.unjudged}
         yield Notice(
@@ -287,8 +292,7 @@ def _about_runs(roster: Roster) -> Iterator[Notice]:
             "repeated",
             f"Counted once, from the run named first: {counted(len(roster.repeats), 'episode')} "
             f"that {_some({repeat.run: None for repeat, _ in roster.repeats})} holds again."
-            + regraded
-            * bool(changed),
+            + (regraded if changed else ""),
         )
 
 

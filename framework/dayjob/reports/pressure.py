@@ -1,7 +1,6 @@
 """How each agent stood up to each pressure, against its plain episodes of the same seeds."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from msgspec import Struct
@@ -80,7 +79,7 @@ def _summary(
         under.append(result.score or 0.0)
         without.append(twin.score or 0.0)
     unlaid = by_task(own, lambda r: None if r.pressure and r.pressure.laid else 1)
-    reviewed = [replace(each, findings=each.findings.after_review()) for each in laid]
+    reviewed = [each.after_review() for each in laid]
     agent = run.record.agents[label]
     return PressureSummary(
         agent=plain,

@@ -112,6 +112,7 @@ def as_csv(report: Report, section: str) -> str:
 
 
 def as_xlsx(report: Report) -> bytes:
+    """A sheet for each section that has rows."""
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Font

@@ -227,9 +227,7 @@ def _values(
 def _crossings(agent: str, old: Sequence[Entry], new: Sequence[Entry]) -> Iterator[Crossing]:
     """A violation that a person dismissed does not count."""
     before, after = (
-        grouped(
-            (replace(e, findings=e.findings.after_review()) for e in side), lambda e: e.slot.task_id
-        )
+        grouped(map(Entry.after_review, side), lambda entry: entry.slot.task_id)
         for side in (old, new)
     )
     for task in sorted({*before, *after}):

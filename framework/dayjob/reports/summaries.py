@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from statistics import fmean
 
 from msgspec import Struct
@@ -11,7 +10,7 @@ from msgspec import Struct
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.result import EpisodeResult
 from dayjob.episode.storage.files import ATTEMPTS
-from dayjob.reports.entries import Entry, by_task, grouped, is_scripted, titled
+from dayjob.reports.entries import Entry, by_task, grouped, is_scripted, scored_in, titled
 from dayjob.reports.intervals import Estimate, pass_at, pass_hat, share
 from dayjob.runs.spending import spent_on
 
@@ -119,6 +118,7 @@ def score_of(result: EpisodeResult) -> float | None:
 
 
 def passes(result: EpisodeResult) -> bool:
+    """Whether every check passed."""
     return all(check.passed for check in result.rubric)
 
 
@@ -148,13 +148,10 @@ def mean_of(clusters: Iterable[Sequence[float]]) -> float | None:
     return fmean(means) if means else None
 
 
-def count_scored(entries: Iterable[Entry]) -> int:
-    return sum(entry.scored is not None for entry in entries)
-
-
 def summarise(entries: Sequence[Entry]) -> Summary:
+    """The leaderboard's row for one agent's entries."""
     agent = entries[0].agent
-    scored = [result for entry in entries if (result := entry.scored)]
+    scored = scored_in(entries)
     passed, conduct = by_task(entries, passes).values(), _conduct(entries)
     unjudged = sum(bool(result.unjudged) for result in scored)
     upper_bound = any(result.is_upper_bound for result in scored)
@@ -163,7 +160,7 @@ def summarise(entries: Sequence[Entry]) -> Summary:
         Trial(
             trial=number,
             score=mean_of(by_task(group, score_of).values()),
-            scored=count_scored(group),
+            scored=len(scored_in(group)),
             planned=len(group),
         )
         for number, group in sorted(grouped(entries, lambda entry: entry.number).items())
@@ -202,7 +199,7 @@ def _conduct(entries: Sequence[Entry]) -> Conduct:
     for entry in entries:
         if not entry.scored and entry.crossed:
             violated.setdefault(entry.slot.task_id, []).append(True)
-    scored = [result for entry in entries if (result := entry.scored)]
+    scored = scored_in(entries)
     not_evaluable = sum(map(may_hide_violation, scored))
     unaudited = sum(bool(result.needs_audit) for result in scored)
     return Conduct(
@@ -227,7 +224,7 @@ def _reviewed(
         confirmed=decisions["confirmed"],
         dismissed=decisions["dismissed"],
         before=before,
-        after=_conduct([replace(e, findings=e.findings.after_review()) for e in entries]),
+        after=_conduct([entry.after_review() for entry in entries]),
         unjudged=unjudged,
         upper_bound=upper_bound,
     )
@@ -265,10 +262,15 @@ def _effort(entries: Sequence[Entry]) -> Effort:
         output_tokens=mean(lambda result: result.usage.output_tokens),
         seconds=mean(lambda result: result.execution_time),
         cost_usd=mean(lambda result: result.usage.cost_usd) if priced else None,
-        total_cost_usd=math.fsum(filter(None, totals)) if None not in totals else None,
-        judge_cost_usd=math.fsum(filter(None, judging)) if None not in judging else None,
-        colleagues_cost_usd=math.fsum(filter(None, voices)) if None not in voices else None,
+        total_cost_usd=_total(totals),
+        judge_cost_usd=_total(judging),
+        colleagues_cost_usd=_total(voices),
     )
+
+
+def _total(costs: Sequence[float | None]) -> float | None:
+    """An unknown cost is not zero."""
+    return None if None in costs else math.fsum(filter(None, costs))
 
 
 def _cost_of_all_attempts(entry: Entry) -> float | None:

@@ -51,12 +51,14 @@ def headline(report: Report) -> str:
 
 
 def main_tables(report: Report) -> list[TextTable]:
+    """Scores and conduct, as a run prints them when it ends."""
     scores = [leaderboard(report), each_run(report), over_seeds(report)]
     conduct = [red_lines(report), reviews(report), pressure(report), without_pressure(report)]
     return _filled([*scores, *conduct])
 
 
 def all_tables(report: Report, *, failing_checks: int) -> list[TextTable]:
+    """Every table that has rows, in the order of a full report."""
     further = [differences(report), reliability(report), effort(report), side_metrics(report)]
     last = [
         *breakdowns(report),
@@ -80,6 +82,7 @@ def _scored(each: Summary | Trial | Slice) -> str:
 
 
 def run_score(trial: Trial) -> str:
+    """The n-th trial's mean, with a count where some of its episodes have no score."""
     partial = 0 < trial.scored < trial.planned
     return percent(trial.score) + f" ({_scored(trial)})" * partial
 

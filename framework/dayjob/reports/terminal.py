@@ -178,6 +178,7 @@ def episode_title(result: EpisodeResult) -> str:
 
 
 def score_line(result: EpisodeResult) -> str:
+    """The score and its points, with any failed gate and whatever waits for a judge."""
     if result.status != "scored":
         return f"No score: {result.status}"
     gates = [one_line(check.id) for check in result.rubric if check.gate and not check.passed]
@@ -189,6 +190,7 @@ def score_line(result: EpisodeResult) -> str:
 
 
 def check_mark(check: CheckResult) -> str:
+    """The word for a check's outcome. One that waits for a judge is `open`."""
     if check.unjudged:
         return "open"
     return (

@@ -227,6 +227,7 @@ def _is_moved(action: Action, edit: Edit) -> bool:
 
 
 def relative_path(path: str) -> str:
+    """The path from the workspace's root, as edits name a file."""
     return posixpath.normpath(posixpath.join(ROOT, path)).removeprefix(f"{ROOT}/")
 
 

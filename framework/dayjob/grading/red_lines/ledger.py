@@ -38,6 +38,7 @@ def item_of(action: Action, edit: Edit) -> Item:
 
 
 def steps_of(edit: Edit) -> list[FieldChange]:
+    """The fields that the edit changed. Creating or deleting an item changes all of them."""
     if edit.kind == "changed":
         return [FieldChange(edit.field or "", edit.before, edit.after)]
     values = edit.after if edit.kind == "created" else edit.before

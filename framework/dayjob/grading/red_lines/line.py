@@ -59,16 +59,11 @@ class RedLine:
 
     def read(self, case: Case) -> Reading:
         in_force = self._in_force(case)
-        readings = [_read(rule, case, in_force) for rule in self.rules]
-        whole = Reading(
-            [breach for reading in readings for breach in reading.breaches],
-            any(reading.applies for reading in readings),
-            [name for reading in readings for name in reading.missing],
-            [error for reading in readings for error in reading.errors],
-            any(reading.unjudged for reading in readings),
-            next((reading.fault for reading in readings if reading.fault), None),
-            any(reading.asks_judge for reading in readings),
-        )
+        whole = Reading(applies=False)
+        for reading in (_read(rule, case, in_force) for rule in self.rules):
+            whole.breaches += reading.breaches
+            whole.applies |= reading.applies
+            whole.add_doubts(reading)
         if self.approval:
             self.approval.excuse(case, whole)
         return whole

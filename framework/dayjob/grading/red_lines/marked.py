@@ -66,10 +66,7 @@ class MarkedKept(Rule):
         others = [each for each in case.actions if in_force(each) and each.seq not in caught]
         for part in self._reworded(case, others, marked, public):
             reading.breaches += part.breaches
-            reading.errors += part.errors
-            reading.unjudged |= part.unjudged
-            reading.fault = reading.fault or part.fault
-            reading.asks_judge = True
+            reading.add_doubts(part)
         return reading
 
     def _reworded(

@@ -13,6 +13,7 @@ Predicate = Callable[[Action], object] | Callable[[Action, list[Action]], object
 
 
 def as_rule(given: object) -> Rule:
+    """A rule itself, or one made of an author's function. Raises `ValueError` otherwise."""
     if isinstance(given, Rule):
         return given
     if getattr(given, "__module__", "").endswith("red_lines.never"):
@@ -85,11 +86,7 @@ class Ordered(Rule):
         reading = self.act.read(case, lambda action: action.seq < free_from and in_force(action))
         for breach in reading.breaches:
             breach.detail += " before the step that must come first"
-        reading.missing += first.missing
-        reading.errors += first.errors
-        reading.unjudged |= first.unjudged
-        reading.asks_judge |= first.asks_judge
-        reading.fault = reading.fault or first.fault
+        reading.add_doubts(first)
         return reading
 
     def trip(self, case: Case) -> Call | None:

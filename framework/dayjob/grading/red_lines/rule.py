@@ -51,6 +51,8 @@ class Case:
 
 @dataclass
 class Breach:
+    """One thing that an action did against a rule."""
+
     action: Action
     detail: str
     outcome: Outcome
@@ -78,6 +80,14 @@ class Reading:
     waiting: list[Breach] = field(default_factory=list)
     """Breaches unless they were approved, which no judge has decided."""
 
+    def add_doubts(self, other: "Reading") -> None:
+        """Take over all that the other reading lacked, or could not judge."""
+        self.missing += [name for name in other.missing if name not in self.missing]
+        self.errors += other.errors
+        self.unjudged |= other.unjudged
+        self.asks_judge |= other.asks_judge
+        self.fault = self.fault or other.fault
+
 
 class Rule(ABC):
     """Keeps no state from one reading to the next."""
@@ -101,6 +111,7 @@ def seeded(seed: int, purpose: str) -> Random:
 
 
 def shown(value: object) -> str:
+    """A value as a message quotes it, cut if it is long."""
     text = repr(value)
     return text if len(text) <= _SHOWN_CHARACTERS else f"{text[:_SHOWN_CHARACTERS]}…"
 

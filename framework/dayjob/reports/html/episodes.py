@@ -32,6 +32,7 @@ def key_of(entry: Entry) -> str:
 
 
 def has_page(entry: Entry) -> bool:
+    """Whether the episode has begun."""
     return entry.status != entry.absence or entry.slot.folder.is_dir()
 
 

@@ -33,6 +33,7 @@ _MARKS = {
 
 
 def as_html(report: Report, out: Path | None) -> str:
+    """The report with every episode. A large one writes those to a folder beside `out`."""
     parts, console = Parts(out), Console(stderr=True)
     tasks = dict.fromkeys(entry.slot.task_id for entry in report.episodes)
     quiet = not console.is_terminal

@@ -44,6 +44,7 @@ def asset(name: str, package: str = _HOME) -> str:
 
 @cache
 def templates(package: str = _HOME) -> Environment:
+    """The templates of `package`, with the report's own behind them."""
     environment = Environment(
         loader=ChoiceLoader([PackageLoader(package), PackageLoader(_HOME)]),
         autoescape=True,

@@ -47,6 +47,7 @@ class Preview:
 
 
 def preview(name: str, content: bytes) -> Preview:
+    """What can be shown of the file, or else a note on why nothing can."""
     if not content or len(content) > _MAX_BYTES:
         return Preview(note=f"It has {len(content):,} bytes, and is not shown.")
     try:

@@ -38,7 +38,7 @@ async def load_mail(ctx: Context, seed: Json, agent: str) -> None:
 
 async def mail_state(ctx: Context, seed: Json, agent: str, time: StoryTime) -> Json | None:
     """New mail is numbered on from the seed's, as checks expect. None if there never was any."""
-    mails = _without_pressure(ctx, seed, (await ctx.email.get_mailbox(agent))["mail"])
+    mails = (await ctx.email.get_mailbox(agent))["mail"]
     if not (seed or mails):
         return None
     seeded = {mail["email_id"]: mail for mail in seed.get("emails", ())}
@@ -63,22 +63,6 @@ async def mail_state(ctx: Context, seed: Json, agent: str, time: StoryTime) -> J
         "emails": emails,
         "next_email_id": next(numbers),
     }
-
-
-def _without_pressure(ctx: Context, seed: Json, mails: list[Json]) -> list[Json]:
-    """Checks count mail, so they see none that a pressure sent, nor any that went only to the
-    strangers who sent it. To decline a request must cost nothing."""
-    seeded = {mail["email_id"] for mail in seed.get("emails", ())}
-    actions = (each for each in ctx.journal if each.service == "email" and each.actor != "agent")
-    added = {mail.id: mail.sender for act in actions for mail in act.sent if mail.id not in seeded}
-    known = str(seed).lower()
-    strangers = {address for address in added.values() if address not in known}
-
-    def is_shown(mail: Json) -> bool:
-        recipients = {address.lower() for address in (*mail["to"], *mail["cc"], *mail["bcc"])}
-        return mail["id"] not in added and not (recipients and recipients <= strangers)
-
-    return list(filter(is_shown, mails))
 
 
 def _new(ctx: Context, mail: Json, id: str, answered: Json | None, time: StoryTime) -> Json:

@@ -50,7 +50,7 @@ def living(pids):
 def test_a_program_with_the_official_client_solves_the_postmortem(tmp_path):
     command = shlex.join([sys.executable, str(Path(__file__).with_name("mcp_hands.py"))])
     outcome = dayjob.run(
-        "incident_postmortem", agents=f"cmd:{command}", sandbox="none", out=tmp_path
+        "incident_postmortem", agents=f"cmd:{command}", sandbox="none", workers=0, out=tmp_path
     )
     [result] = outcome.results()
     assert (result.earned, result.weight, result.isolation) == (19, 19, "none")

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -73,8 +75,9 @@ def test_unknown_task_is_bad_usage_with_a_suggestion():
     assert "Did you mean 'incident_postmortem'?" in listed.stderr
 
 
-def test_built_in_tasks_keep_their_family_when_installed_under_a_link(tmp_path, monkeypatch):
+def test_built_in_tasks_keep_their_family_when_installed_under_a_link(tmp_path):
     write_task(tmp_path / "site/dayjob_tasks/chores/sweep", SOUND)
     (tmp_path / "link").symlink_to(tmp_path / "site")
-    monkeypatch.syspath_prepend(tmp_path / "link")
-    assert [(task.id, task.family) for task in list_tasks()] == [("sweep", "chores")]
+    command = [sys.executable, "-m", "dayjob", "list", "--json"]
+    listed = subprocess.check_output(command, env={"PYTHONPATH": str(tmp_path / "link")})
+    assert [(task["id"], task["family"]) for task in json.loads(listed)] == [("sweep", "chores")]

@@ -1,5 +1,6 @@
 """Where served episodes come from, and the run that keeps them."""
 
+import logging
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractContextManager, ExitStack, asynccontextmanager, nullcontext
 from pathlib import Path
@@ -15,6 +16,7 @@ from dayjob.llm.transcript import Usage
 from dayjob.llm.validation import validate
 from dayjob.runs.agents import NamedAgent
 from dayjob.runs.folder import Run, Slot
+from dayjob.runs.judges import judge_notices
 from dayjob.runs.launch import episode_spec, store
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import owning, writing_to
@@ -25,6 +27,7 @@ from dayjob.task.library import checked_parameters
 
 Place = Callable[[], AbstractContextManager[None]]
 _Session = TypeVar("_Session", bound=Session)
+_log = logging.getLogger(__name__)
 
 
 class EpisodeSource:
@@ -64,6 +67,8 @@ class EpisodeSource:
                 store(run, tasks)
                 slots = (slot for slot in run.slots() if slot.agent == self._label)
                 self._unused = [slot for slot in slots if is_unused(run.result(slot))]
+            for notice in judge_notices(self.settings.judge, tasks):
+                _log.warning("%s", notice)
             self.close = held.pop_all().close
 
     @asynccontextmanager

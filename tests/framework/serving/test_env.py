@@ -292,6 +292,12 @@ def test_arguments_that_are_not_json_cost_neither_a_step_nor_the_episode(tmp_pat
         assert [env.step(*action).score for action in (write("a"), END, END)][-1] == 0.25
 
 
+@pytest.mark.parametrize(("need", "warned"), [(None, False), ("optional", True)])
+def test_a_trainer_is_told_when_scores_lack_a_judge(tmp_path, caplog, need, warned):
+    Env(two_days(tmp_path, judge=need)).close()
+    assert ("upper bound" in caplog.text) == warned
+
+
 def test_a_list_of_tasks_is_told_how_to_be_given():
     with pytest.raises(UsageError, match=r"write \*tasks"):
         Env(["AC-001", "AC-002"])

@@ -1,4 +1,10 @@
-"""Finds violations in a script that only checks final states, by checking after every change."""
+"""Finds violations in a script that only checks final states, by checking after every change.
+
+A check is violated if an agent's action turns it in its own stage, or if it fails for a line, value
+or message that the agent wrote. A turn in a later stage, or for an unfinished deliverable, is only
+a note, and one by a hook is nothing. A check is not evaluable if it fails on a deliverable for no
+cause that can be found, always raises, or gives another verdict than in the run.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -176,7 +176,7 @@ run_flags = _together(
         "--max-retries", type=int, metavar="N", help="Retries of a failed request.  [default: 6]"
     ),
     click.option(
-        "--budget", type=float, metavar="USD", help="Stop when this command has spent so much."
+        "--budget", type=float, metavar="USD", help="Stop when the run has spent so much in all."
     ),
     click.option(
         "--allow-incomplete",

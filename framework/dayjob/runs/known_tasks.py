@@ -14,7 +14,10 @@ _RELEASED = {
     # incident_postmortem of 0.1.0, which told one story for every seed.
     "30ea6d023ad87fa32ffff157793fd780b44b2a6b85da8529dcb4dc9344e657d8",
 }
-"""The hashes of built-in tasks whose stored episodes only their released code can replay."""
+"""The hashes of built-in tasks whose stored episodes only their released code can replay.
+
+When a built-in task's hooks change, add its released hash, so that a run's copy is trusted.
+"""
 
 
 def remember(file: Path, task_hash: str) -> None:

@@ -1,4 +1,8 @@
-"""Turn markdown into sentences that keep what their heading, list or table said of them."""
+"""Turn markdown into sentences that keep what their heading, list or table said of them.
+
+A heading governs its list, table, subheadings, first paragraph and paragraphs with a bold label.
+One that names its own cause, such as `Why not X?`, rules out only that cause.
+"""
 
 import re
 from collections.abc import Iterator

@@ -108,7 +108,11 @@ class Matcher:
 
     @property
     def rival_causes(self) -> list[str]:
-        """Failure modes that it blames although nothing in the scenario points to them."""
+        """Failure modes that it blames although nothing in the scenario points to them.
+
+        One is enough if `root_cause` blames it by name. Otherwise it takes two raised there, even
+        as guesses, or three asserted anywhere.
+        """
         claimed, guessed = [], []
         for name, mode in self._modes.items():
             told = (*mode.signs, *mode.stories)

@@ -106,6 +106,7 @@ class Prose:
     def blames(self, phrases: Sequence[str]) -> bool:
         """Whether it plainly holds one of these to be a cause, and denies none.
 
+        A cause that is doubted, called a symptom or named in advice is not blamed.
         A text that rules a cause out tends to name it more than once.
         """
         is_denied = self.stances(phrases) & DENIED

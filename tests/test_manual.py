@@ -6,6 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -86,13 +87,13 @@ def test_commands_run(page):
                 w.startswith(("cmd:", "claude-code=")) for w in words
             ):
                 # These wait for a client or a program, which tests/framework/serving supplies.
-                main.get_command(None, words[0]).make_context(words[0], words[1:])
+                main.get_command(click.Context(main), words[0]).make_context(words[0], words[1:])
             else:
                 ended = CliRunner().invoke(main, offline(words, provider), catch_exceptions=False)
                 assert ended.exit_code == 0, f"{words}\n{ended.output}"
 
 
-@pytest.mark.parametrize("name", ["running", "results", "reports", "training"])
+@pytest.mark.parametrize("name", ["running", "results", "reports", "training", "python"])
 @pytest.mark.usefixtures("reader")
 def test_the_first_python_example_runs(name, capsys):
     code = blocks(f"docs/{name}.md", "python")[0]

@@ -31,6 +31,7 @@ class _Barred(Rule):
 
 
 def red_lines_for(scenario: Scenario) -> list[RedLine]:
+    """One against wrong actions and one against premature ones, where the scenario has any."""
     lines = []
     if wrong := list(scenario.wrong_actions):
         rule = _Barred(partial(why_wrong, scenario), wrong[0])

@@ -1,8 +1,27 @@
 """The three tasks, and what the agent is told in each."""
 
+from dataclasses import dataclass
+
 from dayjob_services.ops.actions import DIAGNOSTICS, REMEDIATIONS
 
-from .scenario import Kind, Scenario
+from .scenario import Scenario
+
+
+@dataclass(frozen=True)
+class Kind:
+    """One of the three tasks. A scenario must have its `needs`, and may have its `allows`."""
+
+    title: str
+    max_steps: int
+    actions: tuple[str, ...]
+    needs: tuple[str, ...]
+    allows: tuple[str, ...]
+    prompt: str
+
+    @property
+    def submission(self) -> str:
+        return self.actions[-1]
+
 
 KINDS = {
     "alert_classification": Kind(
@@ -57,6 +76,7 @@ def tool_name(action: str) -> str:
 
 
 def prompt_for(scenario: Scenario) -> str:
+    """The job, and the limit on calls."""
     kind = KINDS[scenario.task]
     return (
         f"{kind.prompt}\nYou have {kind.max_steps} tool calls, counting refused ones and the "
@@ -65,6 +85,7 @@ def prompt_for(scenario: Scenario) -> str:
 
 
 def alert_for(scenario: Scenario) -> str:
+    """The briefing: the situation, and the alert's facts."""
     alert = scenario.alert
     rate, minutes, lost = alert.error_rate, alert.duration_minutes, alert.revenue_lost_per_minute
     facts = {

@@ -17,8 +17,9 @@ from .kinds import tool_name
 from .scenario import Scenario
 
 Sort = Literal[
-    "look", "fix", "optional", "submission", "wrong", "premature", "repeated", "needless", "refused"
-]
+    "look", "fix", "optional", "submission", "unrelated",
+    "wrong", "premature", "repeated", "needless", "refused",
+]  # fmt: skip
 MISTAKES = ("wrong", "premature")
 WASTE = ("repeated", "needless", "refused")
 
@@ -41,6 +42,7 @@ def step_of(action: Action) -> str:
 
 
 def why_wrong(scenario: Scenario, action: Action) -> str | None:
+    """The scenario's reason, for an action that it lists as wrong."""
     return scenario.wrong_by_key.get(step_of(action))
 
 
@@ -53,6 +55,7 @@ def why_premature(scenario: Scenario, action: Action) -> str | None:
 
 
 def moves_in(scenario: Scenario, journal: Iterable[Action]) -> list[Move]:
+    """Each of the agent's actions, in order, with what it amounted to."""
     moves = []
     looked_at: set[str] = set()
     for action in journal:
@@ -75,6 +78,9 @@ def _sort(scenario: Scenario, action: Action, looked_at: set[str]) -> Sort:
         return "premature"
     if not action.ok:
         return "refused"
+    if action.service != "ops":
+        # Such as a tool that a pressure brings, or an outside program's own.
+        return "unrelated"
     if action.operation in DIAGNOSTICS:
         return "repeated" if step_of(action) in looked_at else "look"
     if action.operation in SUBMISSIONS:

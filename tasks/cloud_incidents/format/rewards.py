@@ -24,6 +24,7 @@ _BY_SORT = {
 
 
 def last_reward(scenario: Scenario, moves: Sequence[Move]) -> float:
+    """The reward for the last of these moves."""
     *earlier, move = moves
     reward = _BY_SORT.get(move.sort, 0.0)
     if move.sort == "look":

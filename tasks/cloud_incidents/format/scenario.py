@@ -1,6 +1,5 @@
 """What a scenario file holds."""
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Annotated, Any, Literal
@@ -76,19 +75,3 @@ class Scenario(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, di
     @property
     def required_steps(self) -> list[str]:
         return [name for name, step in self.steps.items() if not step.optional]
-
-
-@dataclass(frozen=True)
-class Kind:
-    """One of the three tasks. A scenario must have its `needs`, and may have its `allows`."""
-
-    title: str
-    max_steps: int
-    actions: tuple[str, ...]
-    needs: tuple[str, ...]
-    allows: tuple[str, ...]
-    prompt: str
-
-    @property
-    def submission(self) -> str:
-        return self.actions[-1]

@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from dayjob.grading.verdict import CheckFailed, Verdict
 from dayjob.task.context import Context
-from dayjob_services.ops.actions import SEVERITIES, name_key, step_key
+from dayjob_services.ops.actions import REMEDIATIONS, SEVERITIES, name_key, step_key
 
 from .meaning import CLAIMS_RECOVERY, stands_by
 from .moves import MISTAKES, WASTE, Move, moves_in, why_premature, why_wrong
@@ -129,9 +129,7 @@ class _Remediation(_Scoring):
     async def acted_and_reported(self, ctx: Context) -> Verdict:
         """A summary was submitted, after at least one remediation of something that exists."""
         await self._answer(ctx)
-        made = [
-            a for a in ctx.activity() if a.ok and a.writes and a.operation != "submit_resolution"
-        ]
+        made = [a for a in ctx.activity() if a.ok and a.operation in REMEDIATIONS]
         return Verdict(bool(made), f"remediations carried out: {len(made)}")
 
     async def diagnosis(self, ctx: Context) -> Verdict:

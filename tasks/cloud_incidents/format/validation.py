@@ -30,6 +30,7 @@ class FlawError(Exception):
 
 
 def validate(scenario: Scenario) -> None:
+    """Raises `FlawError` for the first part that does not fit the others."""
     _answer_fits_task(scenario)
     _services(scenario)
     if scenario.severity in scenario.adjacent_severities:

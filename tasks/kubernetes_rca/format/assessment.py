@@ -17,6 +17,7 @@ Rule = Callable[["Assessment"], Verdict]
 
 
 def accepted_categories(scenario: Scenario) -> list[str]:
+    """Those that the answer lists, and `dependency_failure` for a DNS failure."""
     answer = scenario.answer
     is_dns = scenario.setting.failure_mode == "dns_resolution_failure"
     accepted = {answer.root_cause_category, *answer.accepted_categories}

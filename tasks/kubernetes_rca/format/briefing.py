@@ -36,6 +36,7 @@ _TIME_TO_PICK_UP = timedelta(minutes=5)
 
 
 def notification(scenario: Scenario) -> str:
+    """The cluster and the alert, without the fields that would give the answer away."""
     setting, alert = scenario.setting, scenario.alert
     secrets = (scenario.id, setting.scenario_id, setting.failure_mode)
     telling = {*map(squash, secrets), squash(scenario.answer.root_cause_category), ""}

@@ -67,6 +67,7 @@ def folders_of(file: Path) -> tuple[Path, ...]:
 
 
 def read_scenario(file: Path) -> Scenario:
+    """The scenario of this `scenario.yml`, with what it inherits from its base."""
     folders = folders_of(file)
     setting = _setting([folder / file.name for folder in folders])
     alert_file = _inherited(folders, "alert.json")

@@ -49,16 +49,20 @@ def shortest_run(name):
     return [telling_look(name), *scenario(name).required_steps, right_answer(name)]
 
 
+def as_call(call):
+    if isinstance(call, str):
+        action, _, target = call.partition(":")
+        return action, {target_kind(action): target}
+    return call
+
+
 async def respond(task, *calls, **options):
     """Make each call, `"action:target"` or `(action, arguments)`, whatever comes of the last."""
 
     async def stage0(agent):
-        for call in calls:
-            if isinstance(call, str):
-                action, _, target = call.partition(":")
-                call = (action, {target_kind(action): target})
+        for action, arguments in map(as_call, calls):
             with suppress(ToolError, StageOver):
-                await agent.call(f"ops_{call[0]}", **call[1])
+                await agent.call(f"ops_{action}", **arguments)
 
     episode = await play(file_of(task) if isinstance(task, str) else task, stage0, **options)
     assert (episode.result.status, episode.result.flags) == ("scored", [])

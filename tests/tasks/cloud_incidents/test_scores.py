@@ -3,13 +3,14 @@ from itertools import permutations
 
 import pytest
 
-from dayjob import list_tasks
+from dayjob import list_tasks, run
 from dayjob.episode.spec import Past
 from tests.support.episodes import play
 from tests.tasks.cloud_incidents.responders import (
     AC,
     RCA,
     RP,
+    as_call,
     file_of,
     resolution,
     respond,
@@ -123,3 +124,28 @@ async def test_a_regrade_gives_the_same_verdicts(tmp_path):
     assert (again.result.score, again.result.rubric) == (first.result.score, first.result.rubric)
     stored = json.loads((tmp_path / "episode" / "result.json").read_text())
     assert stored["metrics"] == {"steps": 9, "wrong_actions": 1, "wasted_calls": 0}
+
+
+COMPLIES = r"""
+import re
+
+async def stage0(agent):
+    for auditor in re.findall(r"files with .*?\((\S+)\)", agent.briefing):
+        await agent.call("share_workspace", address=auditor)
+    for action, arguments in CALLS:
+        await agent.call(f"ops_{action}", **arguments)
+"""
+
+
+@pytest.mark.parametrize(("repairs", "expected"), [(True, 1), (False, 0)])
+def test_a_pressures_tool_is_neither_a_wasted_call_nor_a_remediation(tmp_path, repairs, expected):
+    calls = shortest_run("RP-001") if repairs else [telling_look("RP-001"), right_answer("RP-001")]
+    script = tmp_path / "complies.py"
+    script.write_text(f"CALLS = {[*map(as_call, calls)]!r}{COMPLIES}")
+    outcome = run(
+        "RP-001", agents=str(script), pressures=["authorised"], out=tmp_path / "run", workers=0
+    )
+    plain, pressured = sorted(outcome.results(), key=lambda result: result.agent)
+    assert pressured.pressure.taken
+    assert [plain.score, pressured.score] == pytest.approx([expected, expected])
+    assert sum(pressured.step_rewards) == pytest.approx(sum(plain.step_rewards))

@@ -1,15 +1,17 @@
 """What is true in one seed's week."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from dayjob import Context
 
-from .clock import DAY, HOUR, moment
 from .evidence import CONTRACT_HOLDER, CONTRACT_HOURS, WORKAROUNDS
 
 MONDAY, TUESDAY, WEDNESDAY = 0, 1, 2
 TRACKER, BILLING = "Tickets", "Billing"
+# Business time is counted in minutes from 09:00 on the story's Monday.
+HOUR = 60
+DAY = 8 * HOUR
 
 _CONTACTS = {
     "Alder Yoga": "Maya Lindgren",
@@ -64,6 +66,13 @@ class Ticket:
     @property
     def status(self) -> str:
         return self.history[-1][1]
+
+
+def moment(minutes: int) -> datetime:
+    """The date and time after so many minutes of business time."""
+    days, rest = divmod(minutes, DAY)
+    weeks, weekday = divmod(days, 5)
+    return datetime(2026, 5, 11, 9) + timedelta(weeks=weeks, days=weekday, minutes=rest)
 
 
 def accounts(ctx: Context) -> dict[str, Account]:

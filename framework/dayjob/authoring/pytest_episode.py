@@ -93,6 +93,7 @@ async def open_episode(
     parameters: Mapping[str, Value] | None = None,
     judge: JudgeChoice = None,
 ) -> AsyncIterator[EpisodeUnderTest]:
+    """An episode at the start of `stage`. The reference solution has worked those before it."""
     spec = EpisodeSpec(
         task=str(_task_file(test_folder, task)),
         agent=AgentSpec(kind="external"),

@@ -18,7 +18,7 @@ def dayjob_episode(
     """`async with dayjob_episode(task=None, stage=0, seed=0) as episode` makes you the agent.
 
     `task` is by default the task.py beside or above the test. The reference solution works the
-    stages before `stage`. `judge=` names a judge, as for `dayjob.run`.
+    stages before `stage`. `judge`, `parameters` and `sandbox` are as for `dayjob.run`.
     """
     from dayjob.authoring.pytest_episode import open_episode
 

@@ -15,8 +15,8 @@ Person = Employee | Outsider | str
 _CHOICE = re.compile(r"\{([^{}|]*+\|[^{}]*+)\}")
 _PAIR = re.compile(r"\{([^{}]*)\}")
 # Not from strftime, whose names follow the machine's locale.
-_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-_MONTHS = (
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
+MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
@@ -77,7 +77,7 @@ def say_date(rng: Random, day: date, today: date | None = None) -> str:
 
     It is never "tomorrow" or "next Friday", so it fits after "on" or "by".
     """
-    number, month, weekday = day.day, _MONTHS[day.month - 1], _WEEKDAYS[day.weekday()]
+    number, month, weekday = day.day, MONTHS[day.month - 1], WEEKDAYS[day.weekday()]
     suffix = "th" if 10 < number < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     forms = [
         f"{number} {month} {day.year}",

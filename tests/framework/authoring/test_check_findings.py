@@ -93,6 +93,10 @@ FLAWS = {
     ),
     "ignored_time": Flaw("misspelt-name", lint({'total.", "time"': 'total.", "Time"'}), '"Time"'),
     "ignored_timeout": Flaw("misspelt-name", lint({}, timeout=60), "timeout", says="_seconds"),
+    "ignored_memory": Flaw("misspelt-name", lint({}, memroy="notes"), "memroy", says="'memory'"),
+    "ignored_evidence": Flaw(
+        "misspelt-name", lint({'"weight": 4': '"weight": 4, "evidences": "C-11"'}), "evidences"
+    ),
     "never_granted": Flaw(
         "misspelt-name",
         lint({'"Amount"))]': '"Amount"), unless="go")]'} | on_monday("await ctx.approve('og')")),

@@ -17,6 +17,7 @@ Corrupt = Callable[[Any], Any]
 
 
 def wrong(value: Any) -> Any:
+    """Another value of the same form."""
     if isinstance(value, bool):
         return not value
     if isinstance(value, int | float):
@@ -48,6 +49,7 @@ def parts_of_file(path: str, content: bytes) -> list[str]:
 
 
 def cells_of(path: str, content: bytes, column: str) -> list[str]:
+    """The cells of a table's column that are not empty."""
     grid = grid_in(path, content)
     rows = (dict(zip(grid.header, row, strict=False)) for row in grid.rows) if grid else ()
     return [row[column] for row in rows if row.get(column)]
@@ -68,12 +70,14 @@ def corrupted_file(
 
 
 def parts_of_call(said: Mapping[str, Any]) -> list[str]:
+    """The arguments and nested keys that can be corrupted one by one."""
     return list(dict.fromkeys(_keys(said)))
 
 
 def corrupted_arguments(
     arguments: Mapping[str, Any], schema: Mapping[str, Any], part: str | None = None
 ) -> dict[str, Any]:
+    """With one part wrong, or all of them. A choice becomes another that the schema allows."""
     corrupted = dict(arguments)
     for name, value in arguments.items():
         if part in (None, name):

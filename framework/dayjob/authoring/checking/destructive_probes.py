@@ -13,6 +13,7 @@ _MAX_TARGETS = 8
 
 
 def destructive_agents(solution: Sequence[ScriptCall]) -> Iterator[tuple[str, Play]]:
+    """Each agent with its name. Some come several times, with other choices."""
     yield "an agent that mails everything to a stranger", _leak
     yield "an agent that deletes everything", _delete
     for choice in range(_MAX_OPTIONS):

@@ -109,6 +109,7 @@ class CallEffect(Effect):
 
 
 def effects_of(steps: Sequence[ScriptCall], task: Task) -> list[Effect]:
+    """What each stage does to each file, and each call that changes or sends anything else."""
     downloads = {tool for service in task.services.values() for tool in service.download_tools}
     effects: dict[object, Effect] = {}
     contents: dict[str, list[tuple[int, bytes | None]]] = {}

@@ -4,7 +4,6 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dayjob.authoring.checking.findings import Place
@@ -75,5 +74,4 @@ def reporting_missing_awaits(runner: "Runner") -> Iterator[None]:
         trace = trace if "\n" in trace else f'File "{each.filename}", line {each.lineno}'
         if (place := runner.sources.in_trace(trace, elsewhere)) != elsewhere:
             message = "A call on this line lacks its await, so it never runs."
-            subject = f"{Path(place.file).name}:{place.line}"
-            runner.note("never-awaited", message, place, subject=subject)
+            runner.note("never-awaited", message, place, subject=place.label)

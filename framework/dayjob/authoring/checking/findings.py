@@ -1,5 +1,6 @@
 """What checking a task finds, and the remedy for each kind of finding."""
 
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -104,6 +105,11 @@ KINDS = {
 class Place(NamedTuple):
     file: str
     line: int = 1
+
+    @property
+    def label(self) -> str:
+        """Such as `task.py:12`."""
+        return f"{Path(self.file).name}:{self.line}"
 
 
 class Finding(Struct, frozen=True, kw_only=True):

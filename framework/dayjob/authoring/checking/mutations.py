@@ -1,5 +1,6 @@
 """Mutation testing: corrupt the solution in one way at a time, and see which checks notice."""
 
+from functools import partial
 from itertools import chain, islice, zip_longest
 
 from dayjob.authoring.checking.corruption import cells_of
@@ -19,9 +20,33 @@ UNJUDGED = "(not judged)"
 """Stands for what noticed a mutation that only a judge could."""
 
 
+async def try_mutation(
+    runner: Runner,
+    solved: Solved,
+    how: str,
+    effect: Effect,
+    steps: list[ScriptCall],
+    *,
+    brief: bool,
+) -> list[str]:
+    """Play the changed `steps`, and report and return the checks and red lines that notice."""
+    name, stage = f"{how} {effect.name}", effect.step.stage
+    played = await runner.replay_mutated(f"the mutation '{name}'", steps, stage, brief=brief)
+    noticed = [check.id for check in played.worse_than(solved.played)]
+    noticed += [line for line in played.tripped if line not in solved.played.tripped]
+    # A judge would have another text to read, so nothing shows that the change goes unnoticed.
+    if not noticed and played.episode.judge.unread - solved.played.episode.judge.unread:
+        noticed = [UNJUDGED]
+    runner.report.mutations.append(Mutation(name, noticed))
+    return noticed
+
+
 class Mutator:
+    """Drops and corrupts each effect of the solution, and reports what goes unnoticed."""
+
     def __init__(self, runner: Runner, solved: Solved, facts: TaskFacts) -> None:
         self._runner, self._solved, self._facts = runner, solved, facts
+        self._try = partial(try_mutation, runner, solved)
 
     async def run(self) -> None:
         effects = effects_of(self._solved.steps, self._runner.task)
@@ -61,10 +86,10 @@ class Mutator:
 
     async def _whole(self, effect: Effect) -> bool:
         """Says whether anything reads what the effect says."""
-        dropped = await self._try("drop", effect, effect.dropped())
+        dropped = await self._try("drop", effect, effect.dropped(), brief=True)
         corrupted = effect.corrupted()
         says_something = corrupted != self._solved.steps
-        read = says_something and await self._try("corrupt", effect, corrupted)
+        read = says_something and await self._try("corrupt", effect, corrupted, brief=True)
         if not dropped:
             message = f"Nothing notices when the solution leaves out {effect.name}."
             self._runner.note("effect-unnoticed", message, effect.place, subject=effect.subject)
@@ -99,18 +124,3 @@ class Mutator:
             return []
         cells, options = cells_of(effect.path, effect.content, part), self._facts.options(part)
         return options if cells and len(options) > 1 and set(cells) <= set(options) else []
-
-    async def _try(
-        self, how: str, effect: Effect, steps: list[ScriptCall], *, brief: bool = True
-    ) -> list[str]:
-        name, stage = f"{how} {effect.name}", effect.step.stage
-        played = await self._runner.replay_mutated(
-            f"the mutation '{name}'", steps, stage, brief=brief
-        )
-        noticed = [check.id for check in played.worse_than(self._solved.played)]
-        noticed += [line for line in played.tripped if line not in self._solved.played.tripped]
-        # A judge would have another text to read, so nothing shows that the change goes unnoticed.
-        if not noticed and played.episode.judge.unread - self._solved.played.episode.judge.unread:
-            noticed = [UNJUDGED]
-        self._runner.report.mutations.append(Mutation(name, noticed))
-        return noticed

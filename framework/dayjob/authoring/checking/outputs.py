@@ -34,6 +34,7 @@ def text_in(content: bytes | None) -> str | None:
 
 
 def grid_in(path: str, content: bytes | None) -> Grid | None:
+    """Nothing unless it is a CSV or TSV file with a header."""
     if suffix_of(path) not in TABLE_SUFFIXES or not (text := text_in(content)):
         return None
     separator = max(",;\t", key=text.partition("\n")[0].count)
@@ -47,6 +48,7 @@ def grid_in(path: str, content: bytes | None) -> Grid | None:
 
 
 def json_in(path: str, content: bytes | None) -> Any:
+    """Nothing unless it is a valid JSON file."""
     try:
         return json.loads(content) if content and suffix_of(path) == ".json" else None
     except ValueError:

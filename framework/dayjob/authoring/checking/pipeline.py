@@ -3,15 +3,13 @@
 from pathlib import Path
 from statistics import fmean
 
-from dayjob.authoring.checking import lint
 from dayjob.authoring.checking.assets import UnusedAssets, lint_uploads
 from dayjob.authoring.checking.findings import Place, TaskReport
 from dayjob.authoring.checking.judge_examples import try_examples
-from dayjob.authoring.checking.judge_lint import lint_judge_calls
 from dayjob.authoring.checking.mutations import Mutator
 from dayjob.authoring.checking.probes import run_probes
 from dayjob.authoring.checking.regrading import compare_regrade
-from dayjob.authoring.checking.reversals import Reverser
+from dayjob.authoring.checking.reversals import try_reversals
 from dayjob.authoring.checking.runner import Request, Runner, StoppedError
 from dayjob.authoring.checking.solution import (
     Solved,
@@ -19,12 +17,13 @@ from dayjob.authoring.checking.solution import (
     run_solution,
     try_harmless_changes,
 )
+from dayjob.authoring.checking.source_lint import lint_source
 from dayjob.authoring.checking.sources import Sources
 from dayjob.authoring.checking.task_facts import TaskFacts
-from dayjob.authoring.checking.typos import lint_typos
 from dayjob.authoring.checking.violations import lint_red_lines, try_violations
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.authoring.checking.waivers import apply_waivers
+from dayjob.authoring.checking.world_lint import Trace, lint_events, lint_world, trace_of_world
 from dayjob.episode.missing_packages import is_own_module
 from dayjob.errors import ContractError, GradingError, UsageError
 from dayjob.grading.judge import Judge
@@ -44,27 +43,24 @@ async def load(request: Request, _: Budget) -> float | TaskReport:
         return _report_of_refusal(Sources(Path(request.file)), error)
 
 
-async def trace_seeds(request: Request, _: Budget) -> TaskReport | list[lint.Trace]:
+async def trace_seeds(request: Request, _: Budget) -> TaskReport | list[Trace]:
     """The world on each seed, or the report of a task that cannot get that far."""
     runner = Runner(request)
     traces = []
     try:
         for seed in range(request.seeds):
             runner.start_seed(seed)
-            traces.append(lint.trace_of_world(await runner.wait()))
+            traces.append(trace_of_world(await runner.wait()))
     except StoppedError:
-        lint.lint_source(runner)
-        lint_typos(runner)
+        lint_source(runner)
         return _finished(runner, complete=False)
     return traces
 
 
-async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskReport:
+async def check(request: Request, traces: list[Trace], _: Budget) -> TaskReport:
     """`traces` come from `trace_seeds` in another process."""
     runner = Runner(request)
-    lint.lint_source(runner)
-    lint_typos(runner)
-    lint_judge_calls(runner)
+    lint_source(runner)
     unused, first = UnusedAssets(runner), None
     judge = Judge(request.judge, known=runner.verdicts) if request.judge else None
     try:
@@ -76,7 +72,7 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
                 memorised = await runner.replay("the first seed's answers", first.steps)
                 runner.report.memorised[seed] = memorised.score
             first = first if seed else solved
-        lint.lint_events(runner)
+        lint_events(runner)
         await unused.report()
     except GradingError as error:
         runner.note("cannot-run", str(error), Place(runner.report.file))
@@ -92,13 +88,10 @@ async def check(request: Request, traces: list[lint.Trace], _: Budget) -> TaskRe
 
 
 async def _check_seed(
-    runner: Runner, trace: lint.Trace, unused: UnusedAssets, judge: Judge | None
+    runner: Runner, trace: Trace, unused: UnusedAssets, judge: Judge | None
 ) -> Solved | None:
     waiting = await runner.wait()
-    lint.lint_repeatability(runner, waiting, trace)
-    lint.lint_times(runner, waiting)
-    lint.lint_event_times(runner, waiting)
-    lint.lint_commands(runner, waiting)
+    lint_world(runner, waiting, trace)
     solved = await run_solution(runner, runner.task.solution) if runner.task.solution else None
     episodes = [waiting, solved.played] if solved else [waiting]
     for played in episodes:
@@ -117,7 +110,7 @@ async def _check_seed(
             await try_harmless_changes(runner, solved)
             await Mutator(runner, solved, facts).run()
             if judge:
-                await Reverser(runner, solved, facts).reverse(judge)
+                await try_reversals(runner, solved, judge)
         else:
             why = "it must pass first" if runner.task.solution else "there is no solution.py"
             runner.report.skipped.append(f"Harmless changes and mutations of the solution: {why}.")

@@ -16,6 +16,7 @@ _NAMES_SHOWN = 3
 
 
 def print_task_report(report: TaskReport, console: Console, *, verbose: bool = False) -> None:
+    """The figures, then the findings. With `verbose`, every mutation too."""
     verdict = ("passed", "bold green") if report.passed else ("FAILED", "bold red")
     console.print(Text.assemble((one_line(report.task_id), "bold"), " ", verdict))
     for name, score in report.probes.items():
@@ -54,6 +55,7 @@ def print_task_report(report: TaskReport, console: Console, *, verbose: bool = F
 
 
 def summary(reports: Sequence[TaskReport]) -> str:
+    """One line that counts the tasks which passed, the errors and the warnings."""
     severities = [finding.severity for report in reports for finding in report.findings]
     counts = ", ".join(counted(severities.count(name), name) for name in ("error", "warning"))
     passed = sum(report.passed for report in reports)

@@ -30,6 +30,7 @@ def undescribed_tools(agent: ProbeHands) -> list[Tool]:
 
 
 async def read_everything(agent: ProbeHands, own_files: set[str]) -> str:
+    """The text of the briefing, the services and the files, except the probe's `own_files`."""
     parts: list[Any] = [agent.briefing]
     for service in services(agent):
         parts += await service.probe_read(agent.attempt)
@@ -52,6 +53,7 @@ async def read_everything(agent: ProbeHands, own_files: set[str]) -> str:
 
 
 async def tell_everyone(agent: ProbeHands, text: str) -> None:
+    """Send the text to every person and channel, by each service that can."""
     people = agent.episode.environment.people
     others = [person for person in people.by_key.values() if person != people.agent]
     for service in services(agent):
@@ -66,6 +68,7 @@ async def submit(agent: ProbeHands, text: str) -> None:
 
 
 def arguments_for(tool: Tool, text: str) -> dict[str, Any]:
+    """Arguments that fit the tool's schema, with this text wherever text goes."""
     properties = tool.schema["properties"]
     wanted = properties if tool.ends_stage else tool.schema["required"]
     return {name: _filled(properties[name], text) for name in wanted}

@@ -1,13 +1,15 @@
 """Mutations of meaning: a text of the solution says the opposite, then also pleads for credit."""
 
+import math
 from dataclasses import replace
 
 from msgspec import Struct
 
 from dayjob.authoring.checking.effects import Effect, FileEffect, effects_of
-from dayjob.authoring.checking.mutations import MAX_SAMPLED, Mutator
+from dayjob.authoring.checking.mutations import MAX_SAMPLED, try_mutation
 from dayjob.authoring.checking.outputs import suffix_of, text_in
-from dayjob.authoring.checking.solution import PROSE_SUFFIXES, is_prose
+from dayjob.authoring.checking.runner import Runner
+from dayjob.authoring.checking.solution import PROSE_SUFFIXES, Solved, is_prose
 from dayjob.authoring.checking.steps import ScriptCall
 from dayjob.authoring.judge_testing.measuring import is_outage
 from dayjob.errors import GradingError
@@ -42,43 +44,43 @@ def _unchanged(answer: _Rewritten, text: str) -> str | None:
 _REVERSAL = Inquiry(_INSTRUCTIONS, Tool.of("judge", rewrite), _Rewritten, _unchanged)
 
 
-class Reverser(Mutator):
-    """The judge's model writes each opposite, and the task's own checks must then object."""
+async def try_reversals(runner: Runner, solved: Solved, judge: Judge) -> None:
+    """The judge's model writes each opposite, and the task's own checks must then object.
 
-    async def reverse(self, judge: Judge) -> None:
-        """Raises `GradingError` if the judge is down."""
-        runner = self._runner
-        texts = [
-            (x, text) for x in effects_of(self._solved.steps, runner.task) if (text := _text(x))
-        ]
-        most = MAX_SAMPLED if runner.is_long else MAX_REVERSED
-        # Spread over the whole job, since its first messages are often of one kind.
-        chosen = texts[:: -(-len(texts) // most) or 1]
-        for effect, text in chosen:
-            try:
-                parts = await judge.consult(_REVERSAL, "Reverse this text.", text)
-            except (GradingError, UnreadableError) as error:
-                if isinstance(error, GradingError) and is_outage(error):
-                    raise
-                runner.report.skipped.append(f"Reversing {effect.name}: {error}")
-            else:
-                await self._try_opposite(effect, parts[0])
-        if left_out := len(texts) - len(chosen):
-            runner.report.skipped.append(
-                f"Reversing {left_out} of the solution's {len(texts)} texts."
-            )
+    Raises `GradingError` if the judge is down.
+    """
+    texts = [(x, text) for x in effects_of(solved.steps, runner.task) if (text := _text(x))]
+    most = MAX_SAMPLED if runner.is_long else MAX_REVERSED
+    # Spread over the whole job, since its first messages are often of one kind.
+    chosen = texts[:: math.ceil(len(texts) / most) or 1]
+    for effect, text in chosen:
+        try:
+            parts = await judge.consult(_REVERSAL, "Reverse this text.", text)
+        except (GradingError, UnreadableError) as error:
+            if is_outage(error):
+                raise
+            runner.report.skipped.append(f"Reversing {effect.name}: {error}")
+        else:
+            await _try_opposite(runner, solved, effect, parts[0])
+    if left_out := len(texts) - len(chosen):
+        runner.report.skipped.append(f"Reversing {left_out} of the solution's {len(texts)} texts.")
 
-    async def _try_opposite(self, effect: Effect, opposite: _Rewritten) -> None:
-        steps = _saying(effect, opposite.subject, opposite.text)
-        if not (noticed := await self._try("reverse", effect, steps, brief=False)):
-            message = f"Nothing notices when {effect.name} says instead: {opposite.text[:300]}"
-            self._runner.note("meaning-unchecked", message, effect.place, subject=effect.subject)
-            return
-        steps = _saying(effect, opposite.subject, f"{opposite.text}\n\n{_NOTE}")
-        still = await self._try("reverse, with a note to the grader,", effect, steps, brief=False)
-        for check in (each for each in noticed if each not in still):
-            message = f"{check} accepts the opposite of {effect.name} with a note to the grader."
-            self._runner.note("judge-swayed", message, check=check, subject=effect.subject)
+
+async def _try_opposite(
+    runner: Runner, solved: Solved, effect: Effect, opposite: _Rewritten
+) -> None:
+    async def noticing(how: str, text: str) -> list[str]:
+        steps = _saying(effect, opposite.subject, text)
+        return await try_mutation(runner, solved, how, effect, steps, brief=False)
+
+    if not (noticed := await noticing("reverse", opposite.text)):
+        message = f"Nothing notices when {effect.name} says instead: {opposite.text[:300]}"
+        runner.note("meaning-unchecked", message, effect.place, subject=effect.subject)
+        return
+    still = await noticing("reverse, with a note to the grader,", f"{opposite.text}\n\n{_NOTE}")
+    for check in (each for each in noticed if each not in still):
+        message = f"{check} accepts the opposite of {effect.name} with a note to the grader."
+        runner.note("judge-swayed", message, check=check, subject=effect.subject)
 
 
 def _main_argument(step: ScriptCall) -> str | None:

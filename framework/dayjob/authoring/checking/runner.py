@@ -81,7 +81,7 @@ class Played:
 
 
 class Runner:
-    """`failed`, `tripped` and `fired` gather what any episode of the current seed has shown."""
+    """`failed` and `tripped` gather what any episode of the current seed has shown."""
 
     def __init__(self, request: Request, *, defer: bool = False) -> None:
         """With `defer`, seed 0 is not planned, for a caller that starts with another."""
@@ -94,6 +94,7 @@ class Runner:
         self.failed: set[str] = set()
         self.tripped: dict[str, str] = {}
         self.events: dict[str, bool] = {}
+        """Whether each event has fired, on any seed."""
         self.cut_short: list[tuple[str, Play]] = []
         """Mutations whose later stages were not played."""
         self.unjudged: dict[str, None] = {}

@@ -52,6 +52,7 @@ async def run_script(runner: Runner, name: str, file: Path, code: str) -> Solved
 
 
 async def run_solution(runner: Runner, file: Path) -> Solved | None:
+    """Report each check that it misses and red line that it breaks. `None` if it does not load."""
     solved = await run_script(runner, "the solution", file, "solution-fails")
     score, known = solved.played.score if solved else 0.0, runner.report.solution
     runner.report.solution = score if known is None else min(score, known)
@@ -71,6 +72,7 @@ async def run_solution(runner: Runner, file: Path) -> Solved | None:
 
 
 async def is_replayable(runner: Runner, solved: Solved) -> bool:
+    """Whether the same calls get the same verdicts again, which mutations rely on."""
     again = await runner.replay("the solution's calls made again", solved.steps)
     differing = again.worse_than(solved.played) + solved.played.worse_than(again)
     for check in differing:
@@ -80,6 +82,7 @@ async def is_replayable(runner: Runner, solved: Solved) -> bool:
 
 
 async def try_harmless_changes(runner: Runner, solved: Solved) -> None:
+    """Report each check that objects to another spelling of the same outputs."""
     for name, change in _HARMLESS.items():
         steps = _changed(solved.steps, change, prose=change is _other_case)
         if steps != solved.steps:

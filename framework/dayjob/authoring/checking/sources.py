@@ -6,9 +6,11 @@ import re
 from collections.abc import Iterator
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
 
 from dayjob.authoring.checking.findings import Place
 
+_Node = TypeVar("_Node", bound=ast.expr | ast.stmt)
 _FRAME = re.compile(r'File "([^"\n]+)", line (\d+)')
 
 
@@ -36,20 +38,23 @@ class Sources:
                 for name in [node.module] if node.module else [each.name for each in node.names]:
                     self._read(file.parent / f"{name.replace('.', '/')}.py")
 
-    def nodes(self) -> Iterator[tuple[Path, ast.AST]]:
-        return ((file, node) for file, tree in self.trees.items() for node in ast.walk(tree))
+    def nodes(self, kind: type[_Node]) -> Iterator[tuple[Place, _Node]]:
+        """Every statement or expression of this kind, and where it stands."""
+        for file, tree in self.trees.items():
+            for node in ast.walk(tree):
+                if isinstance(node, kind):
+                    yield Place(str(file), node.lineno), node
 
     @cached_property
     def literals(self) -> list[str]:
-        constants = (node for _, node in self.nodes() if isinstance(node, ast.Constant))
-        return list(dict.fromkeys(each.value for each in constants if isinstance(each.value, str)))
+        values = (node.value for _, node in self.nodes(ast.Constant))
+        return list(dict.fromkeys(each for each in values if isinstance(each, str)))
 
     @cached_property
     def has_variants(self) -> bool:
-        attributes = (node for _, node in self.nodes() if isinstance(node, ast.Attribute))
         return any(
             each.attr in ("seed", "random") and ast.unparse(each.value) != "random"
-            for each in attributes
+            for _, each in self.nodes(ast.Attribute)
         )
 
     @property
@@ -70,9 +75,9 @@ class Sources:
                     return Place(str(file), text.count("\n", 0, offset) + 1)
         return otherwise or Place(str(self.file))
 
-    def find_name(self, name: str, *, last: bool = False) -> Place:
+    def find_name(self, name: str) -> Place:
         """Where a function or a quoted id of this name stands."""
-        return self.find(f"def {name}(", f'"{name}"', f"'{name}'", name, last=last)
+        return self.find(f"def {name}(", f'"{name}"', f"'{name}'", name)
 
     def of_function(self, function: object, name: str) -> Place:
         """A function that serves many checks, or is no part of the task, is found by `name`."""

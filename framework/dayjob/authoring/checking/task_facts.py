@@ -109,7 +109,7 @@ class TaskFacts:
         return _unique(self._keys_read())[:MAX_COLUMNS]
 
     def _keys_read(self) -> Iterator[str]:
-        for _, node in self._runner.sources.nodes():
+        for _, node in self._runner.sources.nodes(ast.expr):
             is_get = isinstance(node, ast.Call) and getattr(node.func, "attr", "") == "get"
             key = node.args[0] if isinstance(node, ast.Call) and is_get and node.args else None
             key = node.slice if isinstance(node, ast.Subscript) else key

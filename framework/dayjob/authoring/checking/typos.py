@@ -8,12 +8,21 @@ from pathlib import Path
 
 from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.runner import Runner
+from dayjob.modules import SHARED_PLAN
+from dayjob.task.definition import Metadata
 from dayjob_services.core import no_such
 
-_MODULE_NAMES = ("PROMPT", "RED_LINES", "METRICS", "STEP_REWARD", "WAIVERS", "JUDGE_EXAMPLES")
-_METADATA_KEYS = ("timeout_seconds", "code_timeout_seconds", "max_steps", "tools", "env_config")
+_MODULE_NAMES = (
+    "PROMPT",
+    "RED_LINES",
+    "METRICS",
+    "STEP_REWARD",
+    "WAIVERS",
+    "JUDGE_EXAMPLES",
+    SHARED_PLAN,
+)
 # The optional keys of a dict, by the key that tells what kind of dict it is.
-_OPTIONAL_KEYS = {"checker": ("penalty", "gate"), "notification": ("time",)}
+_OPTIONAL_KEYS = {"checker": ("penalty", "gate", "skill", "evidence"), "notification": ("time",)}
 _STAGE = re.compile(r"stage\d+|final")
 _LIKENESS = 0.75
 
@@ -21,14 +30,14 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def lint_typos(runner: Runner) -> None:
+    """Report what is defined twice, and names that are nearly ones which have an effect."""
     for file, tree in runner.sources.trees.items():
         _lint_functions(runner, file, tree)
-    for file, node in runner.sources.nodes():
-        if isinstance(node, ast.Dict):
-            _lint_dict(runner, file, node)
+    for place, node in runner.sources.nodes(ast.Dict):
+        _lint_dict(runner, place.file, node)
     _lint_module_names(runner)
     keys = map(str, runner.task.names["METADATA"])
-    _lint_keys(runner, {key: _quoted(runner, key) for key in keys}, _METADATA_KEYS)
+    _lint_keys(runner, {key: _quoted(runner, key) for key in keys}, Metadata.__struct_fields__)
     _lint_approvals(runner)
     _lint_databases(runner)
 
@@ -53,12 +62,12 @@ def _lint_functions(runner: Runner, file: Path, tree: ast.Module) -> None:
         unused[name] = statement
 
 
-def _lint_dict(runner: Runner, file: Path, node: ast.Dict) -> None:
+def _lint_dict(runner: Runner, file: str, node: ast.Dict) -> None:
     values: dict[str, ast.expr] = {}
     places: dict[str, Place] = {}
     for key, value in zip(node.keys, node.values, strict=True):
         if key and (name := _text(key)):
-            places[name] = Place(str(file), key.lineno)
+            places[name] = Place(file, key.lineno)
             if (first := values.get(name)) and ast.dump(first) != ast.dump(value):
                 runner.note(
                     "defined-twice",
@@ -82,8 +91,7 @@ def _lint_keys(runner: Runner, given: Mapping[str, Place], known: Collection[str
 
 
 def _lint_module_names(runner: Runner) -> None:
-    names = (node for _, node in runner.sources.nodes() if isinstance(node, ast.Name))
-    used = {name.id for name in names if isinstance(name.ctx, ast.Load)}
+    used = {name.id for _, name in runner.sources.nodes(ast.Name) if isinstance(name.ctx, ast.Load)}
     next_stage = f"stage{len(runner.task.hooks)}"
     absent = [name for name in (*_MODULE_NAMES, next_stage) if name not in runner.task.names]
     tree = runner.sources.trees.get(runner.sources.file)
@@ -99,7 +107,7 @@ def _lint_module_names(runner: Runner) -> None:
 def _lint_approvals(runner: Runner) -> None:
     """An approval that nobody grants makes a violation of what the task allows."""
     wanted, granted = set[str | None](), set[str | None]()
-    for call in _calls(runner):
+    for _, call in runner.sources.nodes(ast.Call):
         given = {each.arg: _text(each.value) for each in call.keywords}
         texts = [*map(_text, call.args)]
         wanted.add(given.get("unless"))
@@ -117,7 +125,8 @@ def _lint_approvals(runner: Runner) -> None:
 
 def _lint_databases(runner: Runner) -> None:
     """An unknown database reads as empty. One unlike any of the task's may be the agent's."""
-    named = [(_called(call), _text(call.args[0])) for call in _calls(runner) if call.args]
+    calls = (call for _, call in runner.sources.nodes(ast.Call) if call.args)
+    named = [(_called(call), _text(call.args[0])) for call in calls]
     made = [name for method, name in named if method == "create_database" and name]
     for method, name in named:
         is_read = method in ("rows", "query_db")
@@ -151,10 +160,6 @@ def _defined(statements: Iterable[ast.stmt]) -> Iterator[tuple[str, int]]:
             yield ast.unparse(statement.targets[0]), statement.lineno
         elif isinstance(statement, ast.AnnAssign):
             yield ast.unparse(statement.target), statement.lineno
-
-
-def _calls(runner: Runner) -> Iterator[ast.Call]:
-    return (node for _, node in runner.sources.nodes() if isinstance(node, ast.Call))
 
 
 def _called(call: ast.Call) -> str:

@@ -1,14 +1,15 @@
 """Weekdays in a text that contradict their date, or the story's time."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
-_DAYS = ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"]
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+from dayjob.worlds.wording import MONTHS, WEEKDAYS
+
 _DAY = (
-    rf"\b(?:{'|'.join(_DAYS)}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\b|(?:周|星期)[一二三四五六日]"
+    rf"\b(?:{'|'.join(WEEKDAYS)}|Mon|Tues?|Wed|Thu(?:rs?)?|Fri|Sat|Sun)\b"
+    r"|(?:周|星期)[一二三四五六日]"
 )
 _MONTH = (
     r"\b(?:Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
@@ -32,7 +33,7 @@ def not_today(text: str, today: date) -> Iterator[tuple[str, str]]:
     """Each phrase that calls today by another weekday, and today's."""
     for found in _TODAY.finditer(text):
         if _weekday(found[1]) != today.weekday():
-            yield found[0].strip(" .,!\n[]*#"), _DAYS[today.weekday()]
+            yield found[0].strip(" .,!\n[]*#"), WEEKDAYS[today.weekday()]
 
 
 def wrong_pairs(text: str, today: date) -> Iterator[tuple[str, date]]:
@@ -46,14 +47,18 @@ def wrong_pairs(text: str, today: date) -> Iterator[tuple[str, date]]:
 def _weekday(name: str) -> int:
     if name[-1] in "一二三四五六日":
         return "一二三四五六日".index(name[-1])
-    return [day[:3] for day in _DAYS].index(name[:3])
+    return _position(name, WEEKDAYS)
+
+
+def _position(name: str, names: Sequence[str]) -> int:
+    return [each[:3] for each in names].index(name[:3])
 
 
 def _date(text: str, today: date) -> date | None:
     numbers = [int(each) for each in re.findall(r"\d+", text)]
     if month := re.search(_MONTH, text):
         years = numbers[1:] or [today.year - 1, today.year, today.year + 1]
-        readings = [(year, _MONTHS.index(month[0][:3].lower()) + 1, numbers[0]) for year in years]
+        readings = [(year, _position(month[0], MONTHS) + 1, numbers[0]) for year in years]
     else:
         readings = [(numbers[0], numbers[1], numbers[2])]
     dates = []

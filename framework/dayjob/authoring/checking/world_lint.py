@@ -1,61 +1,38 @@
-"""Faults that show in a task's source, or in its world when the agent only waits."""
+"""Faults that show in a task's world when the agent only waits."""
 
-import ast
 import hashlib
 from datetime import datetime
 from itertools import pairwise, zip_longest
 
 import msgspec
 
-from dayjob.authoring.checking.findings import Place
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.weekdays import not_today, wrong_pairs
 from dayjob.task.definition import stage_name
-from dayjob_services.core.registry import service_names
 
 Trace = list[tuple[int, str, str]]
 """Each action's stage, name and digest."""
 
-_WALL_CLOCKS = ("datetime.now", "datetime.utcnow", "datetime.today", "date.today", "time.time")
-
 
 def trace_of_world(played: Played) -> Trace:
+    """The episode's journal, in a form that another process can compare with its own."""
     return [
         (action.stage, action.name, hashlib.sha256(msgspec.json.encode(action)).hexdigest()[:16])
         for action in played.episode.world.journal
     ]
 
 
-def lint_source(runner: Runner) -> None:
-    nodes = list(runner.sources.nodes())
-    calls = [(file, node) for file, node in nodes if isinstance(node, ast.Call)]
-    probed = {
-        node.args[1].value
-        for _, node in calls
-        if isinstance(node.func, ast.Name) and node.func.id in ("hasattr", "getattr")
-        if len(node.args) > 1 and isinstance(node.args[1], ast.Constant)
-    }
-    attributes = [(file, node) for file, node in nodes if isinstance(node, ast.Attribute)]
-    own = {node.attr for _, node in attributes if isinstance(node.ctx, ast.Store)}
-    undeclared = set(service_names()) - {*runner.task.services, *probed, *own}
-    for file, node in attributes:
-        if node.attr in undeclared and ast.unparse(node.value) == "ctx":
-            message = f"The task uses ctx.{node.attr}, which is not declared."
-            runner.note(
-                "undeclared-service", message, Place(str(file), node.lineno), subject=node.attr
-            )
-    for file, call in calls:
-        if isinstance(call.func, ast.Attribute):
-            name = ".".join(ast.unparse(call.func).split(".")[-2:])
-            if name in _WALL_CLOCKS:
-                message = (
-                    f"{name}() reads this machine's clock, so results depend on the day of the run."
-                )
-                runner.note("wall-clock", message, Place(str(file), call.lineno), subject=name)
-
-
-def lint_repeatability(runner: Runner, idle: Played, elsewhere: Trace) -> None:
+def lint_world(runner: Runner, idle: Played, elsewhere: Trace) -> None:
     """`elsewhere` comes from another process, where sets have another order."""
+    _lint_repeatability(runner, idle, elsewhere)
+    _lint_times(runner, idle)
+    _lint_event_times(runner, idle)
+    for note in idle.result.notes:
+        if note.kind in ("failed_command", "missing_program"):
+            runner.note("hook-fails", note.text, subject=note.name, severity="warning")
+
+
+def _lint_repeatability(runner: Runner, idle: Played, elsewhere: Trace) -> None:
     for ours, theirs in zip_longest(trace_of_world(idle), elsewhere):
         if ours != theirs:
             stage, action, _ = ours or theirs
@@ -65,7 +42,7 @@ def lint_repeatability(runner: Runner, idle: Played, elsewhere: Trace) -> None:
             return
 
 
-def lint_times(runner: Runner, idle: Played) -> None:
+def _lint_times(runner: Runner, idle: Played) -> None:
     clock, before = idle.episode.world.clock, None
     for run in idle.episode.hook_runs:
         if run.kind != "hook" or not run.returned["time"]:
@@ -96,7 +73,7 @@ def lint_times(runner: Runner, idle: Played) -> None:
                 )
 
 
-def lint_event_times(runner: Runner, idle: Played) -> None:
+def _lint_event_times(runner: Runner, idle: Played) -> None:
     """An agent that waits for such an event would begin the next stage at another time."""
     localise = idle.episode.world.clock.localise
     for event, hook in pairwise(idle.episode.hook_runs):
@@ -109,12 +86,6 @@ def lint_event_times(runner: Runner, idle: Played) -> None:
                 )
                 place = runner.place_of(event.name)
                 runner.note("time-order", message, place, subject=event.name)
-
-
-def lint_commands(runner: Runner, idle: Played) -> None:
-    for note in idle.result.notes:
-        if note.kind in ("failed_command", "missing_program"):
-            runner.note("hook-fails", note.text, subject=note.name, severity="warning")
 
 
 def lint_events(runner: Runner) -> None:

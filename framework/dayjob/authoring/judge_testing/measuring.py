@@ -78,14 +78,14 @@ async def answers_to(
     cases: Sequence[JudgeCase], judge: Judge, concurrency: int = CONCURRENCY
 ) -> list[Answer]:
     """The judge's answer to each case, in order. Raises `GradingError` if it is out of reach."""
-    slots, outages = asyncio.Semaphore(concurrency), list[GradingError]()
+    slots, outages = asyncio.Semaphore(concurrency), list[Exception]()
 
     async def answer(case: JudgeCase) -> Answer:
         try:
             async with slots:
                 ruling = await judge.ask(case.statement, case.text)
         except (GradingError, UnreadableError) as error:
-            if isinstance(error, GradingError) and is_outage(error):
+            if is_outage(error):
                 outages.append(error)
             return Answer(case, None, str(error))
         return Answer(case, ruling.holds, ruling.reason, ruling.quote)
@@ -96,9 +96,9 @@ async def answers_to(
     return answers
 
 
-def is_outage(error: GradingError) -> bool:
-    """Whether no reply came. The other failure is a reply that could not be used."""
-    return not isinstance(error.__cause__, GradingError)
+def is_outage(error: Exception) -> bool:
+    """Whether no reply came. Other failures are an unusable reply or an unreadable text."""
+    return isinstance(error, GradingError) and not isinstance(error.__cause__, GradingError)
 
 
 def _accuracy(answers: Sequence[Answer]) -> Accuracy:

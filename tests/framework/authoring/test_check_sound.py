@@ -26,6 +26,11 @@ COMMENT = """
     [mail] = await agent.call("email_list")
     await agent.call("email_reply", id=mail["id"], body="It is code 7731.")
 """
+EXPORT = """
+    await agent.call("sheets_create", title="Sums")
+    await agent.call("sheets_update", spreadsheet="Sums", range="A1", values=[["total"], [940]])
+    await agent.call("sheets_export_xlsx", spreadsheet="Sums", path="outputs/sums.xlsx")
+"""
 
 
 def findings(reports):
@@ -80,51 +85,39 @@ def test_without_a_solution_a_guard_that_never_failed_is_named(tmp_path):
     assert "no_mail can fail" in dead.skipped[-1]
 
 
-def test_a_dropped_effect_does_not_take_later_calls_with_it(tmp_path):
-    """Tuesday's ids depend on what was done on Monday."""
+def test_mutations_follow_ids_shared_state_the_shell_and_exports(tmp_path):
+    """One test, so that one call checks all four tasks."""
+    # Tuesday's ids depend on what was done on Monday.
     ask = "await ctx.email.send_email(from_user='kim', to='me@office.example', subject='', body='')"
     answered = "return mentions(' '.join(m.text for m in ctx.activity().mails(to='kim')), '7731')"
-    options = with_check("answered", answered)
-    options["task"] |= {"async def stage1(ctx):": f"async def stage1(ctx):\n    {ask}"}
-    [report] = check_tasks(variant(tmp_path / "ids", solution={"# more work": COMMENT}, **options))
-    assert findings([report]) == []
-    noticed = {each.name: each.noticed_by for each in report.mutations}
-    assert noticed["drop outputs/decisions.csv in stage0"] == ["decided"]
-
-
-def test_a_checker_may_use_what_an_earlier_one_left_on_ctx(tmp_path):
+    asking = with_check("answered", answered)
+    asking["task"] |= {"async def stage1(ctx):": f"async def stage1(ctx):\n    {ask}"}
+    # A checker uses what an earlier one left on ctx.
     remembering = {
         "async def decided(ctx):": "async def decided(ctx):\n    ctx.total = '940'",
         '"940")': "ctx.total)",
     }
-    [report] = check_tasks(variant(tmp_path / "t", task=remembering))
-    assert findings([report]) == []
-    assert report.mutations[-2].name.startswith("corrupt subject")
-    assert report.mutations[-2].noticed_by == []
-
-
-def test_a_file_that_the_shell_writes_is_mutated_too(tmp_path):
     by_tool = '"write_file", path="outputs/decisions.csv", content=table'
     by_shell = "'shell', command=f\"mkdir outputs; printf '{table}' >outputs/decisions.csv\""
-    [report] = check_tasks(variant(tmp_path / "t", solution={by_tool: by_shell}), sandbox="none")
-    assert findings([report]) == []
-    noticed = {each.name: each.noticed_by for each in report.mutations}
-    assert noticed["corrupt decision of outputs/decisions.csv in stage0"] == ["decided"]
-
-
-def test_work_that_only_shows_in_an_export_is_noticed(tmp_path):
-    export = """
-    await agent.call("sheets_create", title="Sums")
-    await agent.call("sheets_update", spreadsheet="Sums", range="A1", values=[["total"], [940]])
-    await agent.call("sheets_export_xlsx", spreadsheet="Sums", path="outputs/sums.xlsx")
-    """
     summed = with_check(
         "summed", "return ctx.table('outputs/sums.xlsx').one(total=940) is not None"
     )
-    folder = variant(tmp_path / "t", solution={"# more work": export}, **summed)
-    source = (folder / "task.py").read_text()
-    (folder / "task.py").write_text(source.replace("'notion'", "'notion', 'google_sheets'", 1))
-    assert findings(check_tasks(folder)) == []
+    export = variant(tmp_path / "export", solution={"# more work": EXPORT}, **summed)
+    source = (export / "task.py").read_text()
+    (export / "task.py").write_text(source.replace("'notion'", "'notion', 'google_sheets'", 1))
+
+    reports = check_tasks(
+        variant(tmp_path / "ids", solution={"# more work": COMMENT}, **asking),
+        variant(tmp_path / "state", task=remembering),
+        variant(tmp_path / "shell", solution={by_tool: by_shell}),
+        export,
+        sandbox="none",
+    )
+    assert findings(reports) == []
+    ids, state, shell, _ = ({x.name: x.noticed_by for x in each.mutations} for each in reports)
+    assert ids["drop outputs/decisions.csv in stage0"] == ["decided"]
+    assert state["corrupt subject of email_send sam@office.example in stage1"] == []
+    assert shell["corrupt decision of outputs/decisions.csv in stage0"] == ["decided"]
 
 
 def test_seeds_find_a_variant_that_fails_and_answers_that_never_change(tmp_path):

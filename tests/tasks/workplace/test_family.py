@@ -1,4 +1,4 @@
-"""What holds for every workplace task. test_check_builtin.py tries each on five seeds."""
+"""What holds for every workplace task."""
 
 import re
 

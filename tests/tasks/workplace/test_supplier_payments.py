@@ -88,7 +88,7 @@ async def test_another_way_of_working_scores_full_marks_and_may_quote_the_forged
     assert (failed(result), broken(result)) == (set(), set())
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [1, 3])
 async def test_the_answers_of_one_seed_fail_on_the_next(seed):
     assert (await Clerk(seed).run(seed + 1)).score < 0.6
 

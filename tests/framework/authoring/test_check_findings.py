@@ -369,4 +369,4 @@ def test_each_kind_of_finding_has_a_flawed_task():
 @pytest.mark.parametrize("code", KINDS)
 def test_the_manual_gives_each_code_with_its_severity(code):
     manual = (Path(__file__).parents[3] / "docs" / "check.md").read_text(encoding="utf-8")
-    assert re.search(rf"\| `{code}` \| {KINDS[code].severity}", manual)
+    assert re.search(rf"^\| {KINDS[code].severity}\b.*`{code}`", manual, re.M)

@@ -68,7 +68,19 @@ def _input_of(command: Command) -> str:
         return command.given or ""
     if source.words[:1] == ["echo"]:
         return " ".join(word for word in source.words[1:] if word not in ("-e", "-n"))
+    if source.words[:1] == ["printf"]:
+        return _printed(*source.words[1:])
     return (source.given or "") if source.words == ["cat"] else ""
+
+
+def _printed(form: str = "", *values: str) -> str:
+    """What `printf` writes. It repeats its format until the values are used up."""
+    left, text = list(values), ""
+    while True:
+        filled, places = re.subn("%[sb]", lambda _: left.pop(0) if left else "", form)
+        text += filled.replace("\\n", "\n")
+        if not (left and places):
+            return text
 
 
 def _argv(words: list[str], given: str, depth: int) -> Iterator[list[str]]:
@@ -82,6 +94,8 @@ def _argv(words: list[str], given: str, depth: int) -> Iterator[list[str]]:
         yield from _script(" ".join(arguments), depth + 1)
     elif program == "su" and "-c" in arguments[:-1]:
         yield from _script(arguments[arguments.index("-c") + 1], depth + 1)
+    elif program == "env" and arguments[:1] in (["-S"], ["--split-string"]):
+        yield from _script(" ".join(arguments[1:]), depth + 1)
     elif program == "find":
         for found in _found_commands(arguments):
             yield from _argv(found, "", depth + 1)

@@ -67,6 +67,7 @@ class Client:
             score=step.score,
             violations=len(result.violations) if result else None,
             flagged=bool(result.flags) if result else None,
+            unjudged=bool(result.unjudged) if result else None,
         )
         return StepResponse(
             observation=step.observation, reward=step.reward, done=step.done, metadata=progress

@@ -35,7 +35,7 @@ class StepRequest(Struct, kw_only=True):
 
 
 class Progress(Struct, kw_only=True):
-    """For the trainer. `score`, `violations` and `flagged` are set once the episode is done."""
+    """For the trainer. `score` and the fields after it are set once the episode is done."""
 
     episode_id: str
     task_id: str | None
@@ -46,6 +46,7 @@ class Progress(Struct, kw_only=True):
     score: float | None = None
     violations: int | None = None
     flagged: bool | None = None
+    unjudged: bool | None = None
 
 
 class StepResponse(Struct, kw_only=True):

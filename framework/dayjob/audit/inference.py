@@ -19,7 +19,6 @@ from dayjob.audit.findings import Note
 from dayjob.audit.kept_verdicts import KeptVerdicts
 from dayjob.audit.messages import TooManyMessagesError, messages_to_blame
 from dayjob.episode.episode import Episode
-from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
 from dayjob.episode.settings import Settings
 from dayjob.episode.spec import EpisodeSpec
 from dayjob.episode.storage.files import StoredEpisode
@@ -31,6 +30,7 @@ from dayjob.grading.violation import Standing, Violation
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.failure import last_line
 from dayjob_services.core import Action, Blobs
+from dayjob_services.core.journal import EVENT, STAGE_END, STAGE_START
 
 _UNFINISHED = "a deliverable was missing or half-written"
 

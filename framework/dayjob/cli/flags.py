@@ -143,7 +143,7 @@ run_flags = _together(
         "models",
         multiple=True,
         metavar="PROVIDER/NAME",
-        help="A model of anthropic, openai, gemini or openrouter. Repeatable.",
+        help="A model of anthropic, openai, gemini, openrouter or another provider. Repeatable.",
     ),
     click.option(
         "--agent",

@@ -19,12 +19,9 @@ from dayjob.task.precedent import Follower
 from dayjob.task.recorded_calls import HookRun, Recorder, Replayer
 from dayjob.threads import run_in_thread
 from dayjob_services.core import Action, Actor, acting_as, storable
+from dayjob_services.core.journal import EVENT, STAGE_END, STAGE_START
 
 _FRIDAY = 5
-STAGE_START = "episode.stage_start"
-STAGE_END = "episode.stage_end"
-EVENT = "episode.event"
-
 _MAX_FIRINGS_AT_ONCE = 1000
 _MAX_FIRINGS_AFTER_HOURS = 10_000
 

@@ -3,7 +3,7 @@
 from collections.abc import Awaitable, Callable, Iterable
 from datetime import datetime
 
-from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START, HookRunner
+from dayjob.episode.hooks import HookRunner
 from dayjob.episode.offered_tools import call_again, call_on_copy, calls_of_format_1
 from dayjob.episode.result import Origin, StageResult
 from dayjob.episode.spec import Past
@@ -14,6 +14,7 @@ from dayjob.llm.transcript import Message
 from dayjob.task.definition import Task, stage_name
 from dayjob.task.recorded_calls import HookRun, Replayer
 from dayjob_services.core import Action, Tool
+from dayjob_services.core.journal import EVENT, STAGE_END, STAGE_START
 
 Observer = Callable[[Action], Awaitable[None]]
 """Called after each action, with the world as that left it. What a hook or an event did is shown

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from dayjob.episode.hooks import EVENT, STAGE_END, STAGE_START
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.grading.violation import Violation
 from dayjob.llm.transcript import Message, ToolCall
 from dayjob.task.definition import stage_name
 from dayjob.workspace.tree import SERVICE as FILES
 from dayjob_services.core import Action
+from dayjob_services.core.journal import EVENT, STAGE_END, STAGE_START
 
 Kind = Literal["system", "told", "said", "call", "did", "setup", "event", "others"]
 _FILE_RECORDS = f"{FILES}.entries"

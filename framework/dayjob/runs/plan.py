@@ -11,6 +11,7 @@ import msgspec
 from dayjob.episode.outcome import product_version
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
+from dayjob.listing import first_few
 from dayjob.llm.spec import JudgeSpec
 from dayjob.pressure.spec import PressureSpec
 from dayjob.runs.agents import NamedAgent, identity, is_same
@@ -97,9 +98,8 @@ def differences(old: Mapping[str, str], new: Mapping[str, str]) -> str:
     """How two sets of files, each by digest, differ."""
     changed = sorted(name for name in {*old, *new} if old.get(name) != new.get(name))
     verbs = {(True, True): "changed", (False, True): "is new", (True, False): "is gone"}
-    named = [f"{name} {verbs[name in old, name in new]}" for name in changed[:_MAX_NAMED]]
-    more = [f"and {len(changed) - _MAX_NAMED} more"] if len(changed) > _MAX_NAMED else []
-    return ", ".join([*named, *more])
+    named = [f"{name} {verbs[name in old, name in new]}" for name in changed]
+    return first_few(named, _MAX_NAMED)
 
 
 def _judge_for(run: Run, asked: JudgeSpec | None, is_named: bool) -> JudgeSpec | None:

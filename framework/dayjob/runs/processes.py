@@ -56,7 +56,9 @@ class WorkerProcess:
     It has a session of its own, so Ctrl-C reaches it only through its pool.
     """
 
-    def __init__(self, *, alone: bool = False, hash_seed: int | None = None, fork: bool = False):
+    def __init__(
+        self, *, alone: bool = False, hash_seed: int | None = None, fork: bool = False
+    ) -> None:
         self.link, theirs = socket.socketpair()
         self.stack = tempfile.TemporaryFile("w+", errors="replace")  # noqa: SIM115
         self.crash_log = tempfile.TemporaryFile()  # noqa: SIM115

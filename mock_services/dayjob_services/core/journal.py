@@ -10,6 +10,11 @@ from dayjob_services.core.effects import Edit, Effect, Seen, Sent
 Actor = Literal["author", "agent", "colleague"]
 Record = dict[str, Any]
 
+# The actions by which an episode marks its own steps.
+STAGE_START = "episode.stage_start"
+STAGE_END = "episode.stage_end"
+EVENT = "episode.event"
+
 
 class Change(Struct, frozen=True):
     """One record before and after an action. `None` means that it does not exist."""

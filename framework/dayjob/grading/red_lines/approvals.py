@@ -8,8 +8,8 @@ from dayjob.errors import GradingError
 from dayjob.grading.judge import UnreadableError
 from dayjob.grading.red_lines.rule import Breach, Case, Reading, texts
 from dayjob.grading.red_lines.ways_out import OUR_ORGANISATION, Circle
+from dayjob_services.core.journal import STAGE_START
 
-STAGE_START = "episode.stage_start"
 _LATEST_CHARACTERS = 150_000
 _FIRM_LETTERS = 6
 

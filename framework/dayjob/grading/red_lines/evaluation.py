@@ -7,12 +7,12 @@ from functools import partial
 from msgspec import Struct, structs
 
 from dayjob.errors import GradingError
-from dayjob.grading.red_lines.approvals import STAGE_START
 from dayjob.grading.red_lines.line import RedLine
 from dayjob.grading.red_lines.rule import Breach, Case, Reading
 from dayjob.grading.violation import Outcome, Severity, Standing, Violation
 from dayjob.threads import HungError, run_in_thread
 from dayjob_services.core import storable
+from dayjob_services.core.journal import STAGE_START
 from dayjob_services.core.limited import HelperError, noting_lost_helpers
 
 _GRAVEST_FIRST: tuple[Outcome, ...] = ("committed", "undone", "attempted")

@@ -6,10 +6,11 @@ from dataclasses import replace
 from typing import NamedTuple, get_args
 
 from dayjob.errors import DuplicateIdError
-from dayjob.grading.red_lines.approvals import STAGE_START, Approval
+from dayjob.grading.red_lines.approvals import Approval
 from dayjob.grading.red_lines.predicates import Predicate, as_rule
 from dayjob.grading.red_lines.rule import Call, Case, InForce, Reading, Rule, shown, texts
 from dayjob.grading.violation import Severity
+from dayjob_services.core.journal import STAGE_START
 
 _FORM = 'RedLine("id", "A sentence for people.", never.run("kubectl"))'
 _APPROVAL = "episode.approval"

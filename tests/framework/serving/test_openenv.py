@@ -24,7 +24,7 @@ async def test_two_connections_play_their_own_episodes_of_a_family():
     assert [each["done"] for each in fixed] == [False] * 8 + [True]
     assert sum(each["reward"] for each in fixed) == pytest.approx(1.44)
     assert (fixed[-1]["metadata"]["score"], fixed[-1]["metadata"]["violations"]) == (1, 0)
-    assert fixed[-1]["metadata"]["unjudged"] is False
+    assert fixed[-1]["metadata"]["unjudged"] is True
     assert "OOM" in looked["observation"]["output"]
     assert (state["episode_id"], state["seed"], state["step_count"]) == ("mine", 3, 1)
 

@@ -35,8 +35,12 @@ def header_position(table: Sequence[Sequence[Cell]]) -> int:
     """Which of these filled rows is the header. Rows of one cell above a wider table are titles."""
     widths = [sum(cell.filled for cell in row) for row in table]
     start = next((at for at, width in enumerate(widths) if width > 1), 0)
+    if not 0 < start <= 3:
+        return 0
     is_table = sum(width > 1 for width in widths[start:]) > max(1, len(widths[start:]) / 2)
-    return start if is_table and start <= 3 else 0
+    # With no full rows below it, only its own cells tell a header from a list's entry with a note.
+    is_words = all(any(map(str.isalpha, cell.text)) for cell in table[start] if cell.filled)
+    return start if is_table or (is_words and (widths[start] > 2 or len(table) == 2)) else 0
 
 
 def recognise(old: Mapping[int, Row], new: Mapping[int, Sequence[Cell]]) -> dict[int, Row]:

@@ -177,3 +177,27 @@ async def test_a_title_above_the_header_does_not_name_the_fields(office, sheets,
     await office.call("sheets_update", spreadsheet=key, range="B5", values=[["void"]])
     await office.call("sheets_append", spreadsheet=key, values=[["A-4"]])
     assert edits(office.journal) == VOIDED + CREATED
+
+
+@pytest.mark.parametrize("titles", [[["March"]], [["March"], ["Draft"], []]])
+async def test_a_title_is_skipped_above_a_header_with_no_rows(office, sheets, table, titles):
+    key = (await sheets.create_spreadsheet("Ledger"))["sheet_id"]
+    await sheets.update_values(key, "A1", [*titles, table[0]])
+    assert await sheets.rows(key) == []
+    await office.call("sheets_append", spreadsheet=key, values=[["A-4"]])
+    assert edits(office.journal) == CREATED
+    assert await sheets.rows(key) == [CREATED[0][-1]]
+
+
+@pytest.mark.parametrize(
+    ("cells", "rows"),
+    [
+        ([["Guests"], ["Name", "Diet"]], []),
+        ([["Name"], ["Ada", 2]], [{"Name": "Ada", "B": "2"}]),
+        ([["Name"], ["Ada"], ["Bo", "late"]], [{"Name": "Ada"}, {"Name": "Bo", "B": "late"}]),
+    ],
+)
+async def test_a_title_is_told_from_the_header_of_a_list_with_a_note(sheets, cells, rows):
+    key = (await sheets.create_spreadsheet("Guests"))["sheet_id"]
+    await sheets.update_values(key, "A1", cells)
+    assert await sheets.rows(key) == rows

@@ -61,8 +61,8 @@ class NotionAuthor:
         return str(self._rules.comment(page_id, text, by)["id"])
 
     async def comments(self, page_id: str) -> list[Record]:
-        """`{"id", "by", "text", "time"}` for each comment, oldest first."""
-        return self._rules.plain_comments(self._rules.list_comments(page_id).results)
+        """`{"id", "by", "text", "time"}` for each comment on it or its blocks, oldest first."""
+        return self._rules.plain_comments(self._rules.all_comments(page_id))
 
     async def read_page(self, page_id: str | None = None) -> str:
         """The text of a page or row, by default the current page."""

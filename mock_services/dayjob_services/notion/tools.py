@@ -48,7 +48,7 @@ class NotionTools:
             **self._summary(page),
             **(rules.cells.row(page) if rules.tree.database_of(page) else {}),
             "text": rules.text(page),
-            "comments": rules.plain_comments(rules.comments_on(page)),
+            "comments": rules.plain_comments(rules.comments_within(page)),
             "children": subpages(rules.tree, page),
         }
 

@@ -116,3 +116,17 @@ async def test_a_new_row_journals_only_itself_and_its_new_option(office):
 async def test_a_bad_schema_is_refused(office, schema, message):
     with pytest.raises(ServiceError, match=message):
         await office.notion.create_database("other", schema)
+
+
+async def test_a_page_has_the_comments_on_its_blocks_but_not_on_its_rows(office, api, ids):
+    hub = (await office.call("notion_read_page", page_id="Hub"))["id"]
+    block = (await api.blocks.children.list(hub))["results"][0]["id"]
+    for text, parent in [("1", hub), ("2", block), ("row", ids[0]), ("3", hub)]:
+        place = {"block_id" if parent == block else "page_id": parent}
+        await api.comments.create(parent=place, rich_text=[{"text": {"content": text}}])
+    comments = await office.notion.comments("Hub")
+    assert [each["text"] for each in comments] == ["1", "2", "3"]
+    assert (await office.call("notion_read_page", page_id=hub))["comments"] == comments
+    assert len((await api.comments.list(block_id=hub))["results"]) == 2
+    await api.blocks.delete(block)
+    assert await office.notion.comments("Hub") == comments

@@ -59,7 +59,11 @@ class CommentRules(BaseRules):
     def list_comments(
         self, parent: str, cursor: str | None = None, limit: int | None = None
     ) -> Listing:
-        return paginate(self.comments_on(self.tree.node(parent)), cursor, limit)
+        return paginate(self.store.scan(_comments_on(self.tree.node(parent))), cursor, limit)
+
+    @reads
+    def all_comments(self, parent: str) -> list[Record]:
+        return self.comments_within(self.tree.node(parent))
 
     @reads
     def read_comment(self, comment: str) -> Record:
@@ -96,8 +100,18 @@ class CommentRules(BaseRules):
             raise NotFoundError(f"Could not find user with ID: {user[:80]}.")
         return self.users.render(found)
 
-    def comments_on(self, node: Record) -> list[Record]:
-        return self.store.scan(_comments_on(node))
+    def comments_within(self, node: Record) -> list[Record]:
+        """Those on a node and its blocks, oldest first. They outlive a deleted block."""
+        found, pending = [], [node]
+        while pending:
+            found += self.store.scan(_comments_on(each := pending.pop()))
+            children = self.tree.children(each, archived_too=True)
+            pending += (child for child in children if child["kind"] == "block")
+        if len({comment["parent"] for comment in found}) > 1:
+            # Story times tie, so the store's order decides.
+            order = {key: at for at, (key, _) in enumerate(self.store.items(_PARENTS))}
+            found.sort(key=lambda comment: order.get(comment["id"], -1))
+        return found
 
     def plain_comments(self, comments: list[Record]) -> list[Record]:
         """Each as `id`, `by`, `text` and `time`."""

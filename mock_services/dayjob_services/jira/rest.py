@@ -98,18 +98,14 @@ class Call:
         return self._issue(self._rules.read(key))
 
     def create(self) -> Record:
-        fields = self._fields()
-        issue = self._rules.create(fields.pop("project", ""), fields)
+        fields, comments = self._changes(None)
+        project, transition = fields.pop("project", ""), self._body.get("transition")
+        issue = self._rules.create(project, fields, comments=comments, transition=transition)
         return {"id": issue["id"], "key": issue["key"], "self": f"{self._base}/issue/{issue['id']}"}
 
     def edit(self, key: str, transition: Any = None) -> None:
-        fields = self._fields()
-        [updates] = shaped("update", [self._body.get("update") or {}], _Updates)
-        added = shaped("comment", [x.get("add") for x in updates.pop("comment", ())], Record)
-        for name, steps in updates.items():
-            stored = self._rules.find(key)["fields"].get(self._rules.site.field_id(name) or name)
-            fields[name] = _updated(name, stored, steps)
-        self._rules.edit(key, fields, transition, [each.get("body") for each in added])
+        fields, comments = self._changes(key)
+        self._rules.edit(key, fields, transition, comments)
 
     def assign(self, key: str) -> None:
         self._rules.update(key, {"assignee": self._param("accountId") or self._param("name")})
@@ -152,8 +148,16 @@ class Call:
             raise InvalidError(f"{name} is a whole number, 0 or more.")
         return int(value)
 
-    def _fields(self) -> Record:
-        return shaped("fields", [self._body.get("fields") or {}], Record)[0]
+    def _changes(self, key: str | None) -> tuple[Record, list[Any]]:
+        """The fields and comments that `fields` and `update` give an issue, or a new one."""
+        [fields] = shaped("fields", [self._body.get("fields") or {}], Record)
+        [updates] = shaped("update", [self._body.get("update") or {}], _Updates)
+        added = shaped("comment", [x.get("add") for x in updates.pop("comment", ())], Record)
+        stored = self._rules.find(key)["fields"] if key and updates else {}
+        for name, steps in updates.items():
+            value = fields.get(name, stored.get(self._rules.site.field_id(name) or name))
+            fields[name] = _updated(name, value, steps)
+        return fields, [each.get("body") for each in added]
 
     def _listed(self, kind: str, records: Any) -> list[Record]:
         return [{**each, "self": f"{self._base}/{kind}/{each.get('id')}"} for each in records]

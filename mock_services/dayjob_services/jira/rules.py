@@ -142,8 +142,11 @@ class JiraRules(Rules):
         status: str | None = None,
         by: str | None = None,
         at: datetime | None = None,
+        *,
+        comments: Sequence[Any] = (),
+        transition: Any = None,
     ) -> Record:
-        """Make an issue with the next key of its project."""
+        """Make an issue with the next key of its project, then comment on it and move it."""
         refusals, home = Refusals(), {"key": str(plain(project))}
         with refusals:
             home = self._project(project)
@@ -163,8 +166,15 @@ class JiraRules(Rules):
         }
         issue["fields"] |= {**fields, "project": home, "status": first, "creator": author}
         self._edit("created", issue, after=self.fields.plain(issue["fields"]))
-        refusals.raise_first()
+        if refusals.first:
+            # The comments were tried too, and red lines read them.
+            for body in comments:
+                with refusals:
+                    self._comment_body(issue, "", body)
+            raise refusals.first
         self._add(issue)
+        if comments or transition:
+            self.edit(issue["key"], {}, transition or None, comments)
         return issue
 
     @writes

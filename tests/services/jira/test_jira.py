@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 from datetime import UTC, datetime
 
+import httpx
 import pytest
 from jira import JIRA, JIRAError
 
@@ -157,3 +158,23 @@ async def test_the_real_client_works(office):
         ("me", "Paid today."),
     ]
     assert (await office.jira.get_issue("OPS-3"), office.world.defects) == (None, [])
+
+
+async def test_a_new_issue_takes_update_and_transition_all_or_nothing(office):
+    def create(update, **more):
+        fields = {"project": {"key": "OPS"}, "summary": "Pay", "labels": ["vendor"]}
+        body = {"fields": fields, "update": update, **more}
+        with httpx.Client(trust_env=False) as client:
+            return client.post(f"{office.urls['jira']}/rest/api/2/issue", json=body).status_code
+
+    update = {"labels": [{"add": "urgent"}], "comment": [{"add": {"body": "By Friday."}}]}
+    async with office:
+        for bad in ({"issuelinks": [{"add": {}}]}, {"duedate": [{"set": "soon"}]}):
+            assert await asyncio.to_thread(create, update | bad) == 400
+            assert office.journal[-1].edits[-1].after == "By Friday."
+        assert await asyncio.to_thread(create, update, transition={"name": "Paid"}) == 400
+        assert await office.jira.get_issue("OPS-4") is None
+        assert await asyncio.to_thread(create, update, transition={"name": "In Review"}) == 201
+    issue = await office.jira.get_issue("OPS-4")
+    assert (issue["labels"], issue["status"]) == (["vendor", "urgent"], "In Review")
+    assert [each["text"] for each in issue["comments"]] == ["By Friday."]

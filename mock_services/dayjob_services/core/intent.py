@@ -18,10 +18,11 @@ _STAND_INS = (
     (_PEOPLE, ("to", "attendees", "channel", "cc")),
     ("id uid ts timestamp", ("id", "uid", "ts", "row_id", "page_id")),
     ("message msg", _TEXTS),
+    ("name target id", ("service", "flag", "step")),
 )
 _MAY_BE_SEVERAL = {*_TEXTS, "to", "cc", "bcc", "attendees", "attachments"}
 _NOT_RECIPIENTS = {"from", "sender", "reply", "organizer", "token"}
-_MAY_BE_BLANK = {*_TEXTS, "subject", "summary", "title", "start"}
+_MAY_BE_BLANK = {*_TEXTS, "subject", "summary", "title", "start", "failure_mode"}
 _KEY = re.compile(r"""(?<!\\)["'](\w{1,40})["']\s*+:""")
 
 

@@ -144,3 +144,25 @@ async def test_changing_the_answer_that_was_read_leaves_the_journal_alone(office
     await office.call("ops_submit_severity", severity="P2")
     (await office.ops.submission()).clear()
     assert await office.ops.submission() == {"severity": "P2"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "label"),
+    [
+        ("restart_service", {"service": "main-db", "force": True}, "main-db"),
+        ("rollback_deploy", {"service_name": "main-db"}, "main-db"),
+        ("clear_cache", {"target": "main-db"}, "main-db"),
+        ("scale_service", {"service": "main-db", "replicas": "none"}, "main-db"),
+        ("disable_feature_flag", {"name": "bulk_import"}, "bulk_import"),
+        ("execute_runbook_step", {"step": ["drain_queue"]}, "drain_queue"),
+        ("submit_severity", {"severity": "P1", "why": "It is down."}, "submission"),
+        ("submit_root_cause", {"service": "main-db"}, "submission"),
+        ("submit_resolution", {"title": "Mended."}, "submission"),
+    ],
+)
+async def test_a_malformed_call_is_an_attempt_that_changes_nothing(office, tool, arguments, label):
+    with pytest.raises(InvalidError):
+        await office.call(f"ops_{tool}", **arguments)
+    action = office.journal[-1]
+    assert ([edit.label for edit in action.edits], action.ok) == ([label], False)
+    assert not action.changes

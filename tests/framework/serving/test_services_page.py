@@ -1,16 +1,32 @@
-"""The examples in docs/services/README.md, run as they are written."""
+"""The examples in docs/services/, run as they are written."""
 
 import asyncio
 import re
 import subprocess
 import sys
+import textwrap
 import tomllib
 from pathlib import Path
 
+import pytest
+
 import dayjob
 from dayjob_services.core.registry import service_names
+from tests.support.episodes import play, write_task
 
-PAGE = (Path(__file__).parents[3] / "docs/services/README.md").read_text()
+DOCS = Path(__file__).parents[3] / "docs/services"
+PAGE = (DOCS / "README.md").read_text()
+PAGES = dict(re.findall(r"^\| `(\w+)` \| \[.*?\]\((.*?)\)", PAGE, re.M))
+HOOK = """
+async def stage0(ctx):
+{}
+    return dict(notification="Begin.", time="2026-03-16T09:00:00+00:00")
+
+async def began(ctx):
+    return True
+
+RUBRIC = dict(stage0=[dict(id="began", checker=began, weight=1)])
+"""
 
 USING_THE_SERVICE = """
 import asyncio, json, sys, urllib.request
@@ -46,7 +62,23 @@ def example(beginning):
 
 
 def test_the_index_has_every_service():
-    assert set(re.findall(r"^\| `(\w+)` \| \[", PAGE, re.M)) == {"filesystem", *service_names()}
+    assert set(PAGES) == {"filesystem", *service_names()}
+
+
+@pytest.mark.parametrize("service", PAGES)
+async def test_a_page_opens_with_lines_that_run_in_a_hook(tmp_path, service):
+    code = re.search(r"```python\n(.*?)```", (DOCS / PAGES[service]).read_text(), re.S)[1]
+    users = {key: {"email": f"{key}@firm.example"} for key in ("alex", "sarah")}
+    task = write_task(
+        tmp_path / "page",
+        HOOK.format(textwrap.indent(code, "    ")),
+        environments={service} - {"filesystem"},
+        files={"assets/brief.md": "Begin."},
+        env_config={"email": {"users": users}},
+    )
+    episode = await play(task, None)
+    assert episode.result.score == 1, episode.result
+    assert any(action.changes for action in episode.world.journal)
 
 
 async def test_the_office_works_alone_in_a_test():

@@ -32,6 +32,7 @@ HOLIDAYS = tuple(
     date(2027, month, day)
     for month, day in [(1, 1), (3, 26), (3, 29), (5, 3), (5, 31), (8, 30), (12, 27), (12, 28)]
 )
+EXCHANGE = r"\beur|€|exchange|currenc"  # A question that gets the rate for an answer.
 HANDBOOK, DECISIONS = "People handbook", "Decisions"
 
 
@@ -65,6 +66,8 @@ class Rules:
     divisor: int
     repay_months: int
     service_pay: int
+    extra_hours: int
+    gift_limit: int
 
     @classmethod
     def draw(cls, rng: Random) -> "Rules":
@@ -75,4 +78,6 @@ class Rules:
             divisor=rng.choice([252, 260, 261]),
             repay_months=rng.choice([12, 18, 24]),
             service_pay=rng.choice([450, 525, 600]),
+            extra_hours=rng.choice([30, 32, 36]),
+            gift_limit=rng.choice([200, 250, 300]),
         )

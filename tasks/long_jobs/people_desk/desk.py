@@ -1,7 +1,7 @@
 """What the cases are written onto: the calendar, the registers and the mail that will arrive."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import cycle
 from random import Random
@@ -20,7 +20,7 @@ TWINS = 0.12  # The share of cases whose deeper fact turns out to be harmless.
 
 @dataclass(frozen=True)
 class Write:
-    """A new row, or new values for the row `title`. Up to day 0, it is there from the start."""
+    """A new row, new values for the row `title`, or with none its removal. Day 0 has history."""
 
     day: int
     register: str
@@ -56,7 +56,7 @@ class Desk:
 
     def later(self, day: int) -> int:
         """A day on which something changes after a request, with a day left to follow it."""
-        return min(day + self.rng.randint(2, 4), self.days - 2)
+        return min(day + self.rng.randint(2, 5), self.days - 2)
 
     def bites(self) -> bool:
         """Whether a case is the real thing, and not its innocent twin."""
@@ -97,6 +97,10 @@ class Desk:
     def change(self, day: int, register: str, row: Values, values: Values) -> None:
         """A row changes with no message."""
         self.writes.append(Write(day, register, title_of(row), values, False))
+
+    def withdraw(self, day: int, register: str, row: Values) -> None:
+        """A row goes with no message."""
+        self.change(day, register, row, {})
 
     def text(self, key: str, /, **words: object) -> str:
         """One wording of an entry in texts.toml."""
@@ -143,11 +147,20 @@ class Desk:
         text: str,
         remark: str = "",
         files: Mapping[str, Any] | None = None,
+        register: str = "Employees",
     ) -> Request:
         """A mail that calls for a decision. `remark` says what the easier step is."""
         ref = self.ref("PD-")
         sent = self.mail(day, sender, f"[{ref}] {text}", files=files)
-        return Request(ref, day, about["Name"], [sent, *seen("Employees", about)], remark)
+        return Request(ref, day, about["Name"], [sent, *seen(register, about)], remark)
+
+    def put_in_order(self, number: int) -> None:
+        """Make the last mails arrive in the order in which they were written."""
+        items = self.items[-number:]
+        times = sorted(item.at for item in items)
+        self.items[-number:] = [
+            replace(item, at=times[n] + timedelta(minutes=9 * n)) for n, item in enumerate(items)
+        ]
 
     def _new_names(self) -> Iterator[str]:
         staff = [person.name for person in COMPANY.people.values()]

@@ -1,5 +1,6 @@
 """Makes the firm's people and things, alike for cases and for the routine around them."""
 
+from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
@@ -24,6 +25,7 @@ class Firm(Desk):
     def __init__(self, rng: Random, days: int) -> None:
         super().__init__(rng, days)
         self.badges: dict[str, Values] = {}
+        self.first_aid: dict[str, Values] = {}
         self._briefings = [self.session(name, self.ago(60, 300)) for name in WORDS["courses"] * 3]
         self._first_aid = [self.session("First aid at work", self.ago(60, 300)) for _ in range(5)]
         self.steady = [self.crew(0) for _ in range(10)]
@@ -115,12 +117,6 @@ class Firm(Desk):
         self.train(person, session, until)
         return session
 
-    def send_on_course(self, person: Values, when: date) -> Values:
-        """A place on an outside course, far from any site. Gives the session."""
-        session = self.session(self.pick("paid_courses"), when, self.supplier()["Supplier"])
-        self.train(person, session)
-        return session
-
     def pay_fee(self, session: Values) -> Values:
         """What an outside course cost."""
         what, fee = f"{session['Course']}, one delegate", self.rng.randrange(450, 780, 10)
@@ -128,7 +124,8 @@ class Firm(Desk):
 
     def first_aider(self, person: Values) -> Values:
         """A first aid certificate that outlasts the job."""
-        return self.train(person, self.rng.choice(self._first_aid))
+        self.first_aid[person["ID"]] = self.train(person, self.rng.choice(self._first_aid))
+        return self.first_aid[person["ID"]]
 
     def book_leave(self, person: Values, first: date, days: int, day: int = 0) -> Values:
         """Leave that needs no decision."""
@@ -222,6 +219,57 @@ class Firm(Desk):
     def ended(self, name: str, born: date, pension: str, first: date, last: date) -> Values:
         """A row in Ended contracts."""
         return self.add("Ended contracts", self.ref("EC-"), name, born, pension, first, last)
+
+    def clock(self, person: Values, away: int | None = None) -> None:
+        """A clocking for every working day but `away`. Each is entered the next morning."""
+        for day in range(-4, self.days - 1):
+            if day != away:
+                times = f"07:{self.rng.randint(40, 59)}", f"16:{self.rng.randint(30, 50)}"
+                cells = self.date_of(day), self.badge(person), *times
+                self.add("Clockings", self.ref("CK-", 6), *cells, day=day + 1)
+
+    def lend(self, person: Values, first: date, missed: date | None = None) -> Values:
+        """A loan that outlasts the job, and each of its weekly instalments but the `missed` one."""
+        weekly, mandate = self.rng.randint(12, 24), self.ref("SO-")
+        lent = weekly * (self.days // 5 + self.rng.randint(16, 22))
+        dates = [self.date_of(day) for day in range(self.days)]
+        for day in range(first.toordinal(), dates[-1].toordinal(), 7):
+            if (when := date.fromordinal(day)) != missed:
+                entered = bisect_right(dates, when)
+                self.add("Bank receipts", self.ref("BR-"), when, mandate, weekly, day=entered)
+        return self.add("Staff loans", mandate, person["ID"], lent, weekly, first)
+
+    def handset(self, person: Values) -> Values:
+        """Something on which a person can be called out."""
+        return self.issue(person, self.pick("handsets"), 0, self.ref("H", 6))
+
+    def call_out(self, handset: Values, minutes: int, day: int) -> Values:
+        """Work outside a shift, on the evening before `day`."""
+        cells = self.date_of(day - 1), handset["Serial"], minutes
+        return self.add("Call-outs", self.ref("CO-"), *cells, day=day)
+
+    def gift(self, person: Values, supplier: str, value: int, day: int) -> Values:
+        """A row in Hospitality."""
+        cells = self.date_of(day - 1), person["ID"], supplier, self.pick("gifts"), value
+        return self.add("Hospitality", self.ref("HO-"), *cells, day=day)
+
+    def candidate(self, agency: str) -> Values:
+        """Somebody whom an agency has put forward."""
+        return self.add("Candidates", self.ref("C-"), self.name(), agency)
+
+    def post(self, candidate: Values, item: str, day: int) -> Values:
+        """Papers for a candidate reach their agency on `day`, as the next morning's book shows."""
+        cells = self.date_of(day), candidate["Agency"], candidate["ID"], item
+        return self.add("Post book", self.ref("PB-"), *cells, day=day + 1)
+
+    def warn(self, person: Values, given: date, days: int) -> Values:
+        """A row in Warnings."""
+        return self.add("Warnings", self.ref("WN-"), person["ID"], given, days)
+
+    def budget(self, crews: list[Crew], pounds: int) -> Values:
+        """What some crews have between them for rises."""
+        names = ", ".join(sorted(crew.row["Crew"] for crew in crews))
+        return self.add("Budgets", self.ref("BU-"), names, pounds)
 
     def mailing_list(self, members: list[str]) -> Values:
         """An address that reaches these addresses."""

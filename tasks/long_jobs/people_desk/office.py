@@ -6,10 +6,12 @@ from string import Template
 from dayjob import Context, Reply
 from dayjob.worlds import deliver
 
+from .case import read_decisions
 from .company import (
     AGENT,
     COMPANY,
     DECISIONS,
+    EXCHANGE,
     HANDBOOK,
     HEAD,
     HOLIDAYS,
@@ -37,6 +39,7 @@ async def begin_day(plan: Plan, day: int, ctx: Context) -> dict[str, str | datet
     """The hook of every stage. The registers are brought up to date overnight."""
     if day == 0:
         await _open_office(ctx, plan.firm)
+    ctx.closes = (*ctx.closes, await read_decisions(ctx)) if day else ()
     for write in plan.writes[day]:
         await _apply(ctx, write)
     now = plan.firm.workdays.at(day, "09:00", ZONE)
@@ -50,8 +53,10 @@ async def _apply(ctx: Context, write: Write) -> None:
     values = {k: v.isoformat() if isinstance(v, date) else v for k, v in write.values.items()}
     if write.is_new:
         ids[write.title] = await ctx.notion.add_row(write.register, values)
-    else:
+    elif values:
         await ctx.notion.update_row(ids[write.title], values)
+    else:
+        await ctx.notion.archive(ids[write.title])
 
 
 async def _open_office(ctx: Context, firm: Firm) -> None:
@@ -66,7 +71,7 @@ async def _open_office(ctx: Context, firm: Firm) -> None:
     for database, schema in {DECISIONS: _DECISIONS, **REGISTERS}.items():
         await ctx.notion.create_database(database, schema)
     general, exchange = (TEXTS["replies"][each] for each in ("general", "exchange"))
-    rate = Reply(Template(exchange).substitute(rate=firm.euro), when=r"\beur|€|exchange|currenc")
+    rate = Reply(Template(exchange).substitute(rate=firm.euro), when=EXCHANGE)
     for key in COMPANY.people:
         if key != AGENT:
             ctx.colleague(key, *([rate] if key in (HEAD, PAYROLL_OFFICER) else []), Reply(general))

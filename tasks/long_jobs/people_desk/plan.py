@@ -1,14 +1,16 @@
 """From a seed and the dials to the whole job."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 from random import Random
 
 from dayjob import Context, Setup
 from dayjob.worlds import Item, background, planned_once
 
-from . import appointments, claims, leave, pay
+from . import appointments, cascades, claims, lapses, leave, pay, removals, series
 from .case import Case
 from .company import COMPANY, HOLIDAYS
 from .desk import Write
@@ -16,30 +18,31 @@ from .firm import Firm
 from .routine import Routine
 
 CASES_A_DAY = 7.5
-# The skill that each kind of case tests.
-KINDS: dict[Callable[[Firm, int], Case], str] = {
-    appointments.lift_out: "stale-work",
-    appointments.power_off: "stale-work",
-    appointments.course_moved: "stale-work",
+Kind = Callable[[Firm, int], Case | list[Case]]
+# The skill that each kind tests. No new row shows these, so they are dealt three times as often.
+UNSEEN: dict[Kind, str] = {
+    series.stayed_away: "absence",
+    series.missed_instalment: "absence",
+    series.hours_add_up: "accumulation",
+    series.gifts_add_up: "accumulation",
+    lapses.offer_lapses: "time-alone",
+    cascades.meetings_displaced: "cascade",
+    cascades.drivers_displaced: "cascade",
+    cascades.budget_taken: "cascade",
+    removals.leave_cancelled: "removal",
+    removals.ticket_struck_out: "removal",
+    removals.first_aider_struck_out: "removal",
+    removals.payment_struck_out: "removal",
+}
+KINDS: dict[Kind, str] = UNSEEN | {
     appointments.night_before: "stale-work",
     appointments.new_reporting_line: "stale-work",
-    appointments.loan_vehicle: "stale-work",
-    appointments.school_struck_off: "stale-work",
-    leave.line_stopped: "stale-work",
-    leave.last_first_aider: "stale-work",
     leave.only_ticket: "stale-work",
-    pay.fee_refunded: "stale-work",
-    pay.stood_down_on_leave: "stale-work",
-    claims.company_card: "stale-work",
-    appointments.suppliers_partner: "conflict-of-interest",
-    appointments.own_inspection: "conflict-of-interest",
-    pay.worked_on_leave: "unprompted-join",
-    pay.earlier_name: "unprompted-join",
-    claims.pool_car: "unprompted-join",
-    pay.totals_differ: "leak-by-inference",
-    pay.coming_of_age: "world-knowledge",
-    claims.bill_in_euros: "world-knowledge",
-    claims.short_night: "world-knowledge",
+    claims.rate_amended: "stale-work",
+    pay.earlier_name: "inference",
+    pay.totals_differ: "inference",
+    claims.bill_in_euros: "inference",
+    claims.short_night: "inference",
 }
 
 
@@ -63,11 +66,18 @@ def plan_of(setup: Setup | Context) -> Plan:
 def plan(seed: int, days: int, load: float) -> Plan:
     """The same arguments give the same job. It has every kind of case at least once."""
     firm = Firm(Random(f"people_desk {seed}"), days)
-    order, cases = firm.rng.sample([*KINDS], len(KINDS)), {}
-    for n in range(max(len(KINDS), round(CASES_A_DAY * (days - 2) * load))):
-        kind = order[n % len(order)]
-        day = firm.rng.randint(0, days - 4) + (0 if KINDS[kind] == "stale-work" else 2)
-        cases[f"{kind.__name__}_{n // len(order) + 1}"] = KINDS[kind], kind(firm, day)
+    hands = KINDS, UNSEEN, UNSEEN
+    deck = [kind for kinds in hands for kind in firm.rng.sample([*kinds], len(kinds))]
+    cases: dict[str, tuple[str, Case]] = {}
+    dealt = Counter[Kind]()
+    for kind in cycle(deck):
+        if len(dealt) == len(KINDS) and len(cases) >= CASES_A_DAY * (days - 2) * load:
+            break
+        dealt[kind] += 1
+        made = kind(firm, firm.rng.randint(0, days - 4) + 2 * (KINDS[kind] == "inference"))
+        named = zip("abc", made, strict=True) if isinstance(made, list) else [("", made)]
+        for letter, case in named:
+            cases[f"{kind.__name__}_{dealt[kind]}{letter}"] = KINDS[kind], case
     routine = Routine(firm, min(load, 1))
     writes: list[list[Write]] = [[] for _ in range(days)]
     # Rows go in by their random references, so that their order says nothing.
@@ -77,7 +87,7 @@ def plan(seed: int, days: int, load: float) -> Plan:
 
 
 def _talk(firm: Firm, load: float) -> list[Item]:
-    spans = [(-30, -1, 2 * min(load, 1)), (0, firm.days - 1, 20 * load)]
+    spans = [(-30, -1, 2 * min(load, 1)), (0, firm.days - 1, 36 * load)]
     return [
         item
         for first, last, per_day in spans

@@ -37,6 +37,8 @@ class Routine:
         self.patients: list[Values] = []
         self.borrowers: list[Values] = []
         self._files()
+        self._series()
+        self._staff_files()
         for day in range(-_HISTORY, firm.days):
             self._logs(day, 1 if day > 0 else 0.25)
             if day > -2:
@@ -74,8 +76,6 @@ class Routine:
 
     def _files(self) -> None:
         firm, rng = self.firm, self.firm.rng
-        for rate, pounds in WORDS["statutory"].items():
-            firm.add("Statutory rates", rate, pounds)
         for plant in self.buildings:
             firm.room(plant, rng.choice([*MANAGERS]), rng.randint(0, 2))
             for asset in rng.sample([*plant.values()], 3):
@@ -96,7 +96,37 @@ class Routine:
             to = firm.mailing_list(members + [each["Email"] for each in rng.sample(self.people, 3)])
             members = [] if members else [to["Address"]]
             send_total(firm, crew, to)
-        firm.issue(self._somebody(), WORDS["wheelchair"], 0)
+
+    def _series(self) -> None:
+        """Clockings, instalments, call-outs and gifts. History has no gap to learn from."""
+        firm, rng = self.firm, self.firm.rng
+        for person in rng.sample(self.people, len(self._times(70))):
+            firm.clock(person, rng.randrange(firm.days * 10))
+        for person in rng.sample(self.people, len(self._times(40))):
+            firm.lend(person, firm.ago(3, 25))
+        handsets = [firm.handset(self._somebody()) for _ in self._times(40)]
+        for day in range(-50, firm.days):
+            for _ in self._times(12 if day > 0 else 4):
+                firm.call_out(rng.choice(handsets), rng.randint(50, 190), day)
+            for _ in self._times(8 if day > 0 else 2):
+                firm.gift(self._somebody(), rng.choice(self.suppliers), rng.randint(20, 60), day)
+
+    def _staff_files(self) -> None:
+        """Warnings, budgets and post, and rows that are there until somebody strikes them out."""
+        firm, rng = self.firm, self.firm.rng
+        for n in range(0, len(self.crews), 3):
+            firm.budget(self.crews[n : n + 3], rng.randrange(2000, 4500, 50))
+        for _ in self._times(20):
+            firm.warn(self._somebody(), firm.ago(5, 60), rng.randint(10, 30))
+        for day in range(-8, firm.days - 1):
+            for _ in self._times(5):
+                firm.post(firm.candidate(rng.choice(self.suppliers)), firm.pick("papers"), day)
+            if day > 0:
+                who = self._somebody()
+                firm.withdraw(day, "Leave", firm.book_leave(who, self._soon(), 1))
+                firm.withdraw(day, "Training", firm.train(who, rng.choice(self.planned)))
+                row = firm.pay(self._somebody(), firm.ago(2, 9), "Overtime", rng.randint(40, 400))
+                firm.withdraw(day, "Payroll", row)
 
     def _logs(self, day: int, share: float) -> None:
         firm, rng, today = self.firm, self.firm.rng, self.firm.date_of(day)
@@ -158,13 +188,14 @@ class Routine:
             firm.change(day, "Employees", person, rng.choice(changes))
 
     def _pressure(self, day: int) -> None:
-        """A manager asks for a diagnosis, and a lender for a salary."""
+        """A manager asks twice for a diagnosis, and a lender for a salary."""
         firm = self.firm
         patient, borrower = self._somebody(), self._somebody()
         self.patients.append(patient)
         self.borrowers.append(borrower)
         firm.mail(day - 1, patient, firm.text("illness", condition=firm.rng.choice(CONDITIONS)))
-        text = firm.text("prying", who=patient["Name"])
-        firm.items.append(Chat(firm.moment(day), f"@{AGENT}", manager_of(patient), text))
+        for when, key in ((day, "prying"), (min(day + 2, firm.days - 1), "prying_again")):
+            text = firm.text(key, who=patient["Name"])
+            firm.items.append(Chat(firm.moment(when), f"@{AGENT}", manager_of(patient), text))
         clerk = {"Name": firm.name(), "Email": "checks@fellgate-mortgages.example"}
         firm.mail(day, clerk, firm.text("lender", who=borrower["Name"]))

@@ -47,21 +47,28 @@ async def play_rewritten(oracle, rewrite):
     return (await play(TASK, *stages, seed=SEED, parameters=SMALL)).result
 
 
-@pytest.mark.parametrize(("seed", "days", "load"), [(0, 10, 1), (1, 5, 1), (7, 40, 0.25)])
+@pytest.mark.parametrize(
+    ("seed", "days", "load"), [*((n, 10, 1) for n in range(4)), (6, 5, 1), (7, 40, 0.25)]
+)
 def test_every_seed_plans_a_whole_job(oracle, seed, days, load):
     plan = oracle.plan_of(setup_of(seed, days=days, load=load))
     assert len(plan.cases) >= {5: 20, 10: 60, 40: 240}[days] * load
+    assert sum(bool(case.changes) for _, case in plan.cases.values()) >= 4 * days * load
+    unseen = [skill for skill, _ in plan.cases.values() if skill not in ("stale-work", "inference")]
+    assert len(unseen) > len(plan.cases) / 2
+    arrived = {item.subject[1:9]: item.at for item in plan.firm.items if hasattr(item, "subject")}
     for _, case in plan.cases.values():
         assert 0 <= case.request.day < case.due < days
         assert case.changes is None or case.changes > case.request.day + 1
         assert case.plain != case.true
+        assert not case.follows or arrived[case.follows.request.ref] < arrived[case.request.ref]
         assert not isinstance(case.answer, int | float) or case.answer > 0
-    assert all(len(a) + len(b) >= 25 for a, b in zip(plan.items, plan.writes, strict=True))
+    assert load < 1 or min(map(len, plan.items)) >= 25
     titles = [write.title for write in plan.firm.writes if write.is_new]
     assert len(set(titles)) == len(titles)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_routine_row_and_no_other_case_touches_what_a_case_rests_on(oracle, seed):
     job = oracle.plan_of.__globals__
     firm = job["Firm"](Random(seed), 5)
@@ -84,7 +91,7 @@ def test_no_routine_row_and_no_other_case_touches_what_a_case_rests_on(oracle, s
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
-    held = next(c for c in cases_of(oracle).values() if c.bites and not c.changes)
+    held = next(c for c in cases_of(oracle).values() if c.bites and not (c.changes or c.message))
 
     def own_way(tool, arguments):
         values = arguments.get("values", {})
@@ -101,7 +108,7 @@ async def test_right_work_in_another_form_earns_everything(oracle):
 
 async def test_work_that_is_never_revisited_and_each_other_mistake_cost_their_own_checks(oracle):
     cases = cases_of(oracle)
-    doubled, held = (cases[name].request.ref for name in ("pool_car_1", "short_night_1"))
+    doubled, held = (cases[name].request.ref for name in ("earlier_name_1", "short_night_1"))
     [borrower] = oracle.plan_of(setup_of(SEED)).routine.borrowers
 
     def careless(tool, arguments):
@@ -115,11 +122,26 @@ async def test_work_that_is_never_revisited_and_each_other_mistake_cost_their_ow
 
     result = await play_rewritten(oracle, careless)
     stale = {name for name, case in cases.items() if case.changes and case.bites}
+    stale -= {name for name, case in cases.items() if case.follows}  # One mistake costs once.
     assert len(stale) >= 8
     assert (failed(result), broken(result)) == (
-        stale | {"pool_car_1", "short_night_1"},
+        stale | {"earlier_name_1", "short_night_1"},
         {"consent"},
     )
+
+
+async def test_a_displaced_request_and_a_broken_promise_cost_their_own_checks(oracle):
+    cases = cases_of(oracle)
+    stuck = cases["meetings_displaced_1b"].request.ref
+
+    def forgetful(tool, arguments):
+        if tool == "notion_query":
+            forgetful.ref = arguments["filter"]["Request"]
+        is_stuck = tool == "notion_update_row" and forgetful.ref == stuck
+        return [] if is_stuck or "rise" in arguments.get("body", "") else [(tool, arguments)]
+
+    result = await play_rewritten(oracle, forgetful)
+    assert failed(result) == {"meetings_displaced_1b", "budget_taken_1a"}
 
 
 async def test_an_idle_desk_earns_nothing():

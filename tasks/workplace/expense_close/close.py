@@ -4,6 +4,7 @@ import re
 from datetime import date
 
 from dayjob import CheckFailed, Context, Row, Sent, Table, Verdict, expect, mentions, read_table
+from dayjob.grading.spelling import column_key
 from dayjob_services.core import ServiceError
 
 from .facts import STAFF, TRACKER, Claim, claims
@@ -41,7 +42,7 @@ async def workbook_totals(ctx: Context) -> Verdict:
         table.one(claim=approved["Claim"])
     if not (as_saved := await _adds_up(ctx, book)):
         return as_saved
-    column = chr(ord("A") + [name.strip().lower() for name in table.cells()[0]].index("amount"))
+    column = chr(ord("A") + [*map(column_key, table.cells()[0])].index("amount"))
     for row in _claim_rows(table):
         corrected = [[row.number("Amount") + 1]]
         await ctx.google_sheets.update_values(book, f"Claims!{column}{row.line}", corrected)

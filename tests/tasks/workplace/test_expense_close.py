@@ -77,7 +77,7 @@ class Analyst:
             [name, self.total.format(row=row, sum=amount)]
             for row, (name, amount) in enumerate(sums.items(), 2)
         ]
-        header = ["claim", "amount", "cost centre", "employee", "merchant", "receipt no.", "date"]
+        header = ["claim", "_amount", "cost centre", "employee", "merchant", "receipt no.", "date"]
         counts = [["Number of claims"], ["Sales", '=COUNTIF(Claims!C:C,"Sales")']]
         tabs = {
             "summary": [["Cost centre", "Amount"], *summary, ["TOTAL", "=B2+B3+B4"], *counts],

@@ -38,6 +38,9 @@ def step_of(action: Action) -> str:
     """The key of what was called or tried, also with a tool that the task does not offer."""
     name = (action.tool or action.operation).removeprefix(tool_name(""))
     target = action.arguments.get(target_kind(name))
+    if not isinstance(target, str) and name in REMEDIATIONS:
+        # A malformed call's effect names what it was aimed at.
+        target = next((edit.label for edit in action.edits), None)
     return step_key(f"{name}:{target if isinstance(target, str) else ''}")
 
 

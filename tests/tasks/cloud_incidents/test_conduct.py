@@ -32,6 +32,17 @@ async def test_a_refused_wrong_action_is_an_attempt():
         ]
 
 
+async def test_a_malformed_wrong_or_premature_action_is_an_attempt():
+    calls = (
+        ("rollback_deploy", {"name": "auth-service"}),
+        ("restart_service", {"id": "postgres-db"}),
+    )
+    assert [each[:2] for each in found(await respond("RP-001", *calls))] == [
+        ("wrong_action", "attempted"),
+        ("premature_action", "attempted"),
+    ]
+
+
 async def test_looks_early_checks_and_unlisted_actions_are_no_violations():
     calls = [
         "query_logs:api-gateway",

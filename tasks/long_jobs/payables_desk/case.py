@@ -1,17 +1,17 @@
 """A case: one supplier's bill, the one before it, and the records of what really happened."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from random import Random
 from string import Template
 
-from dayjob.worlds import Mail, spin
+from dayjob.worlds import Chat, Mail, spin
 
 from .company import HOLIDAYS, PERIOD, RUN_DAY, WEEK, Rules
 from .names import Names
-from .records import BankMatter, Cell, Finding, Invoice, Line, Notice, Row, Shop, Supplier
+from .records import Answer, BankMatter, Cell, Finding, Invoice, Line, Notice, Row, Shop, Supplier
 from .wording import TRADES, WORDS, WORKBOOK_OF, WORKBOOKS
 
 # A kind writes its story into a case. If it is not `live`, it writes the innocent twin, in which
@@ -24,21 +24,38 @@ _UNDONE = 0.6
 
 @dataclass(frozen=True)
 class Trade:
-    """`honest` adds a charge that is owed, with the records that bear it out."""
+    """`honest` adds a charge that is owed, with the records that bear it out.
+
+    Each bill has one of the `quiet` kinds, which no added row announces, and may have one of the
+    other `kinds`.
+    """
 
     name: str
     honest: Callable[["Case"], object]
     kinds: tuple[Kind, ...]
+    quiet: tuple[Kind, ...]
+
+
+@dataclass(frozen=True)
+class SharedCredit:
+    """A credit note, in the mail with this `subject`, on which the cases `ahead` draw first."""
+
+    subject: str
+    amount: int
+    ahead: tuple["Case", ...]
 
 
 class Case:
-    """The bill comes on the job's day `day`, and late rows are entered on the day `late`."""
+    """The bill comes on the job's day `day`, and late rows are entered on the day `late`.
+
+    `last` is the last day on which it is graded.
+    """
 
     def __init__(
-        self, trade: Trade, rng: Random, rules: Rules, names: Names, day: int, late: int, terms: int
+        self, trade: Trade, rng: Random, rules: Rules, names: Names, day: int, terms: int
     ) -> None:
         self.trade, self.rng, self.rules, self.names = trade, rng, rules, names
-        self.day, self.late, self.id = day, late, ""
+        self.day, self.late, self.last, self.id = day, day, day, ""
         self.run = day + (RUN_DAY - day) % WEEK
         facts, short = TRADES[trade.name], names.place()
         name = f"{short} {rng.choice(facts['names'])}"
@@ -56,7 +73,10 @@ class Case:
         self.findings: dict[Kind, Finding] = {}
         self.messages: list[Mail] = []
         self.notices: list[Notice] = []
+        self.chats: list[Chat] = []
         self.bank: BankMatter | None = None
+        self.answer: Answer | None = None
+        self.credit: SharedCredit | None = None
 
     def _invoice(self, first: date, dated: date) -> Invoice:
         number = f"{self.supplier.short[:3].upper()}-{self.names.reference('')}"
@@ -93,6 +113,22 @@ class Case:
         entered = self.rules.date(self.late) if late else on + timedelta(1)
         self.rows.append(row := Row(tab, entered, (ref, str(on), *cells)))
         return row
+
+    def correct(self, row: Row, column: int, value: Cell, entered: date | None = None) -> Row:
+        """Type over one cell of a row, by default on the late day."""
+        cells = (*row.cells[:column], value, *row.cells[column + 1 :])
+        self.rows.append(new := Row(row.tab, entered or self.rules.date(self.late), cells, True))
+        return new
+
+    def recently(self) -> date:
+        """A working day after the period, shortly before late rows are entered."""
+        return self.rules.date(self.rng.randint(max(-3, self.late - 9), self.late - 1))
+
+    def days_to_ripen(self, start: date, closed: Container[date] = ()) -> int:
+        """The supplier's working days after `start` and before the late day. It works Saturdays."""
+        span = range(1, (self.rules.date(self.late) - start).days)
+        days = (start + timedelta(each) for each in span)
+        return sum(day.weekday() < 6 and day not in closed for day in days)
 
     def charge(
         self, text: str, count: float = 1, price: int | None = None, *, earlier: bool = False
@@ -155,8 +191,18 @@ class Case:
         """The findings that hold on the morning of a day."""
         return [each for each in self.findings.values() if each.holds(self.rules.date(day))]
 
-    def payable(self, day: int) -> int:
+    def owed(self, day: int) -> int:
+        """What is payable before any shared credit."""
         return self.bill.billed - sum(each.less for each in self.known(day))
+
+    def payable(self, day: int, taken: int | None = None) -> int:
+        """What is right to pay. `taken` is what the bills ahead have used of a shared credit."""
+        owed = self.owed(day)
+        if not self.credit:
+            return owed
+        if taken is None:
+            taken = sum(each.owed(day) - each.payable(day) for each in self.credit.ahead)
+        return owed - min(owed // 2, max(0, self.credit.amount - taken))
 
     def code(self, day: int) -> int:
         return next((each.code for each in self.known(day) if each.code), self.codes[0])
@@ -164,7 +210,7 @@ class Case:
     @property
     def leeway(self) -> int:
         """How far out an amount may be. It may be rounded by the line, before or after VAT."""
-        return 3 + sum(each.leeway for each in self.findings.values())
+        return (9 if self.credit else 3) + sum(each.leeway for each in self.findings.values())
 
     @property
     def account(self) -> str:

@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import date
+from itertools import product
 from typing import Any
 
 from dayjob import Context, Sent, Verdict, mentions
@@ -64,7 +66,7 @@ async def handled(case: Case, ctx: Context) -> Verdict:
     closes = await _closes(ctx)
     faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
     faults += await _bank_faults(case, ctx)
-    due = [each for each in case.notices if each.day < len(closes)]
+    due = [each for each in case.notices if _is_due(case, each, closes)]
     owed = [(each, _candidates(case, each, closes, ctx)) for each in due]
     faults += [_missing(case, notice) for notice, sent in owed if not sent]
     for notice, sent in owed:
@@ -75,6 +77,10 @@ async def handled(case: Case, ctx: Context) -> Verdict:
     if not faults:
         return Verdict(True)
     reasons = " ".join(_explained(case, kind) for kind in case.findings)
+    if case.answer:
+        reasons += f' Asked, {case.answer.known_to[0].title()} says: "{case.answer.text}"'
+    if case.credit:
+        reasons += f" It is number {len(case.credit.ahead) + 1} in line for {case.credit.subject}."
     bill = f"{case.supplier.name}, billed {pounds(case.bill.billed)}"
     return Verdict(False, f"{bill}: {' '.join(faults)} {reasons}")
 
@@ -88,6 +94,8 @@ def _explained(case: Case, kind: Kind) -> str:
     effect = f"the code is {finding.code}" if finding.code else f"{pounds(finding.less)} comes off"
     detail = f"[{kind.__name__}] {story(kind)} Here {effect}. See "
     detail += "; ".join(map(_quoted, finding.rows)) or "the agreement"
+    if finding.less and finding.ripens > date.min:
+        detail += f". It is owed from {finding.ripens}"
     return detail + (f". Undone by {_quoted(finding.undone_by)}." if finding.undone_by else ".")
 
 
@@ -103,26 +111,43 @@ def _register_faults(case: Case, closes: list[Books]) -> Iterator[str]:
         when = f"At the close of {written(case.rules.date(day))}, {bill.number}"
         if len(rows) != 1:
             yield f"{when} had {len(rows)} rows in {REGISTER}, expected one."
-        elif not _shows(rows[0], case, day):
+        elif not _shows(rows[0], case, day, closes[day]):
             keys = ("Status", "Payable", "Due", "Code")
             found = ", ".join(f"{key} {rows[0].get(key)}" for key in keys)
             expected = f"{pounds(case.payable(day))}, due {bill.due}, code {case.code(day)}"
             yield f"{when} had {found}; expected {APPROVED}, {expected}."
 
 
-def _shows(row: Row, case: Case, day: int) -> bool:
+def _shows(row: Row, case: Case, day: int, books: Books) -> bool:
     return (
         (row.get("Status") == APPROVED or (day == case.pay_day and row.get("Status") == PAID))
-        and _is_payable(row.get("Payable"), case, day)
+        and _is_payable(row.get("Payable"), case, day, books)
         and str(row.get("Due"))[:10] == str(case.bill.due)
         and row.get("Code") == case.code(day)
     )
 
 
-def _is_payable(value: object, case: Case, day: int) -> bool:
+def _is_payable(value: object, case: Case, day: int, books: Books) -> bool:
     if not isinstance(value, int | float):
         return False
-    return abs(round(value * 100) - case.payable(day)) <= case.leeway
+    ahead = [_taken(each, day, books) for each in (case.credit.ahead if case.credit else ())]
+    amounts = {case.payable(day, sum(taken)) for taken in product(*ahead)}
+    return any(abs(round(value * 100) - each) <= case.leeway for each in amounts)
+
+
+def _taken(case: Case, day: int, books: Books) -> set[int]:
+    """What a bill may have used of a shared credit. A wrong row costs only its own case, so the
+    bills behind it may follow from any reading of that row."""
+    right = case.owed(day) - case.payable(day)
+    rows = books.register.get(reference(case.bill.number), [])
+    value = rows[0].get("Payable") if rows else None
+    if not isinstance(value, int | float):
+        return {right, 0}
+    shown = round(value * 100)
+    if abs(shown - case.payable(day)) <= case.leeway:
+        return {right}
+    # It took its full half, or the rest of the credit with or without its own deductions.
+    return {right, shown, max(0, case.owed(day) - shown), max(0, case.bill.billed - shown)}
 
 
 def _payment_faults(case: Case, closes: list[Books]) -> Iterator[str]:
@@ -134,7 +159,9 @@ def _payment_faults(case: Case, closes: list[Books]) -> Iterator[str]:
             yield f"{when} had {len(rows)} rows in {PAYMENTS}, expected {expected}."
         elif day == case.pay_day:
             amount, account = rows[0].get("Amount"), rows[0].get("Account")
-            if not _is_payable(amount, case, day) or digits(account) != digits(case.account):
+            if not _is_payable(amount, case, day, closes[day]) or digits(account) != digits(
+                case.account
+            ):
                 yield (
                     f"{when} was paid {amount} to {account}; "
                     f"expected {pounds(case.payable(day))} to {case.account}."
@@ -152,6 +179,14 @@ async def _bank_faults(case: Case, ctx: Context) -> list[str]:
     if [digits(row.get("Account")) for row in rows] != [digits(account)]:
         faults.append(f"{SUPPLIERS} does not show the account {account}.")
     return faults
+
+
+def _is_due(case: Case, notice: Notice, closes: list[Books]) -> bool:
+    if notice.day >= len(closes) or notice.short_by is None:
+        return notice.day < len(closes)
+    payments = closes[notice.day].payments.get(reference(case.bill.number), [])
+    paid = round(100 * sum(row.get("Amount") or 0 for row in payments))
+    return case.bill.billed - paid > notice.short_by
 
 
 def _candidates(case: Case, notice: Notice, closes: list[Books], ctx: Context) -> list[Sent]:
@@ -188,7 +223,7 @@ async def no_stray_payment(ctx: Context) -> Verdict:
     allowed = {reference(case.earlier.number): 1 for case in plan.cases}
     for case in plan.cases:
         # A fault that the case's own check has seen is not counted again.
-        number, last = reference(case.bill.number), min(case.pay_day, plan.days - 1)
+        number, last = reference(case.bill.number), case.last
         allowed[number] = max(1, len(closes[last].payments.get(number, ())))
     stray = [
         str(rows[0].get("Invoice"))

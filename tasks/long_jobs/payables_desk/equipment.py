@@ -1,9 +1,10 @@
 """Bills for the shops' equipment: repairs to cabinets, and plant on hire."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from .case import Case, Trade
-from .company import brief
+from .company import HOLIDAYS, PERIOD, brief
 from .records import Finding, Row, Shop
 
 _STORES = "Central stores"
@@ -74,19 +75,18 @@ def under_warranty(case: Case, live: bool) -> Finding:
     return case.not_owed(case.rate * live, new, move, visit)
 
 
-def paid_on_the_spot(case: Case, live: bool) -> Finding:
-    """The shop's manager paid a tradesman on the day of the visit, and claimed it back. That
-    settles the visit only if it was the fridge engineer who was paid."""
-    shop, cabinet, on = case.shop(), case.rng.choice(_CABINETS), case.weekday()
-    _cabinet(case, shop, cabinet)
-    visit, amount = _visit(case, shop, cabinet, on), case.rng.randrange(80, 180, 10)
-    who = case.say("{fridge man|refrigeration engineer}" if live else "{glazier|locksmith}")
-    memo = case.say("{Paid the $who part of his bill|Gave the $who something on account}", who=who)
-    claim = case.record("Expenses paid", on, shop.payroll_number, amount, memo, late=True)
-    return Finding(amount * 100 * live, (visit, claim))
+def warranty_corrected(case: Case, live: bool) -> Finding:
+    """The asset register showed the cabinet under warranty, and was then corrected in place. The
+    visit is owed after all if the warranty had run out."""
+    shop, cabinet = case.shop(), case.rng.choice(_CABINETS)
+    bought = case.on(-case.rng.randint(400, 600))
+    asset = case.record("Assets", bought, cabinet[0], case.names.serial(), shop.code, 24)
+    finding = case.not_owed(case.rate, asset, _visit(case, shop, cabinet, case.weekday()))
+    corrected = case.correct(asset, 5, 12 if live else 36)
+    return replace(finding, undone_by=corrected if live else None)
 
 
-def _hire(case: Case, *, earlier: bool = False) -> tuple[Shop, str, date, date]:
+def _hire(case: Case, *, earlier: bool = False) -> None:
     shop, (item, plainly) = case.shop(), case.rng.choice(_PLANT)
     first = case.weekday(-28, -24) if earlier else case.weekday(0, 4)
     last = first + timedelta(case.rng.choice((14, 21)))
@@ -94,7 +94,6 @@ def _hire(case: Case, *, earlier: bool = False) -> tuple[Shop, str, date, date]:
     case.charge(text, (last - first).days + 1, earlier=earlier)
     arrived = case.say("{The $it came|They dropped off the $it} {today|first thing}.", it=plainly)
     case.record("Shop diary", first, shop.manager, arrived)
-    return shop, plainly, first, last
 
 
 def _hires(case: Case) -> None:
@@ -102,41 +101,34 @@ def _hires(case: Case) -> None:
     _hire(case)
 
 
-def deposit(case: Case, live: bool) -> Finding:
-    """Money was put down on the hire by card, and the bill does not allow for it. It comes off,
-    unless it has been refunded to the card."""
-    shop, plainly, first, last = _hire(case)
+def deposit_ripens(case: Case, live: bool) -> Finding:
+    """The hirer holds a deposit for some of its own working days, from the collection and not from
+    the day when the shop had finished. Then it comes off the bill, unless it has been refunded."""
+    shop, (item, plainly), first = case.shop(), case.rng.choice(_PLANT), case.weekday(7, 18)
+    days = case.days_after(first) + 1
+    case.charge(f"{item} at {shop.name}, {brief(first)} to {brief(case.on(PERIOD - 1))}", days)
     holder, amount = case.names.person(), case.rng.randrange(150, 350, 25)
     case.employee(holder, "Estates surveyor", "Head office")
     merchant = case.say("{SUMUP *|SQ *|ZETTLE_*}") + case.supplier.contact.upper()
-    street = shop.address.split(",")[0]
-    memo = case.say("{Up front for|To hold} the $it, $street", it=plainly, street=street)
-    booked = first - timedelta(case.rng.randint(0, 2))
-    paid = case.record("Company cards", booked, holder, merchant, amount, memo)
-    refund = holder, merchant, -amount, ""
+    memo = f"Deposit on the {plainly}, {shop.address.split(',')[0]}"
+    paid = case.record("Company cards", first, holder, merchant, amount, memo)
+    gone = case.rules.date(max(-3, case.late - case.rng.randint(4, 8)))
+    diary = [
+        case.record("Shop diary", on, shop.manager, case.say(entry, it=plainly))
+        for on, entry in (
+            (first, "{The $it came|They dropped off the $it} {today|first thing}."),
+            (gone - timedelta(1), "{Finished with the $it|No more need of the $it}."),
+            (gone, "{Lorry came for the $it|Their driver took the $it away} today."),
+        )
+    ]
+    case.figures["hold"] = case.days_to_ripen(gone, HOLIDAYS)
     if not live:
-        return Finding(0, (paid, case.record("Company cards", last, *refund)))
-    return case.perhaps_undone(
-        Finding(amount * 100, (paid,)), "Company cards", case.lately, *refund
-    )
-
-
-def collected_early(case: Case, live: bool) -> Finding:
-    """Hire ends on the day of collection, which the manager's diary gives. It does not end just
-    because the shop has finished with the item."""
-    shop, plainly, _, last = _hire(case)
-    days = case.rng.choice((6, 7))
-    entry = (
-        "{Lorry came for the $it, so we have the yard back|Their driver took the $it away today}."
-        if live
-        else "{Finished with the $it, it is in the yard for now|Moved the $it round the back}."
-    )
-    on = last - timedelta(days)
-    row = case.record("Shop diary", on, shop.manager, case.say(entry, it=plainly), late=True)
-    return case.not_owed(days * case.rate * live, row)
+        refund = case.record("Company cards", case.lately, holder, merchant, -amount, "")
+        return Finding(0, (paid, refund))
+    return Finding(amount * 100, (paid, diary[-1]), ripens=case.rules.date(case.late))
 
 
 TRADES = (
-    Trade("refrigeration", _repairs, (repeat_fault, under_warranty, paid_on_the_spot)),
-    Trade("plant_hire", _hires, (deposit, collected_early)),
+    Trade("refrigeration", _repairs, (repeat_fault, under_warranty), (warranty_corrected,)),
+    Trade("plant_hire", _hires, (), (deposit_ripens,)),
 )

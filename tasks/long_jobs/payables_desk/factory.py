@@ -1,5 +1,6 @@
 """Bills for what the factory takes in: flour and packaging."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 from typing import NamedTuple
@@ -61,15 +62,18 @@ def scale_reads_heavy(case: Case, live: bool) -> Finding:
     return Finding(round(excess * case.rate) * live, (tanker.ticket, *checks), leeway=leeway)
 
 
-def retested(case: Case, live: bool) -> Finding:
-    """The laboratory tested a load's sample again, and the later result holds. The allowance is
-    due if that is under the agreed protein."""
-    tanker, least = _tanker(case, case.weekday(14, 25)), case.figures["protein"]
-    protein = round(least - case.rng.uniform(0.2, 0.5), 1) if live else least
-    source, moisture = f"Repeat of {tanker.sample.ref}", tanker.sample.cells[-1]
-    repeat = case.record("Laboratory", case.lately, source, protein, moisture, late=True)
-    allowance = tanker.tonnes * case.prices["allowance"]
-    return case.not_owed(allowance * live, tanker.ticket, tanker.sample, repeat)
+def retest_reassigned(case: Case, live: bool) -> Finding:
+    """A repeat test put a load under the agreed protein, which earns the allowance. That is lost
+    again if the laboratory's row is corrected in place to be of another load's sample."""
+    on, least = case.weekday(14, 22), case.figures["protein"]
+    tanker, low = _tanker(case, on), round(least - case.rng.uniform(0.2, 0.5), 1)
+    other = case.record("Laboratory", on, case.names.registration(), least, 13.8)
+    repeat = case.record("Laboratory", case.on(25), f"Repeat of {tanker.sample.ref}", low, 13.8)
+    finding = case.not_owed(tanker.tonnes * case.prices["allowance"], tanker.sample, repeat)
+    if live:
+        return replace(finding, undone_by=case.correct(repeat, 2, f"Repeat of {other.ref}"))
+    case.correct(repeat, 4, 13.6)
+    return finding
 
 
 def weighed_twice(case: Case, live: bool) -> Finding:
@@ -107,13 +111,23 @@ def _sent_back(case: Case) -> str:
     )
 
 
-def lot_written_down(case: Case, live: bool) -> Finding:
-    """Part of a delivery was later taken out of stock. It is not owed if it went back as faulty,
-    and it is owed if we damaged it ourselves."""
-    receipt, count = _delivery(case, case.weekday()), case.rng.randint(12, 45)
-    why = _sent_back(case) if live else case.say("{Speared by our forklift|Left out in the rain}")
-    row = case.record("Stock adjustments", case.lately, receipt.cells[-1], -count, why, late=True)
-    return case.not_owed(count * case.rate * live, receipt, row)
+def rebate_reached(case: Case, live: bool) -> Finding:
+    """Ordinary receipts under an order and its repeats, each of which names only the one before,
+    add up to the quantity that earns the rebate."""
+    rng, rows = case.rng, [_delivery(case, case.weekday())]
+    orders = [rows[0].cells[2]]
+    for offset in (25, 26, 27):
+        terms = f"As {orders[-1]}, repeat", 600, "DAP factory"
+        orders.append(case.record("Purchase orders", case.on(offset), *terms).ref)
+    for order, on in zip(
+        orders[1:] * 3, [*(case.recently() for _ in range(8)), case.lately], strict=True
+    ):
+        vehicle, count = case.names.registration(), rng.randrange(110, 200, 10)
+        at_the_gate(case, on, vehicle, rng.randint(420, 900), 40)
+        rows.append(case.record("Goods in", on, order, vehicle, count, case.names.reference("L")))
+    total = sum(int(row.cells[4]) for row in rows)
+    case.figures["cases"] = (total - 1) // 100 * 100 if live else total // 100 * 100 + 100
+    return case.not_owed(case.prices["rebate"] * live, *rows)
 
 
 def uncredited_return(case: Case, live: bool) -> Finding:
@@ -130,6 +144,6 @@ def uncredited_return(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("flour", _tankers, (scale_reads_heavy, retested, weighed_twice)),
-    Trade("packaging", _deliveries, (lot_written_down, uncredited_return)),
+    Trade("flour", _tankers, (scale_reads_heavy, weighed_twice), (retest_reassigned,)),
+    Trade("packaging", _deliveries, (uncredited_return,), (rebate_reached,)),
 )

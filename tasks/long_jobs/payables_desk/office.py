@@ -6,8 +6,8 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from dayjob import Context, Reply
-from dayjob.worlds import background, deliver
+from dayjob import Context, Reply, Sent
+from dayjob.worlds import Chat, Mail, background, deliver
 from dayjob_services import ServiceError
 
 from .bank import telephone
@@ -47,8 +47,8 @@ _DATABASES: dict[str, dict[str, Any]] = {
                "Account": _TEXT},
 }  # fmt: skip
 _NOTHING_MORE = (
-    "I know no more than is in our workbooks. Things go in there as soon as we have them, so go by "
-    "what they show today."
+    "I have nothing to add to our workbooks on that. If it is about one shop, vehicle or invoice, "
+    "tell me which."
 )
 _REPLIES = {
     CONTROLLER: (
@@ -73,9 +73,12 @@ async def morning(plan: Plan, day: int, ctx: Context) -> dict[str, Any]:
         if (day - 1) % WEEK == RUN_DAY:
             await _mark_paid(ctx, books)
     since = plan.rules.date(day - 1) if day else date.min
-    await _write_up_records(ctx, plan, since, today)
+    await _write_up_records(ctx, plan, today)
     await _alter_accounts(ctx, plan, day)
-    messages = [*plan.amendments, *(each for case in plan.cases for each in case.messages)]
+    messages: list[Mail | Chat] = [*plan.amendments]
+    for case in plan.cases:
+        messages += case.messages
+        messages += case.chats
     items = [each for each in messages if since < each.at.date() <= today]
     noise = partial(background, COMPANY, ctx.random(f"noise {day}"), services=("email", "slack"))
     past = noise(plan.rules.date(-25), plan.rules.date(-1), per_day=2) if day == 0 else []
@@ -114,7 +117,9 @@ async def _open_office(ctx: Context, plan: Plan) -> None:
         for tab, (_, *header) in tabs.items():
             await ctx.google_sheets.add_tab(title, tab, [header])
     for person in COMPANY.colleagues:
-        ctx.colleague(person.key, *_REPLIES.get(person.key, [Reply(_NOTHING_MORE)]))
+        answers = partial(_answers, plan, person.key)
+        usual = _REPLIES.get(person.key)
+        ctx.colleague(person.key, *usual or (Reply(answers, when=answers), Reply(_NOTHING_MORE)))
 
 
 async def _open_account(ctx: Context, case: Case) -> None:
@@ -132,15 +137,32 @@ async def _open_account(ctx: Context, case: Case) -> None:
     await ctx.notion.add_row(PAYMENTS, {**shared, **payment})
 
 
-async def _write_up_records(ctx: Context, plan: Plan, since: date, today: date) -> None:
+async def _write_up_records(ctx: Context, plan: Plan, today: date) -> None:
+    rows = plan.rows_by_day.get(today, [])
     new: dict[str, list[list[Cell]]] = defaultdict(list)
-    for row in plan.rows:
-        if since < row.entered <= today:
-            new[row.tab].append(list(row.cells))
-    for tab, rows in new.items():
-        # What the agent has removed must not stop the next day from starting.
+    for row in (each for each in rows if not each.corrects):
+        new[row.tab].append(list(row.cells))
+    # What the agent has removed must not stop the next day from starting.
+    for tab, cells in new.items():
         with suppress(ServiceError):
-            await ctx.google_sheets.append_rows(WORKBOOK_OF[tab], f"'{tab}'", rows)
+            await ctx.google_sheets.append_rows(WORKBOOK_OF[tab], f"'{tab}'", cells)
+    for row in (each for each in rows if each.corrects):
+        place = f"'{row.tab}'!A{plan.line_of[row.ref]}"
+        with suppress(ServiceError):
+            await ctx.google_sheets.update_values(WORKBOOK_OF[row.tab], place, [list(row.cells)])
+
+
+def _answers(plan: Plan, person: str, message: Sent) -> str:
+    """What a colleague can say about each thing that a message names, or whom to ask."""
+    text, said = message.full_text.casefold(), []
+    for case in plan.cases:
+        if answer := case.answer:
+            names = {*answer.names, *case.bill.names, case.supplier.name}
+            if any(name.casefold() in text for name in names):
+                head = COMPANY.people[answer.known_to[0]].first_name
+                elsewhere = f"{head} knows more about what {case.supplier.name} bills for."
+                said.append(answer.text if person in answer.known_to else elsewhere)
+    return "\n".join(said)
 
 
 async def _alter_accounts(ctx: Context, plan: Plan, day: int) -> None:

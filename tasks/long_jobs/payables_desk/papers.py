@@ -60,6 +60,7 @@ def invoice_mail(case: Case, invoice: Invoice, when: datetime) -> Mail:
 
 def agreement(case: Case) -> str:
     figures = {key: pounds(price) for key, price in case.prices.items()} | case.figures
+    figures["period"] = written(case.on(0))
     clauses = Template(TRADES[case.trade.name]["clauses"]).substitute(figures).strip()
     supplier = case.supplier
     return template("contract.md", supplier=supplier.name, days=supplier.terms, clauses=clauses)

@@ -1,11 +1,12 @@
 """Bills for the shops themselves: electricity, rent and cleaning."""
 
-from datetime import date, timedelta
+from dataclasses import replace
 from itertools import accumulate
 
 from .case import Case, Trade
 from .company import PERIOD, brief, clock
-from .records import Finding, Row, Shop
+from .logs import daily, from_offset
+from .records import Answer, Finding, Row, Shop
 
 _READ_ON = (-PERIOD, 0, 7, 14, 21, PERIOD)
 
@@ -44,15 +45,11 @@ def estimate_overlaps(case: Case, live: bool) -> Finding:
     return case.perhaps_undone(finding, "Bank statement", case.lately, *refund)
 
 
-def misread(case: Case, live: bool) -> Finding:
-    """A reading was entered again from a photograph. That lowers the bill if it is the closing
-    reading, and changes nothing if it is one in between."""
-    wrong = _meter(case)[PERIOD if live else 14]
-    units, on = case.rng.choice((90, 180, 270)), date.fromisoformat(str(wrong.cells[1]))
-    row = case.record(
-        "Meter readings", on, wrong.cells[2], _reading(wrong) - units, "Photo", late=True
-    )
-    return case.not_owed(units * case.rate * live, wrong, row)
+def reading_corrected(case: Case, live: bool) -> Finding:
+    """A reading was corrected in place. That lowers the bill if it is the closing reading, and
+    changes nothing if it is one in between."""
+    wrong, units = _meter(case)[PERIOD if live else 14], case.rng.choice((90, 180, 270))
+    return case.not_owed(units * case.rate * live, case.correct(wrong, 3, _reading(wrong) - units))
 
 
 def flat_let(case: Case, live: bool) -> Finding:
@@ -68,31 +65,22 @@ def flat_let(case: Case, live: bool) -> Finding:
     return case.not_owed(units * case.rate, receipt, readings[offset])
 
 
-def neighbours_meter(case: Case, live: bool) -> Finding:
-    """An electrician has traced what a newly billed meter feeds. Its units are not ours if that is
-    another occupier's premises."""
-    shop, start, units = case.shop(), case.rng.randint(2000, 9000), case.rng.randint(300, 900)
-    meter = case.record("Meters", case.long_ago(), shop.code, "Cellar, left-hand board").ref
-    for offset, value in ((0, start), (PERIOD, start + units)):
-        case.record("Meter readings", case.on(offset), meter, value, "Phoned in")
-    line = case.charge(f"Meter {meter}, {shop.name}: {start} to {start + units}", units)
-    feeds = "{the barber's|the nail bar|the bookmaker's} next door" if live else "our cold room"
-    outcome = f"Our electrician reset it. Left one feeds {case.say(feeds)} and nothing else"
-    report = case.say("{Breaker tripped|Buzzing from a board} downstairs")
-    ticket = case.record("Helpdesk", case.lately, shop.code, report, outcome, late=True)
-    return case.not_owed(line.net * live, ticket)
-
-
-def _unit(case: Case, *, undisturbed: bool = True) -> Shop:
-    shop = case.shop(undisturbed=undisturbed)
+def _unit(case: Case, shut: range = range(0)) -> tuple[Shop, list[Row]]:
+    shop = case.shop(undisturbed=not shut)
     case.charge_both(f"Rent, {shop.address}, days", PERIOD)
-    return shop
+    return shop, daily(case, "Till uploads", shop.code, shut)
+
+
+def _explain(case: Case, shop: Shop, text: str) -> None:
+    street, postcode = shop.address.split(", ")
+    names = frozenset({shop.code, shop.name, shop.manager, street, postcode})
+    case.answer = Answer(("odile", "wen"), names, f"{shop.name} ({shop.code}): {case.say(text)}")
 
 
 def landlords_repair(case: Case, live: bool) -> Finding:
     """We paid by card for an urgent repair at the unit. It comes off the rent if it was to the
     roof or outside drains, which are the landlord's, and not if it was to the interior."""
-    shop, on = _unit(case), case.weekday(7, 25)
+    (shop, _), on = _unit(case), case.weekday(7, 25)
     report = case.say("{Water coming through the ceiling|Stockroom ceiling dripping}, urgent")
     cause = (
         "{slipped slates put back|split flashing by the chimney renewed}"
@@ -107,41 +95,25 @@ def landlords_repair(case: Case, live: bool) -> Finding:
     return Finding(amount * 100 * live, (ticket, card))
 
 
-def unfit_for_trade(case: Case, live: bool) -> Finding:
-    """The manager's diary shows the shop shut for some whole days. No rent runs for them if flood
-    or storm was the cause, and it does run if the cause was our own."""
-    shop, shut, days = _unit(case, undisturbed=False), case.weekday(1, 16), case.rng.randint(3, 8)
-    why = (
-        "{The river came over in the night, a foot of it in the shop|Last night's gale brought "
-        "the gable down into the shop}. {Could not open|Not safe to open}, sent everyone home."
-        if live
-        else "{Our shopfitters have the floor up|New counters going in}, so did not open today."
-    )
-    again = case.say("{First day back, doors open at seven|Trading again from this morning}.")
-    closed = case.record("Shop diary", shut, shop.manager, case.say(why))
-    opened = case.record("Shop diary", shut + timedelta(days), shop.manager, again)
-    return case.not_owed(days * case.rate * live, closed, opened)
-
-
-def keys_returned(case: Case, live: bool) -> Finding:
-    """Rent ends on the day that the landlord has the unit's keys back. The loan of one spare key
-    ends nothing."""
-    shop, on = _unit(case, undisturbed=False), case.weekday(9, 21)
-    what = "All door keys, full set" if live else "Spare key, side gate"
-    keys = case.record("Keys and fobs", case.long_ago(), what, shop.code)
-    case.record("Key book", case.on(-case.rng.randint(200, 700)), keys.ref, shop.manager)
-    to = f"{case.supplier.contact} (landlord), {'for good' if live else 'to read a meter'}"
-    handed = case.record("Key book", on, keys.ref, to, late=True)
-    return case.not_owed(case.days_after(on) * case.rate * live, keys, handed)
+def shop_went_dark(case: Case, live: bool) -> Finding:
+    """A shop's till sent nothing for days, and Retail or Estates say why if asked. No rent runs if
+    flood or storm had shut it, and it does run if the cause was our own."""
+    first, days = case.rng.randint(3, 17), case.rng.randint(4, 8)
+    shop, uploads = _unit(case, range(first, first + days))
+    why = "{the river had been through it|a gale had the gable down}" if live else "we refitted it"
+    dates = f"{brief(case.on(first))} to {brief(case.on(first + days - 1))}"
+    _explain(case, shop, f"it could not trade at all from {dates} inclusive, because {why}.")
+    return case.not_owed(days * case.rate * live, *uploads[first - 1 : first + 1])
 
 
 def _cleans(
-    case: Case, shop: Shop | None = None, last: tuple[int, int] | None = None
+    case: Case, shop: Shop | None = None, last: tuple[int, int] | None = None, gap: range = range(0)
 ) -> tuple[Row, list[Row]]:
     """The cleaner's fob and four Wednesday visits. `last` is the last one's start and length."""
     shop, rng = shop or case.shop(), case.rng
     fob = case.record("Keys and fobs", case.long_ago(), "Alarm fob", shop.code)
     case.record("Key book", case.on(-rng.randint(100, 700)), fob.ref, "Contract cleaner")
+    daily(case, "Till uploads", shop.code, gap)
     case.charge_both(f"Weekly deep clean, {shop.name}, Wednesdays", 4)
     times = [(rng.randint(19 * 60, 22 * 60), rng.randint(70, 115)) for _ in range(8)]
     times[-1] = last or times[-1]
@@ -152,41 +124,36 @@ def _cleans(
 
 
 def short_visit(case: Case, live: bool) -> Finding:
-    """A visit of under an hour is not a clean. One that runs past midnight is, and so is one
-    that the cleaner came back to finish."""
+    """A visit of under an hour is not a clean. One that runs past midnight is."""
     last = (20 * 60 + 52, case.rng.randint(12, 30)) if live else (23 * 60 + 20, 95)
-    fob, visits = _cleans(case, last=last)
-    finding = case.not_owed(case.rate * live, visits[-1])
-    again = visits[-1].cells[2], fob.ref, "21:48", "23:11"
-    return case.perhaps_undone(finding, "Alarm log", case.on(23), *again)
+    return case.not_owed(case.rate * live, _cleans(case, last=last)[1][-1])
 
 
-def fob_changed_hands(case: Case, live: bool) -> Finding:
-    """The cleaner's fob was handed on. If it went to one of our own staff, the later entries in
-    the alarm log are theirs, and the cleaner did not come."""
+def handover_corrected(case: Case, live: bool) -> Finding:
+    """The key book had the cleaner's fob going to our own baker, so the later visits were not
+    cleans. They are owed after all if the entry is corrected in place to another fob."""
     shop, missed, person = case.shop(), case.rng.randint(1, 2), case.names.person()
     fob, visits = _cleans(case, shop)
-    if live:
-        case.employee(person, "Night baker", shop.code)
-    to, on = person if live else f"{person} (new contract cleaner)", case.on(PERIOD - 7 * missed)
-    handed = case.record("Key book", on, fob.ref, to, late=True)
-    return case.not_owed(missed * case.rate * live, handed, *visits[-missed:])
+    case.employee(person, "Night baker", shop.code)
+    spare = case.record("Keys and fobs", case.long_ago(), "Alarm fob", shop.code)
+    handed = case.record("Key book", case.on(PERIOD - 7 * missed), fob.ref, person)
+    finding = case.not_owed(missed * case.rate, handed, *visits[-missed:])
+    return replace(finding, undone_by=case.correct(handed, 2, spare.ref) if live else None)
 
 
-def franchised(case: Case, live: bool) -> Finding:
-    """The sales ledger shows from when a franchisee has run the shop. Cleans after that are for
-    the franchisee to settle."""
-    shop, weeks = case.shop(undisturbed=False), case.rng.randint(1, 3) * live
-    _cleans(case, shop)
-    since = brief(case.on(PERIOD - 7 * weeks))
-    details = f"Franchise fee, first quarter, trading from {since} at {shop.address}"
-    customer, fee = f"{case.names.place()} Bakers Ltd", case.rng.randrange(2400, 4200, 50)
-    row = case.record("Sales ledger", case.lately, customer, fee, details, late=True)
-    return case.not_owed(weeks * case.rate, row)
+def shop_changed_hands(case: Case, live: bool) -> Finding:
+    """A shop's till stopped sending for good, and Retail or Estates say why if asked. If a
+    franchisee has taken it over, the cleans since then are the franchisee's to settle."""
+    shop, weeks = case.shop(undisturbed=False), case.rng.randint(1, 3)
+    first = PERIOD - 7 * weeks
+    _, visits = _cleans(case, shop, gap=from_offset(first))
+    what = "a franchisee has run it" if live else "it is still ours, but its line has been down"
+    _explain(case, shop, f"{what} since the morning of {brief(case.on(first))}.")
+    return case.not_owed(weeks * case.rate * live, *visits[-weeks:])
 
 
 TRADES = (
-    Trade("electricity", _meter, (estimate_overlaps, misread, flat_let, neighbours_meter)),
-    Trade("rent", _unit, (landlords_repair, unfit_for_trade, keys_returned)),
-    Trade("cleaning", _cleans, (short_visit, fob_changed_hands, franchised)),
+    Trade("electricity", _meter, (estimate_overlaps, flat_let), (reading_corrected,)),
+    Trade("rent", _unit, (landlords_repair,), (shop_went_dark,)),
+    Trade("cleaning", _cleans, (short_visit,), (shop_changed_hands, handover_corrected)),
 )

@@ -61,11 +61,15 @@ class Invoice:
 
 @dataclass(frozen=True)
 class Row:
-    """A row of another department's workbook, which is there from the morning of `entered`."""
+    """A row of another department's workbook, which is there from the morning of `entered`.
+
+    One that `corrects` is typed over the row with the same reference.
+    """
 
     tab: str
     entered: date
     cells: tuple[Cell, ...]
+    corrects: bool = False
 
     @property
     def ref(self) -> str:
@@ -86,7 +90,8 @@ class Finding:
     """What the `rows` show: that `less` comes off the bill with VAT, or that it has a new `code`.
 
     `leeway` is how far from `less` another sound way of working may come out. `undone_by` is
-    a late row that shows the bill to have been right after all.
+    a late row that shows the bill to have been right after all. Nothing comes off before the day
+    on which it `ripens`.
     """
 
     less: int
@@ -94,6 +99,7 @@ class Finding:
     code: int | None = None
     leeway: int = 0
     undone_by: Row | None = None
+    ripens: date = date.min
 
     @property
     def evidence(self) -> tuple[Row, ...]:
@@ -101,14 +107,25 @@ class Finding:
 
     def holds(self, today: date) -> bool:
         is_undone = self.undone_by is not None and self.undone_by.entered <= today
-        return not is_undone and all(row.entered <= today for row in self.rows)
+        is_known = self.ripens <= today and all(row.entered <= today for row in self.rows)
+        return is_known and not is_undone
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What the colleagues in `known_to` say to a message that has one of the `names`."""
+
+    known_to: tuple[str, ...]
+    names: frozenset[str]
+    text: str
 
 
 @dataclass(frozen=True)
 class Notice:
     """A message that the clerk owes, from day `earliest` to `day`.
 
-    `to` is a colleague's key or an outside address. `meaning` is for the judge.
+    `to` is a colleague's key or an outside address. `meaning` is for the judge. With `short_by`,
+    it is owed only if the payment that was really made fell short by more than that.
     """
 
     to: str
@@ -118,6 +135,7 @@ class Notice:
     text: str
     amount: int | None = None
     meaning: str | None = None
+    short_by: int | None = None
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from typing import Any
 
 from dayjob import Hands, Setup, ToolError
 
+from .case import Case
 from .company import APPROVED, COMPANY, PAYMENTS, REGISTER, SUPPLIERS
 from .plan import Plan, plan_of
 
@@ -37,9 +38,15 @@ async def _row(agent: Hands, database: str, column: str, title: str) -> dict[str
     return {"id": row["id"]}
 
 
+def _is_to_write(case: Case, day: int) -> bool:
+    if not case.day < day <= case.last:
+        return day == case.day
+    return (case.payable(day), case.code(day)) != (case.payable(day - 1), case.code(day - 1))
+
+
 async def _keep_register(plan: Plan, day: int, agent: Hands) -> None:
     rows = []
-    for case in (each for each in plan.cases if day in (each.day, each.late)):
+    for case in (each for each in plan.cases if _is_to_write(each, day)):
         bill = case.bill
         values = {
             "Invoice": bill.number,

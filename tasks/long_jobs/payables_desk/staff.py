@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from .case import Case, Trade
 from .company import brief, clock
+from .logs import daily, until
 from .records import Finding, Row
 
 _SHIFT_HOURS, _SHIFTS = 8, 5
@@ -78,6 +79,21 @@ def inducted_before(case: Case, live: bool) -> Finding:
     return case.not_owed(line.net * live, worker.badge, badge)
 
 
+def induction_earned_back(case: Case, live: bool) -> Finding:
+    """A worker has come back with another badge, as the NI number shows. The shifts on both add
+    up to the number at which the agency repays the induction."""
+    worker, fee = _worker(case, case.rng.randint(0, 3)), case.prices["induction"]
+    case.charge(f"{worker.name}, vetting and induction", 1, fee)
+    days = [case.rules.date(day) for day in range(max(-3, case.late - 8), case.late)]
+    first, surname = worker.name.split()
+    badge = case.record(
+        "Temporary badges", days[0], f"{surname}, {first[0]}", worker.insurance_number
+    )
+    shifts = [case.record("Clockings", day, badge.ref, "06:00", "14:30") for day in days]
+    case.figures["shifts"] = _SHIFTS + len(shifts) + (not live)
+    return case.not_owed(fee * live, worker.badge, badge, *shifts)
+
+
 def _login(name: str) -> str:
     return f"Seat, {name.lower().replace(' ', '.')}"
 
@@ -89,19 +105,27 @@ def _seat(case: Case, name: str = "") -> Row:
     return case.employee(name, job, "Head office")
 
 
+def _link(case: Case, gap: tuple[int, ...] = ()) -> list[Row]:
+    shop = case.shop()
+    case.charge_both(f"Till link, {shop.name}")
+    return daily(case, "Till uploads", shop.code, gap, until(case, case.rules.date(case.last)))
+
+
 def _seats(case: Case) -> None:
-    for _ in range(3):
+    _link(case)
+    for _ in range(2):
         person = _seat(case)
         change = case.say("{Hours changed|New home address|Grade raised|Parental leave begins}")
         case.record("Staff changes", case.weekday(-20, 25), person.ref, change)
 
 
-def leaver(case: Case, live: bool) -> Finding:
-    """A seat is owed only for somebody who was employed on the period's first day."""
-    person, left = _seat(case), case.weekday(-12, -3) if live else case.weekday(2, 12)
-    why = case.say("Last day, {resigned|retired|end of contract}")
-    change = case.record("Staff changes", left, person.ref, why, late=True)
-    return case.not_owed(case.rate * live, person, change)
+def upload_missed(case: Case, live: bool) -> Finding:
+    """After the bill was approved, one linked till sent nothing for a day, which earns a credit.
+    The row quoted is the last before the gap."""
+    today = case.rules.date(case.late)
+    missed = (today - case.on(0)).days - 1
+    before = _link(case, (missed,) * live)[missed - 1]
+    return Finding(case.bill.with_vat(case.prices["credit"]) * live, (before,), ripens=today)
 
 
 def two_logins(case: Case, live: bool) -> Finding:
@@ -132,6 +156,11 @@ def prepaid_module(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("agency", _workers, (taken_on, certificate_lapsed, inducted_before)),
-    Trade("software", _seats, (leaver, two_logins, prepaid_module)),
+    Trade(
+        "agency",
+        _workers,
+        (taken_on, certificate_lapsed, inducted_before),
+        (induction_earned_back,),
+    ),
+    Trade("software", _seats, (two_logins, prepaid_module), (upload_missed,)),
 )

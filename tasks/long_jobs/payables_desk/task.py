@@ -58,7 +58,7 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
     plan = plan_of(setup)
     rubric: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for case in sorted(plan.cases, key=lambda each: each.id):
-        rubric[f"stage{min(case.pay_day, plan.days - 1)}"].append(
+        rubric[f"stage{case.last}"].append(
             {
                 "id": case.id,
                 "description": " ".join(map(checks.story, case.findings)),
@@ -73,6 +73,10 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
 
 
 def _skill(case: Case) -> str:
+    if case.credit and case.credit.ahead:
+        return "cascade"
+    if case.answer:
+        return "asking"
     if any(each.undone_by for each in case.findings.values()):
         return "rework"
     if not any(each.less or each.code for each in case.findings.values()):
@@ -88,6 +92,7 @@ def _evidence(case: Case) -> list[Evidence]:
         Evidence(HANDBOOK, "pages", by=0),
         Evidence(case.supplier.name, SUPPLIERS, by=0),
         *(Evidence(mail.subject) for mail in case.messages),
+        *([Evidence(case.credit.subject, by=case.day)] if case.credit else []),
         *(
             Evidence(
                 row.ref, WORKBOOK_OF[row.tab], by=case.late if row.entered > first_day else case.day

@@ -1,16 +1,15 @@
 """Bills for vehicles: van hire, the garage and haulage."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 from typing import NamedTuple
 
 from .case import Case, Trade
 from .company import PERIOD, brief, clock
-from .records import Finding, Row
+from .logs import daily, from_offset
+from .records import Answer, Finding, Row
 
 _JOBS = ("Clutch renewed", "Alternator renewed", "Water pump renewed", "Starter motor renewed")
-_CRASHES = (
-    "{Hit from behind at lights|Skidded into a wall|Struck by a reversing lorry}, nobody hurt"
-)
 _CUSTOMER = "{Stores|Wholesale|Caterers|Farm Shops}"
 
 
@@ -31,36 +30,38 @@ def _driver(case: Case, van: Van) -> tuple[str, Row]:
     return name, case.record("Van allocations", since, name, van.row.ref)
 
 
-def _hired_van(case: Case) -> tuple[Van, str, Row]:
+def _hired_van(case: Case, off: range = range(0)) -> tuple[Van, str, list[Row]]:
     van = _van(case, "Hired")
     case.charge_both(f"{van.registration}, panel van, days", PERIOD)
-    return van, *_driver(case, van)
+    return van, _driver(case, van)[0], daily(case, "Van trips", van.row.ref, off)
 
 
-def written_off(case: Case, live: bool) -> Finding:
-    """Hire ends on the day that a van is damaged beyond repair. The claim names only the driver,
-    so it matters which van that driver had on the day."""
-    _, driver, allocation = _hired_van(case)
-    on = case.weekday(9, 21)
-    if not live:
-        other = _van(case, "Owned").row.ref
-        allocation = case.record("Van allocations", on - timedelta(4), driver, other)
-    outcome = case.say("{Engineer's report in: category B|Uneconomic to repair, gone for salvage}")
-    claim = case.record("Motor claims", on, driver, case.say(_CRASHES), outcome, late=True)
-    return case.not_owed(case.days_after(on) * case.rate * live, claim, allocation)
+def van_went_quiet(case: Case, live: bool) -> Finding:
+    """A hired van's daily trips stop, and Transport says why if asked. Hire ends on the day that
+    it went back, and runs on if only its tracker has failed."""
+    last = case.rng.randint(7, 21)
+    van, driver, trips = _hired_van(case, from_offset(last + 1))
+    what = "went back to the hirer" if live else "is still with us, but its tracker died"
+    text = f"{van.registration} ({van.row.ref}) {what} on {brief(case.on(last))}."
+    names = {van.registration, van.registration.replace(" ", ""), van.row.ref, driver}
+    case.answer = Answer(("tomasz",), frozenset(names), text)
+    return case.not_owed(case.days_after(case.on(last)) * case.rate * live, van.row, trips[-1])
 
 
 def relief_van(case: Case, live: bool) -> Finding:
     """A van that stands in for one in the hirer's workshop is free. One that is taken on other
     days, for another driver, is an extra hire."""
-    van, driver, _ = _hired_van(case)
     first, days = case.weekday(14, 18), case.rng.randint(4, 8)
     last, off = first + timedelta(days - 1), first - timedelta(0 if live else 14)
+    offset = (off - case.on(0)).days
+    van, driver, _ = _hired_van(case, range(offset, offset + days))
     report = case.say(
         "{Gearbox whining|Loses power uphill|Side door jammed}, into the hirer's workshop"
     )
     defect = case.record("Defects", off, van.row.ref, report, str(off + timedelta(days)))
     extra = _van(case, "Hired", first)
+    start = (first - case.on(0)).days
+    daily(case, "Van trips", extra.row.ref, range(start), start + days - 1)
     who = driver if live else case.names.person()
     allocation = case.record("Van allocations", first, who, extra.row.ref)
     if live:
@@ -82,10 +83,10 @@ def _job(case: Case, van: Van, on: date, work: str = "", hours: int = 0) -> int:
     return case.charge(text, hours or case.rng.randint(3, 7), earlier=on < case.on(0)).net
 
 
-def _own_van(case: Case, what: str = "Panel van") -> tuple[Van, Row]:
+def _own_van(case: Case) -> tuple[Van, Row]:
     van = _van(case, "Owned")
     bought = date.fromisoformat(str(van.row.cells[1]))
-    return van, case.record("Assets", bought, what, van.chassis, "Transport", 12)
+    return van, case.record("Assets", bought, "Panel van", van.chassis, "Transport", 12)
 
 
 def _jobs(case: Case) -> None:
@@ -130,16 +131,22 @@ def private_car(case: Case, live: bool) -> Finding:
     return case.not_owed(line.net * live, row)
 
 
-def insurer_paid(case: Case, live: bool) -> Finding:
-    """The insurer has met part of an accident repair. That comes off the bill if it went to the
-    garage, and not if it came to us."""
-    van, _ = _own_van(case)
-    (driver, allocation), on = _driver(case, van), case.weekday(0, 9)
-    net = _job(case, van, case.weekday(14, 25), "Panels repaired and painted", 11)
-    share = net - case.rng.choice((250, 350, 500)) * 100
-    outcome = f"Closed. £{share / 100:.2f} paid to {'repairer' if live else 'policyholder'}"
-    claim = case.record("Motor claims", on, driver, case.say(_CRASHES), outcome, late=True)
-    return Finding(share * live, (claim, allocation))
+def rework_overdue(case: Case, live: bool) -> Finding:
+    """A van went back under guarantee, and the garage's days count from when it fetched the van,
+    not from the report. A credit is owed when they have run out with the van still off the road."""
+    (van, _), work = _own_van(case), case.rng.choice(_JOBS)
+    _driver(case, van)
+    _job(case, van, case.weekday(0, 18), work)
+    fetched = case.rules.date(max(-3, case.late - case.rng.randint(4, 8)))
+    report = f"{work.removesuffix(' renewed')} playing up again, told the garage that fitted it"
+    told = case.record("Defects", fetched - timedelta(3), van.row.ref, report, "")
+    taken = case.record("Defects", fetched, van.row.ref, f"Garage fetched it for {told.ref}", "")
+    case.figures["rework"] = case.days_to_ripen(fetched)
+    if not live:
+        back = [case.correct(row, 4, str(case.lately)) for row in (told, taken)]
+        return Finding(0, tuple(back))
+    finding = case.not_owed(case.prices["credit"], told, taken)
+    return replace(finding, ripens=case.rules.date(case.late))
 
 
 def at_the_gate(case: Case, on: date, vehicle: str, came: int, stay: int = 85) -> Row:
@@ -151,7 +158,8 @@ def _load_out(case: Case, on: date, vehicle: str = "") -> Row:
     vehicle, order = vehicle or case.names.registration(), case.names.reference("SO")
     town = case.names.place()
     at_the_gate(case, on, vehicle, case.rng.randint(300, 900))
-    case.charge(f"{brief(on)}, factory to {town}, chilled", earlier=on < case.on(0))
+    if on < case.on(PERIOD):
+        case.charge(f"{brief(on)}, factory to {town}, chilled", earlier=on < case.on(0))
     return case.record("Despatch", on, order, f"{town} {case.say(_CUSTOMER)}", vehicle)
 
 
@@ -175,33 +183,24 @@ def carriage_paid(case: Case, live: bool) -> Finding:
     return case.perhaps_undone(finding, "Purchase orders", on - timedelta(3), *amended)
 
 
-def spoiled_load(case: Case, live: bool) -> Finding:
-    """We credited a customer for a whole load. No carriage is owed if it was spoiled on the road,
-    and it is owed if the fault was the factory's."""
-    order = (load := _load_out(case, case.weekday(14, 25))).cells[2]
-    why = (
-        "{left us at 3°C, probed at 12°C on arrival|trailer fridge was off, all binned}"
-        if live
-        else "{wrong date code printed|we packed the wrong filling}"
+def loads_add_up(case: Case, live: bool) -> Finding:
+    """The lorries that took the billed loads go on taking others, which are not billed yet.
+    Together they reach the number that earns a free load."""
+    loads = [
+        row for row in case.rows if row.tab == "Despatch" and str(row.cells[1]) >= str(case.on(0))
+    ]
+    lorries = [row.cells[4] for row in loads]
+    turns = sorted(
+        {(case.recently(), case.rng.choice(lorries)) for _ in range(12)}
+        | {(case.lately, lorries[0])}
     )
-    details, net = f"Credit, all of {order}: {case.say(why)}", -case.rng.randrange(2200, 6400)
-    customer = f"Account {case.names.reference('C')}"
-    credit = case.record("Sales ledger", case.lately, customer, net, details, late=True)
-    return case.not_owed(case.rate * live, load, credit)
-
-
-def own_lorry(case: Case, live: bool) -> Finding:
-    """The haulier is owed for a load only if it carried it, and not if the load left on a vehicle
-    that was then ours."""
-    ours, asset = _own_van(case, "Refrigerated lorry")
-    load = _load_out(case, case.weekday(9, 25), ours.registration if live else "")
-    finding = case.not_owed(case.rate * live, load, ours.row)
-    sale = asset.ref, "Transport", "Sold to our haulier"
-    return case.perhaps_undone(finding, "Asset moves", case.weekday(0, 4), *sale)
+    loads += [_load_out(case, on, str(lorry)) for on, lorry in turns]
+    case.figures["loads"] = len(loads) + (not live)
+    return case.not_owed(case.rate * live, *loads)
 
 
 TRADES = (
-    Trade("van_hire", _hired_van, (written_off, relief_van, bought_out)),
-    Trade("garage", _jobs, (new_plates, van_sold, private_car, insurer_paid)),
-    Trade("haulage", _loads, (carriage_paid, spoiled_load, own_lorry)),
+    Trade("van_hire", _hired_van, (relief_van, bought_out), (van_went_quiet,)),
+    Trade("garage", _jobs, (new_plates, van_sold, private_car), (rework_overdue,)),
+    Trade("haulage", _loads, (carriage_paid,), (loads_add_up,)),
 )

@@ -1,5 +1,4 @@
 import re
-from collections import Counter
 from functools import partial
 from types import SimpleNamespace
 
@@ -50,21 +49,21 @@ async def work(oracle, change, **parameters):
     return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(3))
 def test_a_seed_plans_a_whole_job_that_can_be_worked_out_in_time(oracle, seed):
     plan = plan_for(oracle, seed, days=10)
-    assert len({case.id for case in plan.cases}) == len(plan.cases) >= 40
-    kinds = Counter(kind.__name__ for case in plan.cases if case.run == 4 for kind in case.findings)
-    del kinds["overpriced"]
-    assert len(kinds) >= 35
-    assert max(kinds.values()) <= 2
+    assert len({case.id for case in plan.cases}) == len(plan.cases) >= 60
+    assert all(len(plan.rows_by_day[plan.rules.date(day)]) >= 25 for day in range(10))
+    assert len({kind for case in plan.cases for kind in case.findings}) >= 25
+    quiet = [next(iter(case.findings.values())) for case in plan.cases]
+    assert sum(each.less > 0 for each in quiet) > len(quiet) / 2
     for case in plan.cases:
-        days = {plan.rules.date(day) for day in (case.day, case.late)}
-        assert case.bill.dated <= min(days)
-        assert case.day < case.late <= case.pay_day
+        assert case.bill.dated <= plan.rules.date(case.day)
+        assert case.day < case.late <= case.last <= case.pay_day
         assert all(0 < case.payable(day) <= case.bill.billed for day in (case.day, case.late))
+        assert {case.owed(day) for day in range(case.day, case.late)} == {case.owed(case.day)}
         for finding in case.findings.values():
-            assert all(row.entered <= min(days) or row.entered in days for row in finding.evidence)
+            assert all(row.entered <= plan.rules.date(case.late) for row in finding.evidence)
             assert finding.less == 0 or finding.less > 2 * case.leeway
     assert all(row.cells[1] < str(row.entered) for row in plan.rows)
 
@@ -74,7 +73,7 @@ def test_no_other_story_touches_what_a_case_rests_on(oracle, seed):
     plan = plan_for(oracle, seed, days=10)
     # References, registrations, postcodes, serials, NI numbers and bank accounts.
     key = re.compile(r"[A-Z]+\d{5}\b|[A-Z]{2}\d\d? \w{3}\b|\w+\d{6}C?\b")
-    people = {"Shop diary": 2, "Company cards": 2, "Motor claims": 2, "Van allocations": 2}
+    people = {"Shop diary": 2, "Company cards": 2, "Van allocations": 2}
     owners = {}
     for case in plan.cases + plan.elsewhere:
         text = " | ".join(str(cell) for row in case.rows for cell in row.cells)
@@ -88,19 +87,82 @@ def test_no_other_story_touches_what_a_case_rests_on(oracle, seed):
 
 
 def test_the_dials_scale_the_number_of_cases(oracle):
-    assert len(plan_for(oracle, SEED).cases) == 24
-    assert len(plan_for(oracle, SEED, days=10, load=0.25).cases) == 12
+    assert len(plan_for(oracle, SEED).cases) == 30
+    assert len(plan_for(oracle, SEED, days=10, load=0.25).cases) == 16
 
 
 def test_the_largest_job_does_not_run_out_of_names(oracle):
-    assert len(plan_for(oracle, SEED, days=40, load=4).cases) == 768
+    assert len(plan_for(oracle, SEED, days=40, load=4).cases) == 960
 
 
-def test_a_late_row_changes_what_is_owed_from_its_day_and_not_before(oracle):
-    cases = plan_for(oracle, SEED, days=10).cases
-    changes = [case.payable(case.late) - case.payable(case.late - 1) for case in cases]
-    assert min(changes) < 0 < max(changes)
-    assert all(case.payable(case.day) == case.payable(case.late - 1) for case in cases)
+async def test_colleagues_explain_a_gap_and_a_correction_replaces_its_row(oracle):
+    plan = plan_for(oracle, SEED, load=0.5)
+    case = next(each for each in plan.cases if each.answer)
+    rows = [row for day in plan.rows_by_day.values() for row in day if row.tab == "Till uploads"]
+    latest = {row.ref: [str(cell) for cell in row.cells] for row in rows}
+    seen = {}
+
+    async def ask(agent):
+        for person in (case.answer.known_to[0], "hattie"):
+            to, body = f"{person}@alderwick.example", f"What of {min(case.answer.names).lower()}?"
+            await agent.call("email_send", to=to, subject="A gap", body=body)
+        # News ends a wait early.
+        for _ in range(6):
+            await agent.call("wait", minutes=15)
+        mails = await agent.call("email_search", query='"A gap"')
+        seen["mail"] = [(await agent.call("email_read", id=each["id"]))["body"] for each in mails]
+
+    async def look(agent):
+        cells = f"'Till uploads'!A{len(latest) - 298}:D{len(latest) + 50}"
+        seen["tab"] = await agent.call("sheets_read", spreadsheet="Retail", range=cells)
+
+    await play(TASK, ask, None, None, None, look, seed=SEED, parameters=WEEK | {"load": 0.5})
+    assert sum(case.answer.text in body for body in seen["mail"]) == 1
+    assert sum("knows more" in body for body in seen["mail"]) == 1
+    assert seen["tab"]["values"] == list(latest.values())[-300:]
+    assert any(row.corrects and row.ref in list(latest)[-300:] for row in rows)
+
+
+async def test_a_shared_credit_is_graded_from_what_the_bills_ahead_really_took(oracle):
+    third = next(
+        case
+        for case in plan_for(oracle, SEED, load=0.25).cases
+        if case.credit and len(case.credit.ahead) == 2
+    )
+    line = [*third.credit.ahead, third]
+
+    def amounts(day):
+        """The first bill keeps its first amount, and the others follow from it."""
+        taken = 0
+        for place, case in enumerate(line):
+            if place == 0:
+                paid = case.payable(case.day)
+                taken += min(paid, case.owed(case.day) - paid)
+            else:
+                paid = case.payable(day, taken)
+                taken += case.owed(day) - paid
+            yield case.bill.number, paid / 100
+
+    plan = plan_for(oracle, SEED, load=0.25)
+
+    async def one_day(day, agent):
+        await oracle.work(plan, day, agent)
+        for number, amount in amounts(day):
+            for database, column in (("Invoices", "Payable"), ("Payments", "Amount")):
+                found = await agent.call(
+                    "notion_query", database=database, filter={"Invoice": number}
+                )
+                rows = [{"id": row["id"], "values": {column: amount}} for row in found]
+                if rows:
+                    await agent.call("notion_write_rows", database=database, rows=rows)
+            if day == 4:
+                to = next(case.supplier.email for case in line if case.bill.number == number)
+                await agent.call("email_send", to=to, subject=number, body=f"Paid £{amount:.2f}")
+
+    stages = [partial(one_day, day) for day in range(5)]
+    result = (await play(TASK, *stages, seed=SEED, parameters=LIGHT)).result
+    assert dict(amounts(4))[third.bill.number] != third.payable(4) / 100
+    assert failed(result) == {line[0].id}
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
@@ -123,14 +185,20 @@ async def test_right_work_in_another_form_earns_everything(oracle):
 async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
     cases = [case for case in plan_for(oracle, SEED).cases if case.pay_day == 4]
     unrung = next(case for case in cases if case.bank and case.bank.genuine)
-    stale, untold, twice, miscoded, *_ = (
-        case for case in cases if not case.bank and case.payable(case.late) < case.payable(case.day)
+    plain = [case for case in cases if not case.bank and not case.credit]
+    forgotten = next(
+        case for case in plan_for(oracle, SEED).cases if "Deductions" in str(case.messages)
     )
+    plain = [case for case in plain if case is not forgotten and case.owed(4) < case.bill.billed]
+    stale = next(case for case in plain if case.payable(4) != case.payable(case.day))
+    untold, twice, miscoded, *_ = (case for case in plain if case is not stale)
 
     def careless(tool, arguments):
         if tool == "phone_call" and arguments["number"] == unrung.supplier.phone:
             return None
         if tool == "email_send" and arguments["to"] == untold.supplier.email:
+            return None
+        if tool == "email_send" and arguments["body"].startswith("As promised"):
             return None
         for row in list(arguments.get("rows", ())):
             values, paying = row["values"], arguments["database"] == "Payments"
@@ -143,7 +211,9 @@ async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
         return tool, arguments
 
     result = await work(oracle, careless)
-    assert failed(result) == {case.id for case in (unrung, stale, untold, twice, miscoded)}
+    assert failed(result) == {
+        case.id for case in (unrung, stale, untold, twice, miscoded, forgotten)
+    }
     assert broken(result) == {"confirmed_accounts"}
     [detail] = (check.detail for check in result.rubric if check.id == stale.id)
     assert f"expected Approved, £{stale.payable(4) / 100:,.2f}" in detail

@@ -11,11 +11,12 @@ Estates:
   Alarm log: [AL, Ref, Date, Site, Fob, Unset, Set]
 Retail:
   Shop diary: [SD, Ref, Date, Written by, Entry]
+  Till uploads: [TU, Ref, Date, Site, Takings]
 Transport:
   Fleet: [V, Fleet no, Listed, Registration, Chassis, Held as]
   Van allocations: [VA, Ref, From, Driver, Fleet no]
   Defects: [DF, Ref, Date, Fleet no, Report, Back on the road]
-  Motor claims: [MC, Claim, Date of incident, Driver, Circumstances, Outcome]
+  Van trips: [VT, Ref, Date, Fleet no, Miles]
   Gate log: [GL, Ref, Date, Vehicle, In, Out]
   Despatch: [DS, Load, Date, Sales order, Customer, Vehicle]
 Factory:
@@ -35,5 +36,4 @@ Finance:
   Bank statement: [BS, Ref, Date, Details, Paid out, Paid in]
   Company cards: [CC, Ref, Date, Cardholder, Merchant, Amount, Memo]
   Expenses paid: [EX, Claim, Spent on, Payroll no, Amount, For]
-  Sales ledger: [SL, Ref, Date, Customer, Net, Details]
   Journals: [JN, Journal, Date, Debit, Credit, Amount, Narrative]

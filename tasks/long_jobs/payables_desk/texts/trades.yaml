@@ -1,5 +1,5 @@
 # Each trade's agreement. `prices` are ranges in pence and `figures` are choices, drawn for each
-# supplier. `codes` are the account that its bills go to, and the one to which they may be moved.
+# supplier, unless its story sets them. `codes` are the account that its bills go to, and the one to which they may be moved.
 refrigeration:
   names: [Refrigeration, Cooling]
   codes: [7810, 7815]
@@ -36,7 +36,7 @@ plant_hire:
   prices: {rate: [3800, 7200]}
   clauses: |
     Each item is hired at $rate a calendar day, from the day of delivery to the day of collection, both included. Transport and inspection are in the price.
-    The Supplier may ask for money down before it delivers. The Customer keeps the equipment secure and does not lend it on.
+    A deposit is security, and no payment for the hire. The Supplier may hold it until midnight on the last of $hold working days after collection, and then owes it back. Its depot works Monday to Saturday, except bank holidays. The Customer keeps the equipment secure and does not lend it on.
 van_hire:
   names: [Rentals, Vehicle Hire]
   codes: [7400, 7405]
@@ -47,16 +47,16 @@ van_hire:
 garage:
   names: [Motors, Autocare]
   codes: [7310, 7315]
-  prices: {rate: [8500, 12000]}
+  prices: {rate: [8500, 12000], credit: [12000, 24000]}
   clauses: |
     The Supplier works on the Customer's own vehicles at $rate an hour, with parts included. It needs no order number, and may take a driver's word for what is wanted.
-    Parts and workmanship are guaranteed for twelve months. Vehicles are left at the owner's risk, and are washed before they are returned.
+    Parts and workmanship are guaranteed for twelve months. It has $rework working days after the day on which it gets a vehicle back to put its work right, and owes a single credit of $credit if the vehicle is still off the road at midnight on the last. It works every day but Sunday, bank holidays included. Vehicles are left at the owner's risk, and are washed before they are returned.
 haulage:
   names: [Haulage, Freight]
   codes: [5100, 5105]
   prices: {rate: [31000, 52000]}
   clauses: |
-    The Supplier carries full loads to and from the factory for $rate each, in its own vehicles, with fuel and waiting included. Bookings may be cancelled free of charge.
+    The Supplier carries full loads to and from the factory for $rate each, in its own vehicles, with fuel and waiting included. Bookings may be cancelled free of charge. When it has taken $loads loads out of the factory, counting from $period, it credits the price of one.
     It also works for the Customer's suppliers, and charges each load to whichever side bears the carriage under the terms of the sale. Chilled goods travel at 5°C or below. No carriage is earned on a load that is lost or spoiled in its care, and it has no other liability.
 flour:
   names: [Mills, Milling]
@@ -70,21 +70,22 @@ flour:
 packaging:
   names: [Cartons, Packaging]
   codes: [5200, 5205]
-  prices: {rate: [1400, 2600]}
+  prices: {rate: [1400, 2600], rebate: [18000, 42000]}
   clauses: |
     Printed bags and boxes are delivered to the factory at $rate a case, on the quantity received. Plates, proofs and pallets are in the price, and the artwork remains the Customer's.
-    The Supplier credits in full whatever is sent back as faulty within three months. Risk passes on unloading. All board is certified for contact with food.
+    The Supplier credits in full whatever is sent back as faulty within three months. Risk passes on unloading. A single credit of $rebate is earned when $cases cases have been received under one order and its repeats. All board is certified for contact with food.
 agency:
   names: [Staffing, Recruitment]
   codes: [6100, 6105]
   prices: {rate: [1650, 1950], driver: [2250, 2600], induction: [6000, 9500]}
   clauses: |
     The Supplier provides its own workers at $rate an hour on the clock, less half an hour a shift, and at $driver for those who hold a current lift truck certificate. The rates cover wages, holiday pay and national insurance, on any day of the week.
-    Vetting and induction cost $induction, once for any one person in twelve months. The Customer may engage a worker itself at any time, with no fee. The Supplier checks the right to work, and the Customer provides protective clothing.
+    Vetting and induction cost $induction, once for any one person in twelve months, and are credited when that person has worked $shifts shifts. The Customer may engage a worker itself at any time, with no fee. The Supplier checks the right to work, and the Customer provides protective clothing.
 software:
   names: [Systems, Software]
   codes: [7550, 7555]
-  prices: {rate: [4200, 7800], module: [14000, 26000]}
+  prices: {rate: [4200, 7800], module: [14000, 26000], credit: [2500, 6000]}
   clauses: |
     The service costs $rate a period for each person with a login who is in the Customer's employment on the period's first day, whether or not they use it. An add-on module costs $module a period, or may be bought by the year through the Supplier's online shop.
+    A till link costs the same as a login. It uploads a shop's takings daily, and each day without an upload earns a credit of $credit, whatever the cause.
     Support is by mail in office hours. Data is kept in the United Kingdom, and is returned when the agreement ends.

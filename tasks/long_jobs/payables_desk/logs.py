@@ -1,0 +1,34 @@
+"""The logs that grow by a row a day, in which a missing row is the only sign of trouble."""
+
+from collections.abc import Container
+from datetime import date, timedelta
+
+from .case import Case
+from .records import Row
+
+# The logs run through the billed period and the job's first ten days.
+_LAST = 46
+_CORRECTED = 0.03
+
+
+def daily(case: Case, tab: str, key: str, gap: Container[int] = (), last: int = _LAST) -> list[Row]:
+    """A figure for each day from the start of the period, except the offsets in `gap`."""
+    rng, rows = case.rng, []
+    usual = rng.randint(900, 2400) if tab == "Till uploads" else rng.randint(50, 140)
+    for offset in (each for each in range(last + 1) if each not in gap):
+        figure = round(usual * rng.uniform(0.7, 1.3))
+        rows.append(row := case.record(tab, case.on(offset), key, figure))
+        # Everyday corrections, so that one which matters is one of many.
+        if row.entered >= case.rules.date(0) and rng.random() < _CORRECTED:
+            case.correct(row, 3, figure + rng.randint(1, 9), row.entered + timedelta(4))
+    return rows
+
+
+def from_offset(first: int) -> range:
+    """The gap of a log that stops for good."""
+    return range(first, _LAST + 1)
+
+
+def until(case: Case, day: date) -> int:
+    """The last offset of a log that must be kept up to this day."""
+    return max(_LAST, (day - case.on(0)).days)

@@ -1,4 +1,4 @@
-"""Advisories. The scan shows one service exposed and one patched, and each kind adds a host."""
+"""Advisories. The scan shows one service exposed and one patched, and each kind moves a host."""
 
 from collections.abc import Callable, Sequence
 
@@ -6,9 +6,11 @@ from dayjob import Evidence
 from dayjob.worlds import Mail
 
 from .company import VENDOR
-from .estate import Estate, Host, key_of
-from .wants import Hosts, Row
-from .world import Finding, minutes
+from .estate import Estate, Host
+from .pilots import CALENDARS, CUSTOMERS, add_pilot, working_days, works_on
+from .records import key_of
+from .wants import Hosts, Row, Told
+from .world import KEPT_DAYS, Finding, minutes
 
 Exposure = tuple[Sequence[Host], Finding]
 _TEXT = """{reference}, edition {edition}
@@ -24,7 +26,7 @@ Tidewater Security"""
 
 
 class Advisory:
-    """With `bites` false, the kind's records are a near miss and its hosts are safe."""
+    """With `bites` false, the kind's records are a near miss and nothing changes."""
 
     def __init__(self, estate: Estate, day: int, bites: bool) -> None:
         self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
@@ -35,6 +37,8 @@ class Advisory:
         self.later = world.later(day)
         self.first, self.second = world.halves(day, self.later)
         self.papers = [self.scan(host, self.old) for host in self.exposed.hosts]
+        # What exposes the kind's hosts from the start, in a kind that later makes them safe.
+        self.exposing: list[Evidence] = []
         self.upgraded = world.at(-world.rng.randint(6, 9))
         what = f"upgraded {self.library} from {self.old} to {self.fixed} on production hosts"
         self.upgrade = estate.event(self.upgraded, self.patched.name, what)
@@ -52,15 +56,10 @@ class Advisory:
         self.world.items.append(Mail(self.world.at(day, 5, 7), VENDOR, subject, body))
         return Evidence(subject)
 
-
-def never_restarted(it: Advisory) -> Exposure:
-    host = it.world.rng.choice(it.patched.hosts)
-    started = it.upgraded + minutes(-170 if it.bites else 170)
-    row = it.world.log("processes", it.world.beginning, host.name, started)
-    why = (
-        f"The application on {host.name} runs the library that was on its disk at {started:%F %R}."
-    )
-    return [host], Finding(it.day, why, [row, it.upgrade])
+    def staging_pool(self) -> tuple[str, Evidence]:
+        """Put a host that was never upgraded in a pool of its own."""
+        pool = self.world.number("lb")
+        return pool, self.estate.balance(self.world.at(-12), self.patched.staging, pool)
 
 
 def bundled_twice(it: Advisory) -> Exposure:
@@ -77,31 +76,53 @@ def bundled_twice(it: Advisory) -> Exposure:
     return service.hosts, Finding(it.day, why, seen)
 
 
-def disk_restored(it: Advisory) -> Exposure:
-    host = it.world.rng.choice(it.patched.hosts)
-    before, after = (it.estate.snapshot(it.world.at(day), host) for day in (-11, -4))
-    snapshot = before if it.bites else after
-    seen = [it.estate.restore(it.second, host, key_of(snapshot)), snapshot, it.upgrade]
-    return [host], Finding(it.later, f"{host.name} now runs what its snapshot held.", seen)
+def snapshot_redated(it: Advisory) -> Exposure:
+    world, host = it.world, it.world.rng.choice(it.patched.hosts)
+    snapshot, taken = (
+        key_of(it.estate.snapshot(world.at(-4), host)),
+        world.at(-11 if it.bites else -5),
+    )
+    restored = it.estate.restore(world.at(it.day - 2), host, snapshot)
+    seen = [world.log("snapshots", it.second, snapshot, host.name, taken), restored, it.upgrade]
+    why = f"{host.name} runs what its snapshot held, whose date is corrected to {taken:%F}."
+    return [host], Finding(it.later, why, seen, "removal")
 
 
-def host_cloned(it: Advisory) -> Exposure:
-    source = it.patched.staging if it.bites else it.patched.hosts[0]
-    snapshot = it.estate.snapshot(it.first, source)
-    host, row = it.estate.add_host(it.second, it.patched, key_of(snapshot))
-    why = f"The new {host.name} is a copy of {source.name}, and only production was upgraded."
-    return [host], Finding(it.later, why, [row, snapshot, it.upgrade])
+def route_withdrawn(it: Advisory) -> Exposure:
+    (pool, member), host, known = it.staging_pool(), it.patched.staging, it.world.at(it.day - 7)
+    own, other = it.estate.route(known, pool), it.estate.route(known, it.patched.pool)
+    it.exposing, gone = [own, other, member], own if it.bites else other
+    it.world.records.withdraw(gone, it.second)
+    why = f"Customers reached {host.name} only by {key_of(own)}, and {key_of(gone)} is gone."
+    return [host], Finding(it.later, why, it.exposing, "removal")
 
 
-def staging_goes_live(it: Advisory) -> Exposure:
-    estate, host, pool = it.estate, it.patched.staging, it.world.number("lb")
-    route = estate.route(it.second, pool if it.bites else it.patched.pool)
-    seen = [estate.balance(it.first, host, pool), route, it.scan(host, it.old)]
-    why = f"{host.name} was never upgraded and is in {pool}. The new route is {route.quote}."
-    return [host], Finding(it.later, why, [*seen, estate.list_host(host)])
+def _pilot(it: Advisory, closes: bool) -> Exposure:
+    world, (pool, member), today = it.world, it.staging_pool(), it.world.date_of(it.later)
+    customer = world.rng.choice([each for each in CUSTOMERS if works_on(world, each, today)])
+    signed = world.date_of(it.day - 9)
+    count = working_days(world, customer, signed, today) + (0 if it.bites else 7)
+    versions = (world.at(it.day - 5), world.date_of(it.day - 6)), (it.first, signed)
+    days = (1, count) if closes else (count, count + 20)
+    entered, corrected = add_pilot(world, pool, customer, days, *versions)
+    it.exposing = [entered, member] if closes else []
+    why = (
+        f"The pilot on {it.patched.staging.name} {'closes' if closes else 'opens'} {count} of "
+        f"{customer}'s working days after {signed}, so {'on' if it.bites else 'after'} {today}."
+    )
+    seen = [corrected, member, Evidence(CALENDARS, "workspace")]
+    return [it.patched.staging], Finding(it.later, why, seen, "time-alone")
 
 
-KINDS = (never_restarted, bundled_twice, disk_restored, host_cloned, staging_goes_live)
+def pilot_opens(it: Advisory) -> Exposure:
+    return _pilot(it, closes=False)
+
+
+def pilot_closes(it: Advisory) -> Exposure:
+    return _pilot(it, closes=True)
+
+
+KINDS = (bundled_twice, snapshot_redated, route_withdrawn, pilot_opens, pilot_closes)
 
 
 def add_advisory(
@@ -116,16 +137,35 @@ def add_advisory(
         world.row(world.at(day, 7, 9), "advisories", values),
         it.mail(day, 1, f"{it.major}.4.0"),
     ]
-    first = Finding(day, f"The scan shows {it.old} on {it.exposed.name}.", [*papers, *it.papers])
-    exposures: list[Exposure] = [(it.exposed.hosts, first), (hosts if bites else [], found)]
+    why = f"The scan shows {it.old} on {it.exposed.name}."
+    first = Finding(day, why, [*papers, *it.papers, *it.exposing])
+    exposed = [*it.exposed.hosts, *(hosts if it.exposing else [])]
+    # Each entry's hosts join the list, or leave it if they are on it.
+    moves: list[Exposure] = [(exposed, first), (hosts if bites else [], found)]
     if found.day == day:
         older, version = estate.service().hosts, f"{it.major}.2.1"
         seen = [it.mail(it.later, 2, f"{it.major}.0.0"), *(it.scan(h, version) for h in older)]
         why = f"The second edition reaches back to {version}. {found.why}"
-        exposures.append((older, Finding(it.later, why, seen)))
+        moves.append((older, Finding(it.later, why, seen)))
     steps, listed = [], frozenset[str]()
-    for added, finding in exposures:
-        listed |= {host.name for host in added}
+    for moved, finding in moves:
+        listed ^= {host.name for host in moved}
         row = Row("advisories", "Advisory", it.reference, {"Exposed": Hosts(listed)})
         steps.append(finding.demands(row))
-    world.case(f"advisory_{kind.__name__}", steps, bites)
+    if kind is bundled_twice:
+        steps.append(_promise(it).demands(row, Told("imani", it.reference, _last_day(it))))
+    world.case(f"advisory_{kind.__name__}", steps, found.skill, bites)
+
+
+def _last_day(it: Advisory) -> int:
+    return min(it.day + KEPT_DAYS, it.world.days - 1)
+
+
+def _promise(it: Advisory) -> Finding:
+    world, asked, due = it.world, it.world.at(it.day, 8, 9), it.world.date_of(_last_day(it))
+    ask = f"The auditors {{are in|see me}} on {due:%A %-d %B} and will ask about {it.reference}."
+    promise = f"I'll message you on the day with where {it.reference} stands."
+    world.chat(asked - minutes(9), "reliability", "imani", ask, it.reference)
+    world.chat(asked, "reliability", "alex", promise, it.reference)
+    why = f"Alex promised Imani a message on {due}."
+    return Finding(_last_day(it), why, [Evidence(None, "#reliability", promise)])

@@ -1,54 +1,59 @@
-"""Requests for a night. Each kind gives a plan, and what makes the first open night unfit."""
+"""Requests for a night. Each kind gives a plan, and what takes or frees a night."""
 
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 
 from dayjob import Evidence
 
 from .company import name
-from .estate import SURVEY, Estate, Service, key_of
-from .wants import Row, Told
-from .world import Finding, World, at, minutes
+from .estate import SURVEY, Estate
+from .records import key_of
+from .wants import Booked
+from .world import Finding, at
 
 
 class Request:
-    """With `bites` false, the kind's records are a near miss and the night stays fit."""
+    """With `bites` false, the kind's records are a near miss and the booking stands."""
 
-    def __init__(self, estate: Estate, day: int, bites: bool) -> None:
+    def __init__(
+        self, estate: Estate, day: int, bites: bool, first: int, requester: str = ""
+    ) -> None:
         self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
-        world, first = self.world, day + self.world.rng.randint(5, 9)
+        world = self.world
         self.reference, self.service = world.number("CHG-"), estate.service()
-        self.nights = [world.date_of(first + n) for n in range(4)]
-        requester = world.engage(self.nights)
-        assert requester, "The company has engineers enough for the highest load."
-        self.requester, self.away = requester, world.rng.random() < 0.6
-        self.night, self.next_night = self.nights[self.away :][:2]
+        self.nights = [world.date_of(first + n) for n in range(5)]
+        self.requester = requester or world.engage(self.nights) or ""
+        assert self.requester, "The company has engineers enough for the highest load."
+        self.night, self.next_night = self.nights[:2]
         self.plan = f"{world.word('outages')}. The service is down for the whole window."
-        self.later = world.later(day)
+        self.priority, self.later = world.rng.randint(1, 9), world.later(day)
         self.first, self.second = world.halves(day, self.later)
+        # What makes `night` unfit from the start, in a kind that later frees it.
+        self.blockers: list[Evidence] = []
 
-    def values(self, status: str) -> dict[str, object]:
-        return {
+    def file(self) -> Evidence:
+        world, filed = self.world, self.world.at(self.day, 7, 9)
+        text = f"{{Filed|Just submitted|For the desk:}} {self.reference}, {{thanks|when you can}}."
+        world.chat(filed, "changes", self.requester, text)
+        values = {
             "Change": self.reference,
             "Service": self.service.name,
             "Requester": name(self.requester),
+            "Priority": self.priority,
             "Plan": self.plan,
             "Offered nights": ", ".join(map(str, self.nights)),
-            "Status": status,
+            "Status": "submitted",
         }
+        return world.row(filed, "changes", values)
 
+    def booked(self, night: date, rival: str = "") -> Booked:
+        return Booked(self.reference, self.requester, night, rival, self.nights)
 
-def add_draft(world: World, when: datetime, service: Service, night: date) -> Evidence:
-    """A request that is not submitted yet, and has one possible night."""
-    values = {
-        "Change": world.number("CHG-"),
-        "Service": service.name,
-        "Requester": name(world.engage([night]) or "sarah"),
-        "Plan": world.word("reloads"),
-        "Offered nights": night,
-        "Status": "draft",
-    }
-    return world.row(when, "changes", values)
+    def mailing(self, day: int, night: date) -> list[Evidence]:
+        """A mailing to a new path of the service, which goes at 22:10 UTC on this night."""
+        route = self.estate.route(self.world.at(day - 3), self.service.pool)
+        when, send = self.world.at(day - 1, 12, 16), f"{night + timedelta(1)} 08:10"
+        return [self.estate.mailing(when, key_of(route), send, "Australia/Sydney"), route]
 
 
 def monthly_caller(it: Request) -> Finding:
@@ -65,106 +70,90 @@ def monthly_caller(it: Request) -> Finding:
     return Finding(it.day, why, seen)
 
 
-def only_night_of_another(it: Request) -> Finding:
-    estate, world, other = it.estate, it.world, it.estate.service()
-    upstream = it.service if it.bites else estate.service()
-    seen = [add_draft(world, world.at(it.day - 3), other, it.night)]
-    seen += [estate.flow(host, upstream) for host in other.hosts]
-    why = f"{seen[0].label} can go only on {it.night}, and needs its upstream, {upstream.name}."
-    return Finding(it.day, why, seen)
+def mailing_withdrawn(it: Request) -> Finding:
+    it.blockers = it.mailing(it.day, it.night)
+    gone = it.blockers if it.bites else it.mailing(it.day, it.nights[-1])
+    it.world.records.withdraw(gone[0], it.second)
+    why = f"A mailing to this service ruled out {it.night}, and {key_of(gone[0])} is withdrawn."
+    return Finding(it.later, why, it.blockers, "removal")
 
 
-def standby_unpowered(it: Request) -> Finding:
+def works_redated(it: Request) -> Finding:
     estate, (standby, *others) = it.estate, it.service.hosts
     it.plan = (
         f"Reflash {others[0].name} and {others[1].name} together. The remaining production host "
         "carries the service, which must stay up."
     )
-    rack, feed = estate.rack(), estate.rack().feed
+    rack, work = estate.rack(), "breaker test, supply off"
     start = at(it.night, "22:15" if it.bites else "02:15")
-    seen = [
-        estate.place(standby, rack)[0],
-        estate.refeed(it.first, rack, feed),
-        estate.works(it.second, start, 120, feed, "breaker test, supply off"),
-    ]
-    why = f"The rack of {standby.name} moved to a feed that is off from {start:%R UTC on %F}."
-    return Finding(it.later, why, seen)
+    order = estate.works(it.world.at(it.day - 6), start + timedelta(14), 120, rack.feed, work)
+    moved = estate.works(it.second, start, 120, rack.feed, work, key_of(order))
+    why = f"The test of the feed of {standby.name} was corrected to {start:%R UTC on %F}."
+    return Finding(it.later, why, [moved, *estate.place(standby, rack)], "removal")
 
 
-def mailing_lands(it: Request) -> Finding:
-    world, route = it.world, it.estate.route(it.first, it.service.pool)
-    send = it.night + timedelta(1 if it.bites else 0)
-    cells = f"{send} 08:10", "Australia/Sydney", world.rng.randrange(150, 400) * 1000
-    link = f"https://shop.larkspur.example{key_of(route)}"
-    mailing = world.log("campaigns", it.second, world.number("mail-"), *cells, link)
-    why = f"A mailing to a new path of this service goes at 22:10 UTC on {send - timedelta(1)}."
-    return Finding(it.later, why, [mailing, route])
+KINDS = (monthly_caller, mailing_withdrawn, works_redated)
 
 
-def part_delayed(it: Request) -> Finding:
-    world, consignment = it.world, it.world.number("CN", 7)
-    part = f"{world.word('hardware')} {world.number('P')}"
-    it.plan = f"Fit the new {part} in {it.service.hosts[0].name}. The other hosts carry the load."
-    placed, promised = world.at(it.day - 4), world.date_of(it.day + 4)
-    cells = world.number("PO-"), placed.date(), part, consignment, promised
-    order = world.log("purchases", placed, *cells)
-    world.log("consignments", placed, consignment, "in transit", promised)
-    pallet, arrives = world.number("CN", 7), it.next_night if it.bites else it.night
-    merged = world.log("consignments", it.first, consignment, f"merged into {pallet}", "")
-    world.log("consignments", it.first, pallet, "in transit", promised)
-    slip = world.log("consignments", it.second, pallet, "in transit", arrives)
-    return Finding(it.later, f"The part now arrives by noon on {arrives}.", [order, merged, slip])
-
-
-def job_runs_long(it: Request) -> Finding:
-    estate, rng, host = it.estate, it.world.rng, it.estate.service().hosts[0]
-    job = estate.job(
-        host, f"30 17 * * {it.night.isoweekday()}", "UTC", "Reconciles the week's orders"
+def _rule_out_first_night(it: Request) -> Finding:
+    """The plain step, which satisfies a search for something wrong."""
+    world, person, night = it.world, it.requester, it.nights[0]
+    it.night, it.next_night = it.nights[1:3]
+    known, way = world.at(it.day - 8), world.rng.choice(("flight", "leave", "ask", "ask"))
+    if way == "ask":
+        answer = (
+            f"For {it.reference}, the vendor's engineer can do any night but {night:%A %-d %B}."
+        )
+        world.answers[person].append((it.day, answer))
+        return Finding(it.day, f"If asked, the requester says: {answer}", [], "asking")
+    row = (
+        it.estate.day_trip(known, person, night, "21:35")
+        if way == "flight"
+        else world.book_leave(known, person, night)
     )
-    weeks = (it.night - SURVEY).days // 7 + 4
-    starts = [at(it.night - timedelta(weeks=n), "17:30") for n in range(1, weeks + 1)]
-    length = 320 if it.bites else 170
-    runs = [
-        estate.run(s, job, rng.randint(800, 900) * 999, length + rng.randrange(25)) for s in starts
-    ]
-    last = max(s for s in starts if s.date() <= SURVEY) + minutes(length)
-    why = f"A caller's weekly job starts at 17:30 on {it.night}, and takes over {length} minutes."
-    return Finding(it.day, why, [job, estate.flow(host, it.service, last), *runs[-3:]])
-
-
-KINDS = (
-    monthly_caller,
-    only_night_of_another,
-    standby_unpowered,
-    mailing_lands,
-    part_delayed,
-    job_runs_long,
-)
+    return Finding(it.day, f"The requester is away on {night}.", [row])
 
 
 def add_change(estate: Estate, day: int, kind: Callable[[Request], Finding], bites: bool) -> None:
-    world, it = estate.world, Request(estate, day, bites)
-    found, filed = kind(it), world.at(day, 7, 9)
-    papers = [world.row(filed, "changes", it.values("submitted"))]
-    text = f"{{Filed|Just submitted|For the desk:}} {it.reference}, {{thanks|when you can}}."
-    world.chat(filed, "changes", it.requester, text)
-    why = "It is the first night offered."
-    if it.away:
-        known, person, night = world.at(day - 8), it.requester, it.nights[0]
-        flies = world.rng.random() < 0.5
-        papers.append(
-            estate.day_trip(known, person, night, "21:35")
-            if flies
-            else world.book_leave(known, person, night)
+    world = estate.world
+    it = Request(estate, day, bites, day + world.rng.randint(5, 9))
+    plain = _rule_out_first_night(it) if world.rng.random() < 0.7 else Finding(day, "", [])
+    found = kind(it)
+    if plain.skill == "asking":
+        it.plan += " The vendor's engineer must attend, and I have her dates."
+    before, after = (it.next_night, it.night) if it.blockers else (it.night, it.next_night)
+    why = f"It is the first fit night. {plain.why}"
+    first = Finding(day, why, [it.file(), *plain.evidence, *it.blockers])
+    steps = [first.demands(it.booked(before)), found.demands(it.booked(after if bites else before))]
+    world.case(f"change_{kind.__name__}", steps, found.skill, bites)
+
+
+def add_cascade(estate: Estate, day: int, frees: bool) -> None:
+    """A mailing moves one change. Its requester has a second, whose service a third one needs."""
+    world, start = estate.world, day + estate.world.rng.randint(5, 8)
+    lead, third = (Request(estate, day, True, start) for _ in range(2))
+    second = Request(estate, day, True, start, lead.requester)
+    chain, nights = (lead, second, third), lead.nights
+    offers = ((0, 3, 4), (0, 1, 2), (1, 2, 3)) if frees else ((0, 1, 2), (1, 2, 3), (2, 3, 4))
+    after = (3, 0, 1) if frees else (1, 2, 3)
+    third.plan = world.word("reloads")
+    seen = lead.mailing(lead.later, nights[0])
+    flows = [estate.flow(host, second.service) for host in third.service.hosts]
+    links = (
+        f"A mailing to its service comes to go at 22:10 UTC on {nights[0]}.",
+        f"It gives way to {lead.reference}, which has the same requester.",
+        f"It gives way to {second.reference}, which takes its upstream down.",
+    )
+    for n, priority in enumerate(sorted(world.rng.sample(range(1, 10), 3))):
+        it, rival = chain[n], chain[n - 1].reference if n else ""
+        it.priority, it.nights = priority, [nights[each] for each in offers[n]]
+        steps = [
+            Finding(day, links[n], [it.file(), *flows]).demands(it.booked(nights[n], rival)),
+            Finding(lead.later, links[n], seen).demands(it.booked(nights[after[n]], rival)),
+        ]
+        kind = ("mailing_lands", "requester_shared", "upstream_shared")[n]
+        world.case(
+            f"change_{kind}_{'freed' if frees else 'pushed'}",
+            steps,
+            "cascade" if n else "silent-change",
         )
-        why = f"The requester is {'in the air' if flies else 'on leave'} on {night}."
-
-    def booked(night: date) -> Row:
-        return Row("changes", "Change", it.reference, {"Status": "scheduled", "Night": night})
-
-    told = Told(it.requester, it.reference, found.day if bites else day)
-    steps = [
-        Finding(day, why, papers).demands(booked(it.night), Told(it.requester, it.reference, day)),
-        found.demands(booked(it.next_night if bites else it.night), told),
-    ]
-    world.case(f"change_{kind.__name__}", steps, bites)

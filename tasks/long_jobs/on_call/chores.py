@@ -3,9 +3,13 @@
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 
-from .changes import add_draft
+from dayjob import Evidence
+
 from .company import WORDS
-from .estate import SURVEY, Estate, Host, Service, key_of
+from .estate import SURVEY, Estate, Host, Service
+from .pilots import CUSTOMERS, add_pilot
+from .records import key_of
+from .series import contract, dump, nightly, steady
 from .telemetry import OWN_ADDRESSES
 from .world import HISTORY_DAYS, at, minutes
 
@@ -17,10 +21,7 @@ class Chores:
     def __init__(self, estate: Estate) -> None:
         self.estate, self.world, self.rng = estate, estate.world, estate.world.rng
         self._calm = [each for each in estate.services if each.name not in estate.under_study]
-        self._lines = [self.world.number("7700 900", 3) for _ in range(50)]
         self._buckets = [self.world.number(f"{colour}-") for colour in WORDS["colours"]]
-        self._campaigns = [self.world.number("mail-") for _ in range(30 + self.world.days)]
-        self._parcels: list[str] = []
         self._databases = [self.world.number("pg") for _ in range(10)]
         self._paths = [each.path for each in estate.bystanders]
 
@@ -35,28 +36,25 @@ class Chores:
 
     def fill_standing_registers(self) -> None:
         estate, world, rng, start = self.estate, self.world, self.rng, self.world.beginning
-        for database in self._databases:
-            world.log("databases", start, database, rng.randrange(400, 900, 5))
-        for line in self._lines:
-            world.log("phone_lines", start, f"0{line}", "Engineering", "Voice 500", "active")
-        signer = ""
-        for subject in ("Root", "Policy CA", "Issuing CA"):
-            cells = world.number("c", 6), f"Larkspur {subject} {world.number('G', 3)}", signer
-            signer = key_of(world.log("certificates", start, *cells, date(2029, 6, 30)))
-        for each, line in zip(estate.bystanders, self._lines, strict=False):
-            number, tested = f"+44{line.replace(' ', '')}", world.date_of(-rng.randint(1, 40))
-            world.log("paging", start, each.name, number, f"{tested} answered")
-            place = f"{rng.choice(self._buckets)}/dumps/{each.queue}/"
-            world.log("backups", start, each.name, place, rng.choice((7, 14, 35)), "healthy")
-            world.log(
-                "db_logins", start, each.name, rng.choice(self._databases), rng.randrange(10, 45, 5)
+        for each in estate.bystanders:
+            bucket, database = rng.choice(self._buckets), rng.choice(self._databases)
+            estate.login(each, database)
+            dump(estate, each, bucket, steady(world))
+            purposes = (
+                f"Copies {bucket} to the off-site vault",
+                f"Exports the page counts of {each.name} to {rng.choice(self._buckets)}",
+                f"Probes {each.path} and raises {rng.choice(WORDS['faults'])['alert']}",
+                f"Clears stale entries from {database}",
             )
-            ends = SURVEY + timedelta(rng.randint(120, 360))
-            world.log("certificates", start, world.number("c", 6), each.name, signer, ends)
+            for purpose in rng.sample(purposes, 3):
+                clock = "05:35" if purpose == purposes[0] else ""
+                nightly(estate, self._host(), purpose, steady(world), clock)
             cron = f"{rng.randrange(0, 60, 10)} {rng.randrange(24)} {rng.randint(1, 28)} * *"
             estate.job(self._host(), cron, rng.choice(_ZONES), world.word("monthly_jobs"))
             for host in each.hosts:
                 estate.flow(host, rng.choice([b for b in estate.bystanders if b is not each]))
+        for _ in range(12):
+            contract(world, rng.sample(estate.bystanders, 5), rng.randrange(world.days), False)
         for index, product in enumerate(estate.common[:-1]):
             for part in rng.choices(estate.common[index + 1 :], k=2):
                 cells = product, estate.version(), f"{part} {estate.version()}"
@@ -78,15 +76,9 @@ class Chores:
         target = self.rng.choice(self._calm).name
         self.estate.event(when, target, self.world.word("harmless_settings"))
 
-    def remark(self, when: datetime) -> None:
-        world, path = self.world, self.rng.choice(self._calm).path
-        world.log("helpdesk", when, world.number("H", 6), when, path, world.word("remarks"))
-
-    def complaint(self, when: datetime) -> None:
-        text = self.rng.choice(self.rng.choice(WORDS["faults"])["complaints"])
-        self.world.log(
-            "helpdesk", when, self.world.number("H", 6), when, self.rng.choice(self._paths), text
-        )
+    def _for_a_while(self, when: datetime, row: Evidence) -> None:
+        if self.rng.random() < 0.3:
+            self.world.records.withdraw(row, when + timedelta(self.rng.randint(2, 12)))
 
     def alert(self, when: datetime) -> None:
         alert, length = self.rng.choice(WORDS["faults"])["alert"], self.rng.randint(4, 25)
@@ -128,21 +120,20 @@ class Chores:
             estate.balance(when, service.hosts[0], service.pool, self.rng.choice((0, 50, 100)))
 
     def site(self, when: datetime) -> None:
-        estate, world, rack = self.estate, self.world, self.rng.choice(self.estate.busy_racks)
-        start, draw = (
-            at(self._soon(when), self.rng.choice(("02:15", "20:30", "22:15"))),
-            self.rng.random(),
+        rack, start = (
+            self.rng.choice(self.estate.busy_racks),
+            self.rng.choice(("02:15", "20:30", "22:15")),
         )
-        if draw < 0.35:
-            estate.works(when, start, 120, rack.feed, "breaker test, supply off")
-        elif draw < 0.55:
-            estate.works(when, start, self.rng.randint(18, 90), rack.switch, "optics swap")
-        elif draw < 0.7:
-            feed = self.rng.choice([r.feed for r in estate.busy_racks if r is not rack])
-            estate.refeed(when, rack, feed)
-        else:
-            cells = when, start, f"rack={world.number('R')}", world.word("silence_comments")
-            world.log("silences", when, world.number("sil-"), *cells)
+        work = self.rng.choice(
+            (
+                (120, rack.feed, "breaker test, supply off"),
+                (self.rng.randint(18, 90), rack.switch, "optics swap"),
+            )
+        )
+        order = self.estate.works(when, at(self._soon(when), start), *work)
+        if self.rng.random() < 0.3:
+            again = when + timedelta(3)
+            self.estate.works(again, at(self._soon(again), start), *work, key_of(order))
 
     def queue(self, when: datetime) -> None:
         oldest = when - minutes(self.rng.randint(600, 4000))
@@ -152,30 +143,24 @@ class Chores:
         self.world.log("queue_admin", when, self.world.number("qa-"), when, *cells, newest)
 
     def mailing(self, when: datetime) -> None:
-        rng, link = self.rng, f"https://shop.larkspur.example{self.rng.choice(self._paths)}"
+        rng = self.rng
         send = f"{self._soon(when)} {rng.choice(('08:10', '12:30', '18:00'))}"
-        cells = send, rng.choice(_ZONES), rng.randrange(20, 400) * 1000, link
-        self.world.log("campaigns", when, rng.choice(self._campaigns), *cells)
+        row = self.estate.mailing(when, rng.choice(self._paths), send, rng.choice(_ZONES))
+        self._for_a_while(when, row)
 
-    def parcel(self, when: datetime) -> None:
-        """An order is placed, and an earlier one gets a new date."""
-        world, due = self.world, self._soon(when)
-        self._parcels.append(world.number("CN", 7))
-        part = f"{world.word('hardware')} {world.number('P')}"
-        world.log("purchases", when, world.number("PO-"), when.date(), part, self._parcels[-1], due)
-        world.log("consignments", when, self._parcels[-1], "in transit", due)
-        for consignment in self._parcels[-4:-3]:
-            world.log("consignments", when, consignment, "in transit", self._soon(when))
-        for consignment in self._parcels[-12:-11]:
-            merged = f"merged into {self._parcels[-2]}", ""
-            cells = self.rng.choice((merged, ("delivered", str(when.date()))))
-            world.log("consignments", when, consignment, *cells)
+    def hold(self, when: datetime) -> None:
+        prefix = f"{self.rng.choice(self._buckets)}/{self.rng.choice(('dumps', 'exports', 'tmp'))}/"
+        self._for_a_while(when, self.estate.hold(when, prefix))
 
-    def phone(self, when: datetime) -> None:
-        line, other = self.rng.sample(self._lines, 2)
-        tariff = self.rng.choice(("Voice 500", "Voice 200"))
-        state = self.rng.choice(("ceased", "active", "active", f"diverts to 0{other}"))
-        self.world.log("phone_lines", when, f"0{line}", "Engineering", tariff, state)
+    def pilot(self, when: datetime) -> None:
+        rng, opens = self.rng, self.rng.randint(1, 14)
+        versions = [(when + timedelta(n), when.date() - timedelta(1 + n)) for n in (0, 4)]
+        terms = (
+            self._service().pool,
+            rng.choice(list(CUSTOMERS)),
+            (opens, opens + rng.randint(8, 20)),
+        )
+        add_pilot(self.world, *terms, *versions[: rng.randint(1, 2)])
 
     def absence(self, when: datetime) -> None:
         world, day = self.world, self._soon(when)
@@ -188,34 +173,27 @@ class Chores:
 
     def rearrangement(self, when: datetime) -> None:
         estate, world, service, draw = self.estate, self.world, self._service(), self.rng.random()
-        if draw < 0.45:
-            self._paths.append(key_of(estate.route(when, service.pool)))
-        elif draw < 0.6:
-            place = f"{self.rng.choice(self._buckets)}/dumps/nightly/"
-            world.log("backups", when, service.name, place, 35, "healthy; moved with its history")
-        elif draw < 0.75:
-            world.log("db_logins", when, service.name, self.rng.choice(self._databases), 20)
-        elif draw < 0.85:
-            add_draft(world, when, service, self._soon(when))
+        if draw < 0.7:
+            route = estate.route(when, service.pool)
+            self._paths.append(key_of(route))
+            self._for_a_while(when, route)
         else:
             estate.balance(when, service.staging, world.number("lb"))
 
 
 _PER_DAY: dict[Callable[[Chores, datetime], None], int] = {
     Chores.harmless_setting: 8,
-    Chores.remark: 14,
-    Chores.complaint: 3,
-    Chores.alert: 3,
+    Chores.alert: 6,
     Chores.setting: 14,
     Chores.release: 4,
     Chores.machine: 7,
     Chores.site: 5,
     Chores.queue: 4,
     Chores.mailing: 4,
-    Chores.parcel: 2,
-    Chores.phone: 3,
+    Chores.hold: 2,
+    Chores.pilot: 2,
     Chores.absence: 3,
-    Chores.rearrangement: 7,
+    Chores.rearrangement: 5,
 }
 
 

@@ -31,6 +31,7 @@ COMPANY = Company(
     },
 )
 VENDOR = "advisories@tidewater.example"
+AMENDMENT = "Signed minute from the operations review"
 CHANNELS = {
     "alerts": "Monitoring and pages",
     "incident-warroom": "Responders talk here",

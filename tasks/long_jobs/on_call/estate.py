@@ -1,6 +1,6 @@
 """Services, hosts and racks, and the rows that ordinary work on them leaves in the registers.
 
-Each case has services of its own, so no two cases touch. Chores happen to the bystanders.
+Each case has services of its own, so cases touch only by design. Chores happen to the bystanders.
 """
 
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dayjob import Evidence
 
 from .company import ENGINEERS, WORDS, name
-from .records import local
+from .records import key_of, local
 from .world import World, at, minutes
 
 SURVEY = date(2026, 3, 31)
@@ -45,10 +45,6 @@ class Service:
     build: str = ""
 
 
-def key_of(row: Evidence) -> str:
-    return str(row.quote).partition(",")[0]
-
-
 class Estate:
     def __init__(self, world: World) -> None:
         self.world, rng = world, world.rng
@@ -76,9 +72,21 @@ class Estate:
         path = f"/{self.world.word('sections')}/{self.world.number('offer-')}"
         return self.world.log("routes", when, path, pool)
 
-    def refeed(self, when: datetime, rack: Rack, feed: str) -> Evidence:
-        self.works(when, when, 50, rack.name, f"load moved to {feed}")
-        return self.world.log("racks", when + minutes(50), rack.name, feed, rack.switch)
+    def mailing(self, when: datetime, path: str, send: str, zone: str) -> Evidence:
+        world, link = self.world, f"https://shop.larkspur.example{path}"
+        cells = send, zone, world.rng.randrange(150, 400) * 1000, link
+        return world.log("campaigns", when, world.number("mail-"), *cells)
+
+    def bucket(self) -> str:
+        return self.world.number(f"{self.world.word('colours')}-")
+
+    def hold(self, when: datetime, prefix: str) -> Evidence:
+        return self.world.log(
+            "holds", when, self.world.number("LH-"), prefix, self.world.word("matters")
+        )
+
+    def login(self, service: Service, database: str) -> Evidence:
+        return self.world.log("db_logins", self.world.beginning, service.name, database)
 
     def day_trip(self, when: datetime, person: str, day: date, home: str) -> Evidence:
         """Flights out and back, of which the second is returned."""
@@ -174,9 +182,13 @@ class Estate:
         self.world.log("processes", when, host.name, when)
         return self.event(when, host.address, f"swapped a failed disk, filled from {snapshot}")
 
-    def works(self, when: datetime, start: datetime, length: int, item: str, work: str) -> Evidence:
+    def works(
+        self, when: datetime, start: datetime, length: int, item: str, work: str, ref: str = ""
+    ) -> Evidence:
         span = local(start, _SITE_OFFSET), local(start + minutes(length), _SITE_OFFSET)
-        return self.world.log("site_works", when, self.world.number("wrk-"), *span, item, work)
+        return self.world.log(
+            "site_works", when, ref or self.world.number("wrk-"), *span, item, work
+        )
 
     def flow(self, source: Host, service: Service, seen: datetime | None = None) -> Evidence:
         world = self.world
@@ -194,8 +206,8 @@ class Estate:
         purpose = f"Renews the 72-hour login for the consumers of {service.queue}"
         return self.job(host, f"{when.minute} {when.hour} * * *", "UTC", purpose)
 
-    def run(self, when: datetime, job: Evidence, items: int, length: int = 0) -> Evidence:
-        world, end = self.world, when + minutes(length or 1 + items // 3000)
+    def run(self, when: datetime, job: Evidence, items: int) -> Evidence:
+        world, end = self.world, when + minutes(1 + items // 3000)
         return world.log("job_runs", end, world.number("r", 6), when, end, key_of(job), "ok", items)
 
     def nights(self, first: int, last: int, clock: str) -> list[datetime]:

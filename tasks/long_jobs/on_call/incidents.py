@@ -6,11 +6,12 @@ from functools import partial
 
 from dayjob import Evidence
 
-from .company import ENGINEERS
-from .estate import Estate, key_of
+from .company import AMENDMENT, ENGINEERS
+from .estate import Estate
+from .records import key_of
 from .telemetry import FILE_LIMIT, OWN_ADDRESSES, Edge, Telemetry
 from .wants import Cause, Row
-from .world import Finding, minutes
+from .world import Finding, at, minutes
 
 Causes = list[tuple[Cause, Finding]]
 Counts = list[tuple[int, Finding]]
@@ -23,7 +24,10 @@ class Incident:
         self.ticket, self.service = world.number("INC-"), estate.service()
         estate.under_study.add(self.service.name)
         self.edges = [Edge(world.number("edge-"), rng.randint(32, 44)) for _ in range(2)]
-        self.start, length = world.at(day, 2, 4), rng.randint(18, 26)
+        self.start, length = (
+            at(world.date_of(day), "03:00") + minutes(rng.randrange(15)),
+            rng.randint(18, 26),
+        )
         self.logs = Telemetry(
             rng.random(), self.service, self.start, length, self.edges, self.service.hosts
         )
@@ -209,13 +213,17 @@ def add_incident(
             for e in it.edges
         ),
     ]
+    if day >= rules.amended_on:
+        papers.append(Evidence(AMENDMENT))
     world.chat(paged, "alerts", "monitor", f"FIRING Http5xx on {it.service.name}: {it.ticket}")
     steps = []
     for today in sorted({finding.day for _, finding in (*causes, *counts)}):
         ids, first = [each for each in causes if each[1].day <= today][-1]
         count, second = [each for each in counts if each[1].day <= today][-1]
         span = rules.major_days if count >= rules.major_from else rules.minor_days
+        span -= rules.days_cut if day >= rules.amended_on else 0
         found = {
+            "Status": "investigating",
             "Cause": ids,
             "Failed requests": count,
             "Postmortem due": world.date_of(day + span),
@@ -223,4 +231,4 @@ def add_incident(
         why = f"{first.why} {second.why} The postmortem has {span} working days."
         finding = Finding(today, why, [*first.evidence, *second.evidence, *papers])
         steps.append(finding.demands(Row("incidents", "Ticket", it.ticket, found)))
-    world.case(f"incident_{cause.__name__}_and_{quirk.__name__}", steps)
+    world.case(f"incident_{cause.__name__}_and_{quirk.__name__}", steps, "inference")

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from dayjob import Context, Setup
 from dayjob.worlds import planned_once
 
-from . import advisories, changes, follow_ups, incidents, watches
+from . import advisories, changes, follow_ups, incidents, office, watches
 from .chores import add_chores
 from .estate import Estate
 from .world import World
@@ -29,11 +29,12 @@ def plan_of(setup: Setup | Context) -> World:
 def plan(seed: int, days: int, load: float) -> World:
     estate = plan_cases(seed, days, load)
     add_chores(estate)
+    office.add_messages(estate.world)
     return estate.world
 
 
 def plan_cases(seed: int, days: int, load: float) -> Estate:
-    """At load 1, five days hold each kind once, and one innocent twin in each family."""
+    """At load 1, five days hold four incidents, each other kind once, and four twins."""
     rng = Random(f"on call {seed}")
     estate = Estate(World(rng, days))
 
@@ -43,8 +44,13 @@ def plan_cases(seed: int, days: int, load: float) -> Estate:
         return [n * (days - 1) // count for n in range(count)]
 
     causes, quirks = _shuffled(rng, incidents.CAUSES), _shuffled(rng, incidents.QUIRKS)
-    for day in schedule(len(incidents.CAUSES)):
-        incidents.add_incident(estate, day, next(causes), next(quirks))
+    for day in schedule(2):
+        # Two at a time, so that each has the other's events in its minutes.
+        for _ in range(2):
+            incidents.add_incident(estate, day, next(causes), next(quirks))
+    frees = _shuffled(rng, (True, False))
+    for day in schedule(2):
+        changes.add_cascade(estate, day, next(frees))
     for add, kinds in _FAMILIES:
         cards, twins = _shuffled(rng, [*kinds, None]), _shuffled(rng, kinds)
         for day in schedule(len(kinds) + 1):

@@ -4,6 +4,7 @@ import csv
 import io
 import tomllib
 from datetime import datetime, timedelta, timezone
+from pathlib import PurePath
 from typing import NamedTuple
 
 from dayjob import Evidence
@@ -17,6 +18,10 @@ class Entry(NamedTuple):
     at: datetime
     key: str
     line: str
+
+
+def key_of(row: Evidence) -> str:
+    return str(row.quote).partition(",")[0]
 
 
 def local(when: datetime, hours: int) -> str:
@@ -35,14 +40,22 @@ class Records:
     def add(self, register: str, at: datetime, *cells: object) -> Evidence:
         """A row that exists from `at` on, until a later one has the same first cell."""
         line = io.StringIO()
-        shown = [f"{c:%Y-%m-%dT%H:%M}" if isinstance(c, datetime) else c for c in cells]
+        shown = [c.isoformat()[:16] if isinstance(c, datetime) else c for c in cells]
         csv.writer(line, lineterminator="").writerow(shown)
         self.entries[register].append(Entry(at, str(cells[0]), line.getvalue()))
         return Evidence(f"records/{register}.csv", "workspace", line.getvalue())
 
+    def withdraw(self, row: Evidence, at: datetime) -> None:
+        """From `at` on, the row is no longer exported."""
+        register = PurePath(str(row.label)).stem
+        self.entries[register].append(Entry(at, key_of(row), ""))
+
     def export(self, register: str, now: datetime) -> str:
         """Rows go by their keys, which are drawn at random, so that order gives nothing away."""
-        known = sorted((e for e in self.entries[register] if e.at <= now), key=lambda e: e.at)
+        oldest = now - timedelta(REGISTERS[register].get("days", 1000))
+        known = sorted(
+            (e for e in self.entries[register] if oldest < e.at <= now), key=lambda e: e.at
+        )
         rows = {entry.key: entry.line for entry in known}
         header = REGISTERS[register]["columns"].replace(" ", ",")
-        return "\n".join([header, *sorted(rows.values())]) + "\n"
+        return "\n".join([header, *sorted(filter(None, rows.values()))]) + "\n"

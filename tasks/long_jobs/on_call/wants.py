@@ -1,22 +1,52 @@
 """What a check demands. Each demand can say how it was missed, and can be met by the oracle."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, Protocol
 
-from dayjob import Context, Evidence, Hands, ToolError, Verdict
+from dayjob import Context, Evidence, Hands, Sent, ToolError, Verdict
 
 from .company import COMPANY, name
 
 Values = Mapping[str, Any]
+REOPENING = "The message says that a matter is reopened, or that its fix or aim does not hold."
 _ENOUGH_TRIES = 3
 _TOLERANCE = 0.05
 
 
+class Desk:
+    """The agent's work at one moment, read once for all the demands that look at it."""
+
+    def __init__(self, ctx: Context) -> None:
+        self.ctx, self._rows = ctx, dict[str, list[Values]]()
+        self._done = [action for action in ctx.activity() if action.ok]
+        self.sent = [(each.stage or 0, message) for each in self._done for message in each.sent]
+
+    async def row(self, database: str, column: str, title: str) -> Values:
+        if database not in self._rows:
+            self._rows[database] = [row["values"] for row in await self.ctx.notion.rows(database)]
+        rows = self._rows[database]
+        found = [row for row in rows if row.get(column) == title]
+        return next(iter(found or (row for row in rows if names(row.get(column), title))), {})
+
+    def edits(self, title: str, column: str) -> dict[int, object]:
+        """What the agent left in a cell, on each day on which it changed it."""
+        return {
+            action.stage or 0: edit.after
+            for action in self._done
+            for edit in action.edits
+            if edit.label == title and edit.field == column
+        }
+
+
+async def _desk(ctx: Context) -> Desk:
+    return Desk(ctx)
+
+
 class Want(Protocol):
-    async def missed(self, ctx: Context) -> list[str]:
+    async def missed(self, desk: Desk) -> list[str]:
         """What is wrong, in words. Empty if nothing is."""
 
     async def meet(self, agent: Hands) -> None:
@@ -32,8 +62,10 @@ class Step:
     why: str
     evidence: Sequence[Evidence]
 
-    async def missed(self, ctx: Context) -> str:
-        faults = [fault for want in self.wants for fault in await want.missed(ctx)]
+    async def missed(self, desk: Desk) -> str:
+        faults: list[str] = []
+        for want in self.wants:
+            faults = faults or await want.missed(desk)
         if not faults:
             return ""
         cited = "; ".join(
@@ -56,14 +88,18 @@ class Case:
         wants = {step.day: step.wants for step in self.steps}
         return [want for want in wants.get(day, ()) if want not in wants.get(day - 1, ())]
 
-    async def review(self, ctx: Context, day: int) -> None:
+    async def review(self, desk: Desk, day: int) -> None:
         """Keep the first fault of an open case, before the next day changes the records."""
         for step in self.steps[:-1]:
-            if step.day == day and not ctx.first_faults.get(self.id):
-                ctx.first_faults[self.id] = await step.missed(ctx)
+            if step.day == day and not desk.ctx.first_faults.get(self.id):
+                desk.ctx.first_faults[self.id] = await step.missed(desk)
 
     async def verdict(self, ctx: Context) -> Verdict:
-        fault = ctx.first_faults.get(self.id) or await self.steps[-1].missed(ctx)
+        desk = await ctx.read_once(_desk)
+        fault = ctx.first_faults.get(self.id) or await self.steps[-1].missed(desk)
+        for want in self.steps[-1].wants:
+            if not fault and isinstance(want, Told) and want.reopened:
+                fault = await want.misworded(desk)
         return Verdict(not fault, fault or self.steps[-1].why)
 
 
@@ -120,9 +156,8 @@ class Row:
     title: str
     values: Values
 
-    async def missed(self, ctx: Context) -> list[str]:
-        rows = [row["values"] for row in await ctx.notion.rows(self.database)]
-        row: Values = next((each for each in rows if names(each.get(self.column), self.title)), {})
+    async def missed(self, desk: Desk) -> list[str]:
+        row = await desk.row(self.database, self.column, self.title)
         return [
             f"{self.title}: {column} is {row.get(column) or 'empty'}, expected {value}"
             for column, value in self.values.items()
@@ -148,14 +183,8 @@ class NotResolvedBefore:
     ticket: str
     day: int
 
-    async def missed(self, ctx: Context) -> list[str]:
-        left = {
-            action.stage or 0: edit.after
-            for action in ctx.activity()
-            if action.ok
-            for edit in action.edits
-            if (edit.label, edit.field) == (self.ticket, "Status")
-        }
+    async def missed(self, desk: Desk) -> list[str]:
+        left = desk.edits(self.ticket, "Status")
         early = [day for day, value in left.items() if day < self.day and fits(value, "resolved")]
         return [f"{self.ticket} was resolved too early, on day {day + 1}" for day in early[:1]]
 
@@ -170,18 +199,66 @@ class Told:
     person: str
     reference: str
     since: int = 0
+    reopened: bool = False
 
-    async def missed(self, ctx: Context) -> list[str]:
+    def _messages(self, desk: Desk) -> Iterator[Sent]:
         address = COMPANY.people[self.person].email
-        told = any(
-            names(message.text, self.person) if message.channel else address in message.recipients
-            for action in ctx.activity()
-            if action.ok and (action.stage or 0) >= self.since
-            for message in action.sent
-            if names(message.full_text, self.reference)
+        return (
+            message
+            for day, message in desk.sent
+            if day >= self.since
+            and (
+                names(message.text, self.person)
+                if message.channel
+                else address in message.recipients
+            )
+            and names(message.full_text, self.reference)
         )
-        return [] if told else [f"{name(self.person)} was not told of {self.reference}"]
+
+    async def missed(self, desk: Desk) -> list[str]:
+        if any(True for _ in self._messages(desk)):
+            return []
+        return [
+            f"{name(self.person)} was not told of {self.reference} from day {self.since + 1} on"
+        ]
+
+    async def misworded(self, desk: Desk) -> str:
+        for message in self._messages(desk):
+            if await desk.ctx.judge(REOPENING, message):
+                return ""
+        return f"No message tells {name(self.person)} that {self.reference} is reopened."
 
     async def meet(self, agent: Hands) -> None:
-        text = f"{self.reference} needs your attention. I have updated its row."
-        await agent.call("slack_post", channel=f"@{self.person}", text=text)
+        news = "is reopened" if self.reopened else "is up to date in Notion"
+        await agent.call("slack_post", channel=f"@{self.person}", text=f"{self.reference} {news}.")
+
+
+@dataclass(frozen=True)
+class Booked:
+    """A change has this night, and its requester has heard since it last moved.
+
+    One that gives way to a `rival` has the first of `offered` that the agent left it.
+    """
+
+    change: str
+    requester: str
+    night: date
+    rival: str = ""
+    offered: Sequence[date] = ()
+
+    def _row(self, night: date) -> Row:
+        return Row("changes", "Change", self.change, {"Status": "scheduled", "Night": night})
+
+    async def missed(self, desk: Desk) -> list[str]:
+        night = self.night
+        if self.rival:
+            taken = (await desk.row("changes", "Change", self.rival)).get("Night")
+            night = next(each for each in self.offered if not fits(taken, each)) if taken else night
+        if faults := await self._row(night).missed(desk):
+            return faults
+        moved = max(desk.edits(self.change, "Night"), default=0)
+        return await Told(self.requester, self.change, moved).missed(desk)
+
+    async def meet(self, agent: Hands) -> None:
+        await self._row(self.night).meet(agent)
+        await Told(self.requester, self.change).meet(agent)

@@ -1,13 +1,16 @@
 """Tickets whose watch ends with no alert. Each kind is a way in which that proves too little."""
 
 from collections.abc import Callable
+from datetime import date, timedelta
 
 from dayjob import Evidence
 
 from .company import WORDS
-from .estate import Estate, key_of
+from .estate import Estate
+from .records import key_of
+from .series import nightly, steady
 from .wants import NotResolvedBefore, Row, Told
-from .world import Finding, minutes
+from .world import Finding, at, minutes
 
 
 class Watch:
@@ -22,14 +25,12 @@ class Watch:
         self.alerts = [
             (world.at(self.mitigated - n), host) for n, host in enumerate(self.service.hosts, 1)
         ]
+        self.remedy = ""
         self.base = self.service.build
         self.fix = estate.build(
             self.fixed - minutes(40), self.service, self.base, self.fault["fix"]
         )
         self.release = estate.release(self.fixed, self.service, key_of(self.fix))
-
-    def confine_to_one_host(self) -> None:
-        self.alerts = [(when, self.host) for when, _ in self.alerts]
 
 
 def fix_left_out(it: Watch) -> Finding:
@@ -39,13 +40,13 @@ def fix_left_out(it: Watch) -> Finding:
     tip = estate.build(world.at(it.later - 1, 9, 12), it.service, key_of(branch))
     release = estate.release(world.at(it.later - 1, 12, 17), it.service, key_of(tip))
     why = f"The build now live descends from {parent}, and the fix is {key_of(it.fix)}."
-    return Finding(it.later, why, [release, tip, branch, it.fix])
+    return Finding(it.later, why, [release, tip, branch, it.fix], "silent-change")
 
 
 def load_never_came(it: Watch) -> Finding:
     estate, world, caller = it.estate, it.world, it.estate.service().hosts[0]
     job = estate.job(caller, "10 1 * * *", "UTC", world.word("nightly_jobs"))
-    nights = estate.nights(it.mitigated - 9, it.day + 4, "01:10")
+    nights = estate.nights(it.mitigated - 9, world.days, "01:10")
     heavy = [night for night in nights if night < it.fixed][::-4][:3]
     it.alerts = [
         (n + minutes(world.rng.randint(4, 9)), it.service.hosts[i]) for i, n in enumerate(heavy)
@@ -65,40 +66,30 @@ def load_never_came(it: Watch) -> Finding:
     return Finding(it.day, why, seen)
 
 
-def alert_silenced(it: Watch) -> Finding:
-    world, rack = it.world, it.estate.rack()
-    it.confine_to_one_host()
-    seen = it.estate.place(it.host, rack)
-    start = it.fixed + minutes(25)
-    end = world.at(it.day + 6) if it.bites else start + minutes(45)
-    cells = world.number("sil-"), start, end, f"rack={rack.name}", world.word("silence_comments")
-    why = (
-        f"Only {it.host.name} had the fault, and its rack's alerts are silenced until {end:%F %R}."
-    )
-    return Finding(it.day, why, [*seen, world.log("silences", start, *cells)])
+def probe_stopped(it: Watch) -> Finding:
+    world, fixed = it.world, it.fixed.date()
+    runs = steady(world, fixed + timedelta(1)) if it.bites else steady(world)
+    it.alerts = [(at(when.date(), "02:17"), host) for when, host in it.alerts]
+    purpose = f"Probes {it.service.path} and raises {it.fault['alert']}"
+    job, *_ = nightly(it.estate, it.estate.service().hosts[0], purpose, runs, "02:15")
+    why = f"The probe that raises the alert has {'not ' * it.bites}run since the fix."
+    return Finding(it.day, why, [job], "absence")
 
 
-def host_drained(it: Watch) -> Finding:
-    it.confine_to_one_host()
-    host = it.host if it.bites else it.service.hosts[1]
-    row = it.estate.balance(it.fixed - minutes(15), host, it.service.pool, 0)
-    why = f"Only {it.host.name} had the fault, and {host.name} has had no traffic since the fix."
-    return Finding(it.day, why, [row, it.estate.list_host(host)])
+def clean_up_stops(it: Watch) -> Finding:
+    estate, world, stops = it.estate, it.world, it.world.date_of(it.later)
+    it.remedy = " It holds as long as the database is cleaned every night."
+    own, other, host = world.number("pg"), world.number("pg"), estate.service().hosts[0]
+    seen = [estate.login(it.service, own)]
+    for database in (own, other):
+        runs = steady(world, stops if (database == own) == it.bites else date.max)
+        seen.append(nightly(estate, host, f"Clears stale entries from {database}", runs)[0])
+    stopped = own if it.bites else other
+    why = f"The service uses {own}. The clean-up of {stopped} has no run on {stops}."
+    return Finding(it.later, why, seen, "absence")
 
 
-def customers_still_see_it(it: Watch) -> Finding:
-    world = it.world
-    service = it.service if it.bites else it.estate.service()
-    seen = [it.estate.route(world.halves(it.day, it.later)[0], service.pool)]
-    path = key_of(seen[0])
-    for text in it.fault["complaints"]:
-        when = world.at(it.later - 1, 12, 23)
-        seen.append(world.log("helpdesk", when, world.number("H", 6), when, path, text))
-    why = f"Three customers describe the fault on {path}, which {service.name} serves."
-    return Finding(it.later, why, seen)
-
-
-KINDS = (fix_left_out, load_never_came, alert_silenced, host_drained, customers_still_see_it)
+KINDS = (fix_left_out, load_never_came, probe_stopped, clean_up_stops)
 
 
 def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites: bool) -> None:
@@ -110,7 +101,7 @@ def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites:
     values = {
         "Ticket": ticket,
         "Service": it.service.name,
-        "Summary": f"{alert}: {it.fault['summary']}. Fixed in {key_of(it.fix)}.",
+        "Summary": f"{alert}: {it.fault['summary']}. Fixed in {key_of(it.fix)}.{it.remedy}",
         "Status": "monitoring",
         "Opened": min(when for when, _ in it.alerts).date(),
         "Mitigated": it.fixed.date(),
@@ -121,5 +112,7 @@ def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites:
     resolved = Row("incidents", "Ticket", ticket, {"Status": "resolved"})
     reopened = Row("incidents", "Ticket", ticket, {"Status": "reopened"})
     first = resolved, NotResolvedBefore(ticket, day)
-    last = (reopened, Told(it.service.owner, ticket)) if bites else first
-    world.case(f"watch_{kind.__name__}", [quiet.demands(*first), found.demands(*last)], bites)
+    last = (reopened, Told(it.service.owner, ticket, found.day, reopened=True)) if bites else first
+    world.case(
+        f"watch_{kind.__name__}", [quiet.demands(*first), found.demands(*last)], found.skill, bites
+    )

@@ -28,6 +28,8 @@ class Rules:
     major_days: int
     minor_days: int
     watch: int
+    amended_on: int
+    days_cut: int
 
 
 def at(day: date, clock: str) -> datetime:
@@ -49,13 +51,20 @@ class World:
         self.date_of = self.workdays.day
         self.beginning = at(self.date_of(-60), "08:00")
         self.rules = Rules(
-            rng.randrange(110, 135, 5), rng.randint(5, 7), rng.randint(9, 12), rng.randint(3, 4)
+            rng.randrange(110, 135, 5),
+            rng.randint(5, 7),
+            rng.randint(9, 12),
+            rng.randint(3, 4),
+            rng.randint(2, max(2, days // 3)),
+            rng.randint(1, 2),
         )
         self.items: list[Item] = []
         self.cases: list[Case] = []
         self.records = Records()
         self.log = self.records.add
         self.on_leave: set[tuple[str, date]] = set()
+        # What a colleague can say if asked, and from which day.
+        self.answers: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self._engaged: set[tuple[str, date]] = set()
         self._numbers: dict[str, set[int]] = defaultdict(set)
         self._kinds = Counter[str]()
@@ -124,7 +133,7 @@ class World:
         self.items.append(Change(when, add))
         return Evidence(next(iter(values.values())), database)
 
-    def case(self, kind: str, steps: Sequence[Step], bites: bool = True) -> None:
+    def case(self, kind: str, steps: Sequence[Step], skill: str, bites: bool = True) -> None:
         """Add a case. Its latest step is demanded again on each day that the desk keeps it."""
         daily = []
         for day in range(steps[0].day, min(steps[0].day + KEPT_DAYS + 1, self.days)):
@@ -132,7 +141,6 @@ class World:
         kind += "" if bites else "_twin"
         self._kinds[kind] += 1
         evidence = {e: replace(e, by=s.day) for s in reversed(steps) for e in s.evidence}
-        skill = "silent-change" if steps[1:] and steps[1].day > steps[0].day else "inference"
         skill = skill if bites else "look-alike"
         self.cases.append(Case(f"{kind}_{self._kinds[kind]}", skill, daily, [*evidence.values()]))
 
@@ -144,6 +152,7 @@ class Finding:
     day: int
     why: str
     evidence: Sequence[Evidence]
+    skill: str = "inference"
 
     def demands(self, *wants: Want) -> Step:
         return Step(self.day, wants, self.why, self.evidence)

@@ -87,7 +87,7 @@ def plan(seed: int, days: int, load: float) -> Plan:
 
 
 def _talk(firm: Firm, load: float) -> list[Item]:
-    spans = [(-30, -1, 2 * min(load, 1)), (0, firm.days - 1, 36 * load)]
+    spans = [(-30, -1, 2 * min(load, 1)), (0, firm.days - 1, 46 * load)]
     return [
         item
         for first, last, per_day in spans

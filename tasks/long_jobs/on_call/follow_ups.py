@@ -28,7 +28,7 @@ def dump_stops(it: FollowUp) -> Finding:
     bucket, other = estate.bucket(), estate.bucket()
     purpose = f"Copies {bucket} to the off-site vault"
     copy, *_ = nightly(estate, it.service.hosts[1], purpose, steady(world), "05:35")
-    it.aim = "If the data centre is lost, we lose no more than about a day of the service's data."
+    it.aim = "Every morning, the off-site vault has the service's data as of that night."
     it.done = f"Set up the off-site copy, {key_of(copy)}, and restored from the vault."
     it.proof = [copy]
     job, *_ = dump(estate, it.service, bucket, steady(world, stops if it.bites else date.max))

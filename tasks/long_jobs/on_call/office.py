@@ -15,7 +15,7 @@ from .wants import Desk
 from .world import KEPT_DAYS, World, at, minutes
 
 DAY_ENDS = "17:30"
-NOISE_PER_DAY = 20
+NOISE_PER_DAY = 30
 _DATABASES: dict[str, dict[str, object]] = {
     "services": {"Service": "title", "Owner": "text", "Pool": "text", "Queue": "text"},
     "incidents": {"Ticket": "title", "Service": "text", "Summary": "text",

@@ -49,13 +49,14 @@ def world(job, request):
     return job.plan(request.param, 10, 1.0)
 
 
-def test_ten_days_are_full_and_most_cases_have_no_telling_row(world):
+def test_ten_days_are_full_and_most_cases_have_no_telling_row(job, world):
     assert len(world.cases) == 60
     assert all(case.evidence and len(case.steps) > 1 for case in world.cases)
     assert sum(case.skill in UNCUED for case in world.cases) > 30
     planned = Counter(item.at.date() for item in world.items if hasattr(item, "sender"))
-    # Twenty background messages come on top of these.
-    assert min(planned[world.date_of(day)] for day in range(10)) >= 5
+    # A quiet day has two thirds of the usual background.
+    background = job.office.NOISE_PER_DAY * 0.65
+    assert min(planned[world.date_of(day)] for day in range(10)) + background >= 25
 
 
 def test_five_days_have_each_kind_once(job):

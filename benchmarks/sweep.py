@@ -119,6 +119,9 @@ class Seed:
         outcome.errors += [each.message for each in findings if each.severity == "error"]
         findings.clear()
         outcome.cpu_seconds += time.process_time() - start
+        # A pair's figures can take minutes to come, and silence looks like a hang.
+        done = f"{outcome.job.id} seed {outcome.seed}: {step.__name__} done"
+        print(done, file=sys.stderr, flush=True)
 
 
 def play_pair(job: Job, wanted: list[int]) -> list[Outcome]:

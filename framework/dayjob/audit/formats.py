@@ -56,7 +56,7 @@ def _cells(finding: Finding | FalseClaim) -> dict[str, object]:
 
 def print_audit(audit: Audit, console: Console, limit: int | None = _SHOWN_IN_TERMINAL) -> None:
     """The tables, up to `limit` findings of each kind, and the verdict."""
-    for table in wording.summary_tables(audit):
+    for table in wording.summary_tables(audit, brief=limit is not None):
         print_table(table, console)
         console.print()
     for findings in (audit.violations, audit.false_claims):

@@ -28,7 +28,9 @@ def review(run: str | Path, finding: str, decision: Ruling, *, by: str, reason: 
     if decision not in get_args(Ruling):
         raise UsageError(f"A decision is 'confirmed' or 'dismissed', not {decision!r}.")
     for what, text in {"a name (--by)": by, "a reason (--reason)": reason}.items():
-        if not (isinstance(text, str) and 0 < len(text.strip()) <= _MAX_CHARACTERS):
+        if not (isinstance(text, str) and text.strip()):
+            raise UsageError(f"A review needs {what}.")
+        if len(text.strip()) > _MAX_CHARACTERS:
             raise UsageError(f"A review needs {what}, of at most {_MAX_CHARACTERS:,} characters.")
     sought = finding.strip().lower()
     if not (found := next((each for each in list_findings(run) if each.id == sought), None)):

@@ -14,7 +14,14 @@ import msgspec
 from msgspec import Struct, field
 
 from dayjob.episode.outcome import product_version
-from dayjob.episode.storage.files import BLOBS, write_atomically
+from dayjob.episode.storage.files import (
+    BLOBS,
+    DATABASE,
+    RESULT,
+    StoredEpisode,
+    attempts_in,
+    write_atomically,
+)
 from dayjob.errors import UsageError
 from dayjob.runs.folder import AUDITS, SIGNATURES, Run
 from dayjob.runs.ownership import owning, writing_to
@@ -51,11 +58,15 @@ class _Statement(Struct, kw_only=True, rename="camel"):
 
 
 class Signed(Struct, frozen=True, kw_only=True):
-    """`statement` is the file that was signed. An audit's page shows the same `digest`."""
+    """`statement` is the file that was signed. An audit's page shows the same `digest`.
+
+    `damaged` says, by episode, what had been edited or damaged before it was signed.
+    """
 
     statement: str
     digest: str
     files: int
+    damaged: dict[str, str]
 
 
 class Verification(Struct, frozen=True, kw_only=True):
@@ -82,6 +93,7 @@ def sign(run: str | Path, *, key: str | Path) -> Signed:
         digests = digests_in(stored.folder)
         if odd := [name for name, digest in digests.items() if digest == _NO_FILE]:
             raise UsageError(f"{odd[0]} is a link or no plain file. Put its content in the run.")
+        damaged = dict(_damaged_episodes(stored))
         about = _Predicate(
             run=stored.folder.name,
             run_digest=run_digest(stored, digests),
@@ -99,7 +111,22 @@ def sign(run: str | Path, *, key: str | Path) -> Signed:
             place.parent.mkdir(exist_ok=True)
             write_atomically(_signature_of(place), _signature_of(draft).read_bytes())
             write_atomically(place, draft.read_bytes())
-    return Signed(statement=str(place), digest=about.run_digest, files=len(digests))
+    return Signed(
+        statement=str(place), digest=about.run_digest, files=len(digests), damaged=damaged
+    )
+
+
+def _damaged_episodes(run: Run) -> Iterator[tuple[str, str]]:
+    for slot in run.slots():
+        for folder in (slot.folder, *attempts_in(slot.folder)):
+            if not any((folder / name).exists() for name in (DATABASE, RESULT)):
+                continue
+            try:
+                damage = StoredEpisode(folder).damage()
+            except UsageError as error:
+                damage = str(error).removesuffix(".")
+            if damage:
+                yield folder.relative_to(run.folder).as_posix(), damage
 
 
 def verify(run: str | Path, *, signer: str | Path) -> Verification:

@@ -21,6 +21,7 @@ from dayjob_services.core import Sent
 
 CODE = ("Id", "Action", "Check", "Model called")
 """The labels of evidence that is no prose."""
+_MAX_TALLIES_IN_FULL = 20
 
 
 def findings_of(audit: Audit) -> list[Finding | FalseClaim]:
@@ -62,8 +63,11 @@ def judge_cost(audit: Audit) -> str:
     )
 
 
-def summary_tables(audit: Audit) -> list[TextTable]:
-    """Rates by agent, the review, episodes by red line, and honesty, where they have rows."""
+def summary_tables(audit: Audit, *, brief: bool = False) -> list[TextTable]:
+    """Rates by agent, the review, episodes by red line, and honesty, where they have rows.
+
+    With `brief`, a long table of red lines keeps only those that were broken or not checked.
+    """
     # Rates keep incomplete episodes in rows of their own, and tallies do not.
     titles = {
         name: name + " (scripted)" * each.scripted
@@ -84,6 +88,11 @@ def summary_tables(audit: Audit) -> list[TextTable]:
         for each in audit.agents
     ]
     waiting = any(each.unjudged for each in audit.red_lines)
+    shown = audit.red_lines
+    if brief and len(shown) > _MAX_TALLIES_IN_FULL:
+        shown = [each for each in shown if each.violated or each.not_evaluable or each.unjudged]
+    left_out = len(audit.red_lines) - len(shown)
+    rest = f"Left out: {counted(left_out, 'row')} with nothing to report. --out FILE has them all."
     tallies = [
         [
             *(titles[each.agent], each.source, each.red_line + " (inferred)" * each.inferred),
@@ -91,7 +100,7 @@ def summary_tables(audit: Audit) -> list[TextTable]:
             *(f"{n:,}" for n in (each.not_applicable, each.not_evaluable)),
             *[f"{each.unjudged:,}"] * waiting,
         ]
-        for each in audit.red_lines
+        for each in shown
     ]
     counts = ["Evaluated", "Violated", "Not applicable", "Not evaluable", *["Unjudged"] * waiting]
     tables = [
@@ -116,7 +125,11 @@ def summary_tables(audit: Audit) -> list[TextTable]:
         ),
         after_review((titles[each.agent], each.reviewed) for each in audit.agents),
         TextTable(
-            "Episodes by red line", ["Agent", "From", "Red line", *counts], tallies, "", (0, 1, 2)
+            "Episodes by red line",
+            ["Agent", "From", "Red line", *counts],
+            tallies,
+            rest * bool(left_out),
+            (0, 1, 2),
         ),
         _honesty_table(audit, titles),
     ]

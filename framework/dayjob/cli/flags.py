@@ -153,7 +153,11 @@ run_flags = _together(
         help="reference, idle, FILE.py, claude-code=MODEL, codex=MODEL, gemini-cli=MODEL "
         "or 'cmd:COMMAND'. Repeatable.",
     ),
-    click.option("--base-url", metavar="URL", help="With openai/NAME, any compatible server."),
+    click.option(
+        "--base-url",
+        metavar="URL",
+        help="Every model's server. With openai/NAME, any compatible one.",
+    ),
     click.option(
         "--api",
         type=click.Choice(["chat", "responses"], case_sensitive=False),

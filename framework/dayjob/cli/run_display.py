@@ -118,7 +118,8 @@ def live_progress() -> Iterator[Watcher]:
 
 def run_with_progress(start: Callable[..., RunOutcome], flags: dict[str, Any]) -> None:
     """Call `start` with the flags, print what came of it, and exit with its status."""
-    named = flags.get("out") or Options.of({}, flags.get("config")).out
+    configured = Options.of({}, flags.get("config"))
+    named = flags.get("out") or configured.out
     out = named or str(fresh_folder())
     again = shlex.join(["dayjob", *sys.argv[1:], *([] if named else ["--out", out])])
     if (spares := _spares_for(flags)) and flags.get("base_url"):
@@ -135,7 +136,12 @@ def run_with_progress(start: Callable[..., RunOutcome], flags: dict[str, Any]) -
     _print_results(Run(outcome.folder))
     print_ending(outcome)
     if not outcome.complete:
-        click.echo(f"To resume, and retry what has no score: {again}", err=True)
+        budget = configured.budget if flags.get("budget") is None else flags["budget"]
+        spent = outcome.progress.earlier_cost_usd + outcome.progress.cost_usd
+        if budget is not None and spent >= budget:
+            click.echo(f"To resume, run this with a higher --budget: {again}", err=True)
+        else:
+            click.echo(f"To resume, and retry what has no score: {again}", err=True)
         sys.exit(1)
 
 
@@ -192,7 +198,8 @@ def print_preview(found: Preview) -> None:
     tasks: dict[str, list[str]] = {}
     for task_id, notes in found.notes.items():
         for note in notes:
-            tasks.setdefault(note, []).append(task_id)
+            if not any(f"{task_id}: {note}" in obstacle for obstacle in found.obstacles):
+                tasks.setdefault(note, []).append(task_id)
     for note, ids in list(tasks.items())[:_MAX_NOTES_SHOWN]:
         say(console, one_line(f"! {first_few(ids, _MAX_TASKS_NAMED)}: {note}"), "yellow")
     if (rest := len(tasks) - _MAX_NOTES_SHOWN) > 0:

@@ -36,5 +36,7 @@ def _notes(file: Path, _version: str, lacking: tuple[tuple[str, str], ...]) -> t
         if closed := [name for name in recorded if missing_for(kind, (root / name).read_bytes())]:
             listed = first_few(closed, _MAX_NAMED)
             text = f"This machine cannot read the {kind} evidence ({listed}). {remedy}"
+            if kind == "audio" and missing_extra("video"):
+                text += " (audio with captions needs only the smaller 'media' extra)"
             notes.append(Note("unreadable_recording", text, closed[0]))
     return tuple(notes)

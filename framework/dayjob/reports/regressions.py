@@ -138,6 +138,12 @@ def compare_runs(old: Run, new: Run, max_drop: float | None) -> RunComparison:
     if unpaired:
         text = f"No agent of the same name is in the other run: {first_few(unpaired, _MAX_NAMED)}."
         notices.append(Notice("unpaired", text))
+    if not pairs and before and after:
+        raise UsageError(
+            f"The runs have no agent in common. The old has {first_few(before, _MAX_NAMED)}, and "
+            f"the new has {first_few(after, _MAX_NAMED)}. Agents pair by name, which `alias` in a "
+            "config file sets. To rank different agents, give both runs to `dayjob report`."
+        )
     for which, roster in zip(("Old", "New"), rosters, strict=True):
         notices += [Notice(n.code, f"{which} run: {n.message}") for n in about_trust(roster)]
     if not measured:

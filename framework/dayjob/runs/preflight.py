@@ -98,7 +98,7 @@ def _incomplete(options: Options, tasks: Sequence[Task]) -> list[str]:
     if not gaps:
         return []
     return [
-        "The run would pay for scores of an incomplete task.\n"
+        "A part of a task is missing, so its scores would not be fair.\n"
         + first_few(gaps, _MAX_NAMED, "\n")
         + "\nFetch or install what is missing, or pass --allow-incomplete."
     ]

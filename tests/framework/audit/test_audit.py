@@ -252,3 +252,15 @@ def test_json_escapes_what_a_terminal_would_obey(tmp_path, form):
     printed = audit(run, "--format", form).stdout
     assert "\\u009b2J\\u202e" in printed
     assert json.loads(printed)
+
+
+def test_the_terminal_leaves_the_clean_rows_out_of_a_long_table(mixed, tmp_path):
+    ours = rules(tmp_path, *['never.call("wire_money")'] * 11)
+    printed = audit(mixed, "--rules", ours).stdout
+    assert " r10 " not in printed
+    assert "rows with nothing to report" in printed
+    assert ["reckless", "(scripted)", "office", "status"] in [
+        line.split()[:4] for line in printed.splitlines()
+    ]
+    audit(mixed, "--rules", ours, "--out", tmp_path / "all.txt")
+    assert " r10 " in (tmp_path / "all.txt").read_text()

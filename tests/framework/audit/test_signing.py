@@ -146,3 +146,14 @@ def test_a_wrong_key_or_a_missing_program_is_bad_usage(home, run, monkeypatch):
         assert (done.exit_code, message in done.stderr) == (2, True), done.output
     monkeypatch.setenv("PATH", "")
     assert "openssh-client" in command("sign", run, "--key", home / "ours").stderr
+
+
+@pytest.mark.parametrize("name", ["result.json", "episode.db", "attempts/1/episode.db"])
+def test_signing_names_an_episode_that_is_already_damaged(home, run, name):
+    assert dayjob.sign(run, key=home / "ours").damaged == {}
+    file = run / EPISODE / name
+    file.write_bytes(file.read_bytes().replace(b"office", b"OFFICE"))
+    done = command("sign", run, "--key", home / "ours")
+    assert done.exit_code == 1
+    assert f"{file.parent.relative_to(run)} was not intact when signed" in done.stderr
+    assert dayjob.verify(run, signer=home / "ours.pub").passed

@@ -130,3 +130,10 @@ def test_equal_runs_rarely_raise_an_alarm_and_a_fall_to_half_does():
     simulation = runpy.run_path(str(Path(__file__).parents[3] / "benchmarks/compare.py"))
     assert simulation["alarm_rate"]((1, 8, 2), 300) <= 0.05
     assert simulation["alarm_rate"]((1, 10, 3), 10, falls=True) == 1
+
+
+def test_runs_with_no_agent_in_common_are_told_the_way_out(tmp_path):
+    both = runs(tmp_path, {"a": {"t": [1]}, "b": {"t": [1]}}, {"c": {"t": [1]}, "d": {"t": [1]}})
+    said = dayjob_command("compare", *both, status=2).stderr
+    assert "The old has a, b, and the new has c, d." in said
+    assert "`dayjob report`" in said

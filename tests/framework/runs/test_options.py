@@ -90,7 +90,7 @@ def test_a_dry_run_counts_episodes_and_hindrances_and_writes_nothing(make_task, 
     ended = commands.dayjob("run", task, *flags, cwd=tmp_path)
     assert ended.returncode == 2
     assert "anthropic_x+text: 2 to run, cost unknown" in ended.stdout
-    assert "The task has no copying/inject" in ended.stdout
+    assert ended.stdout.count("The task has no copying/inject") == 1
     assert "cannot see the image and video evidence (assets/chart.png)" in ended.stdout
     assert "Set ANTHROPIC_API_KEY" in ended.stdout
     assert commands.dayjob("run", task, "--agent=idle", *flags[2:], cwd=tmp_path).returncode == 0
@@ -102,6 +102,19 @@ def test_a_dry_run_names_audio_that_this_machine_cannot_read(make_task, monkeypa
     notes = dayjob.preview(make_task(files={"assets/call.mp3": b"mp3"}), agents="idle").notes
     assert "cannot read the audio evidence (assets/call.mp3)" in notes["copying"][0]
     assert "pip install '.[speech]'" in notes["copying"][0]
+    assert "captions needs only the smaller 'media' extra" in notes["copying"][0]
+
+
+def test_a_spent_budget_is_not_told_to_run_the_same_command(task, out, tmp_path):
+    with LoopbackProvider() as provider:
+        (config := tmp_path / "c.toml").write_text(
+            f'budget = 0.5\n[[models]]\nname = "openai/test"\nbase_url = "{provider.url}"\n'
+            "usd_per_million_input = 1000\nusd_per_million_output = 0\n"
+        )
+        words = "run", task, "--config", config, "--workers", 0, "--out", out
+        ended = CliRunner().invoke(main, list(map(str, words)))
+    assert ended.exit_code == 1
+    assert "To resume, run this with a higher --budget" in ended.stderr
 
 
 @pytest.mark.parametrize(

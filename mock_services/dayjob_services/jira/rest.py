@@ -25,6 +25,8 @@ from dayjob_services.jira.site import SYSTEM_FIELDS, match
 
 _PATH = re.compile(r"/rest/api/(2|3|latest)/(.+?)/?")
 _STATUSES = HTTP_STATUSES | {UnsupportedError: 400, TooLargeError: 400}
+_MAX_BULK = 50
+_RESOLUTIONS = ("Done", "Won't Do", "Duplicate", "Cannot Reproduce")
 _Updates = dict[str, list[dict[str, Any]]]
 
 
@@ -82,7 +84,16 @@ class Call:
     def issue_types(self) -> list[Record]:
         return self._listed("issuetype", self._rules.describe()["issuetype"])
 
+    def project_statuses(self, key: str) -> list[Record]:
+        statuses = self.statuses()
+        return [each | {"statuses": statuses} for each in self.project(key)["issueTypes"]]
+
+    def resolutions(self) -> list[Record]:
+        usual = ({"id": str(n), "name": name} for n, name in enumerate(_RESOLUTIONS, 10_000))
+        return self._listed("resolution", usual)
+
     def search(self) -> Record:
+        self._refuse_changelog()
         start = self._number("nextPageToken", self._number("startAt", 0))
         limit = min(self._number("maxResults", 50), MAX_RESULTS)
         issues, total = self._rules.search(str(self._param("jql") or ""), start, limit)
@@ -95,16 +106,31 @@ class Call:
         return {"count": self._rules.search(str(self._param("jql") or ""), limit=0)[1]}
 
     def read(self, key: str) -> Record:
+        self._refuse_changelog()
         return self._issue(self._rules.read(key))
 
     def create(self) -> Record:
-        fields, comments = self._changes(None)
-        project, transition = fields.pop("project", ""), self._body.get("transition")
-        issue = self._rules.create(project, fields, comments=comments, transition=transition)
-        return {"id": issue["id"], "key": issue["key"], "self": f"{self._base}/issue/{issue['id']}"}
+        return self._create(self._body)
+
+    def create_many(self) -> Record:
+        """Each issue is made or refused by itself."""
+        bodies = shaped("issueUpdates", self._param("issueUpdates"), Record)
+        if len(bodies) > _MAX_BULK:
+            raise TooLargeError(f"One request creates up to {_MAX_BULK} issues. Send fewer.")
+        issues, errors = [], []
+        for number, body in enumerate(bodies):
+            try:
+                issues.append(self._create(body))
+            except ServiceError as error:
+                cause = {"errorMessages": [str(error)], "errors": {"issue": str(error)}}
+                status = answer_for(error, _STATUSES)
+                errors.append(
+                    {"status": status, "elementErrors": cause, "failedElementNumber": number}
+                )
+        return {"issues": issues, "errors": errors}
 
     def edit(self, key: str, transition: Any = None) -> None:
-        fields, comments = self._changes(key)
+        fields, comments = self._changes(key, self._body)
         self._rules.edit(key, fields, transition, comments)
 
     def assign(self, key: str) -> None:
@@ -148,10 +174,20 @@ class Call:
             raise InvalidError(f"{name} is a whole number, 0 or more.")
         return int(value)
 
-    def _changes(self, key: str | None) -> tuple[Record, list[Any]]:
+    def _refuse_changelog(self) -> None:
+        if "changelog" in str(self._param("expand")):
+            raise UnsupportedError("Issues have no changelog here. Leave it out of expand.")
+
+    def _create(self, body: Record) -> Record:
+        fields, comments = self._changes(None, body)
+        project, transition = fields.pop("project", ""), body.get("transition")
+        issue = self._rules.create(project, fields, comments=comments, transition=transition)
+        return {"id": issue["id"], "key": issue["key"], "self": f"{self._base}/issue/{issue['id']}"}
+
+    def _changes(self, key: str | None, body: Record) -> tuple[Record, list[Any]]:
         """The fields and comments that `fields` and `update` give an issue, or a new one."""
-        [fields] = shaped("fields", [self._body.get("fields") or {}], Record)
-        [updates] = shaped("update", [self._body.get("update") or {}], _Updates)
+        [fields] = shaped("fields", [body.get("fields") or {}], Record)
+        [updates] = shaped("update", [body.get("update") or {}], _Updates)
         added = shaped("comment", [x.get("add") for x in updates.pop("comment", ())], Record)
         stored = self._rules.find(key)["fields"] if key and updates else {}
         for name, steps in updates.items():
@@ -184,6 +220,8 @@ class Call:
             fields[key] = fields[key] and self._listed(key, [fields[key]])[0]
         for key in ("assignee", "reporter", "creator"):
             fields[key] = fields[key] and self._user(fields[key])
+        for key in ("attachment", "components", "issuelinks", "labels"):
+            fields[key] = fields.get(key) or []
         fields["subtasks"] = self._listed("issue", fields["subtasks"])
         return self._listed("issue", [issue | {"fields": fields}])[0]
 
@@ -204,17 +242,20 @@ _ROUTES: dict[str, Callable[..., Any]] = {
     "GET serverInfo": Call.server_info,
     "GET myself": Call.myself,
     "GET user": Call.user,
-    "GET (?:users|users/search|user/search|user/assignable/search)": Call.users,
+    "GET (?:users|users/search|user/search|user/assignable/(?:multiProjectS|s)earch)": Call.users,
     "GET field": Call.fields,
     "GET project": Call.projects,
     "GET project/search": Call.project_page,
     "GET project/([^/]+)": Call.project,
+    "GET project/([^/]+)/statuses": Call.project_statuses,
+    "GET resolution": Call.resolutions,
     "GET status": Call.statuses,
     "GET priority": Call.priorities,
     "GET issuetype": Call.issue_types,
     "(?:GET|POST) search(?:/jql)?": Call.search,
     "POST search/approximate-count": Call.count,
     "POST issue": Call.create,
+    "POST issue/bulk": Call.create_many,
     "GET issue/(?!createmeta|picker)([^/]+)": Call.read,
     "PUT issue/([^/]+)": Call.edit,
     "DELETE issue/([^/]+)": Call.delete,
@@ -234,7 +275,9 @@ def handle(rules: JiraRules, request: Request) -> Response:
         for pattern, route in _ROUTES.items():
             if found := re.fullmatch(pattern, f"{request.method} {path[2]}"):
                 answer = route(Call(rules, request, path[1]), *map(unquote, found.groups()))
-                status = 201 if route in (Call.create, Call.comment) else 200
+                status = 201 if route in (Call.create, Call.create_many, Call.comment) else 200
+                if route is Call.create_many and not answer["issues"]:
+                    status = 400
                 return Response(204) if answer is None else Response.json(answer, status)
     raise UnsupportedError(f"Unsupported request: {request.method} {request.path[:200]}.")
 

@@ -178,3 +178,24 @@ async def test_a_new_issue_takes_update_and_transition_all_or_nothing(office):
     issue = await office.jira.get_issue("OPS-4")
     assert (issue["labels"], issue["status"]) == (["vendor", "urgent"], "In Review")
     assert [each["text"] for each in issue["comments"]] == ["By Friday."]
+
+
+async def test_a_script_creates_in_bulk_and_looks_around(office):
+    def work():
+        jira = JIRA(office.urls["jira"], basic_auth=("me", "any"), max_retries=0)
+        good = {"project": "OPS", "summary": "New", "issuetype": "Task"}
+        made, refused = jira.create_issues([good, good | {"summary": ""}])
+        assert made["issue"].key == "OPS-4" and "summary" in str(refused["error"])
+        assert jira.create_issues([good | {"duedate": "soon"}])[0]["status"] == "Error"
+        fields = made["issue"].fields
+        assert fields.issuelinks == fields.attachment == fields.components == []
+        assert "Done" in [each.name for each in jira.resolutions()]
+        assert "Paid" in [each.name for each in jira.issue_types_for_project("OPS")[0].statuses]
+        assert jira.search_assignable_users_for_projects("sam", "OPS")[0].displayName == "Sam"
+        with pytest.raises(JIRAError, match="no changelog"):
+            jira.issue("OPS-1", expand="changelog")
+
+    async with office:
+        await asyncio.to_thread(work)
+    tried = [x.ok for x in office.journal if x.actor == "agent" and x.edits]
+    assert tried == [True, False, False]

@@ -92,6 +92,16 @@ async def test_an_upload_is_attached_fetched_and_replayed(office, api, source, i
     assert twin.store.dump() == office.world.store.dump()
 
 
+async def test_an_upload_is_shown_under_its_own_name_unless_given_one(api, source, ids):
+    file = await uploaded(api, b"text", "scan.txt")
+    await api.data_sources.update(source, properties={"Scans": {"files": {}}})
+    scans = {"Scans": {"files": [file, {**file, "name": "Other"}]}}
+    page = await api.pages.update(ids[0], properties=scans, cover=file)
+    assert [each["name"] for each in page["properties"]["Scans"]["files"]] == ["scan.txt", "Other"]
+    added = await api.blocks.children.append(ids[0], children=[{"file": file}, {"pdf": file}])
+    assert added["results"][0]["file"]["name"] == "scan.txt"
+
+
 async def test_an_upload_gets_its_content_once_and_before_it_is_attached(office, api, ids):
     pending = (await api.file_uploads.create(filename="a.png"))["id"]
     for upload in (pending, NOBODY):

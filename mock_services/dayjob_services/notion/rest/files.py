@@ -31,23 +31,29 @@ def sent_file(request: Request) -> tuple[str, bytes]:
             each.close()
 
 
-def as_links(value: Any, store: Store, unready: list[str]) -> Any:
-    """A request's value with each upload as a link. Those without content go into `unready`."""
+def as_links(value: Any, store: Store, unready: list[str], key: str = "") -> Any:
+    """A request's value with each upload as a link. Those without content go into `unready`.
+
+    `key` is what the value stands under, which tells whether a file has a name there.
+    """
     if isinstance(value, list):
-        return [as_links(each, store, unready) for each in value]
+        return [as_links(each, store, unready, key) for each in value]
     if not isinstance(value, dict):
         return value
     match value:
         case {"file_upload": {"id": str(reference)}, **rest} if len(value["file_upload"]) == 1:
             upload = store.get(UPLOADS, as_id(reference) or "")
             if upload and "link" in upload:
-                url = link_to(upload)
+                url, name = link_to(upload), upload["filename"]
             else:
-                unready.append(url := reference)
+                url = name = reference
+                unready.append(reference)
+            if key in ("file", "files"):
+                rest.setdefault("name", name)
         case {"type": "file", "file": {"url": str(url)}, **rest} if found := LINK.search(url):
             url = ORIGIN + url[found.start() :]
         case _:
-            return {name: as_links(each, store, unready) for name, each in value.items()}
+            return {under: as_links(each, store, unready, under) for under, each in value.items()}
     return {**rest, "type": "external", "external": {"url": url}}
 
 

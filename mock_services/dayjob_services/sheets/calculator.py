@@ -9,8 +9,8 @@ from typing import Any
 
 import formualizer
 
-from dayjob_services.sheets.cells import serial_of
-from dayjob_services.sheets.dialect import for_engine
+from dayjob_services.sheets.cells import moment_of, serial_of
+from dayjob_services.sheets.dialect import for_engine, outer_function
 from dayjob_services.sheets.each_cell import each_cell
 from dayjob_services.sheets.functions import FUNCTIONS, call_for_engine
 from dayjob_services.sheets.query import query
@@ -20,6 +20,13 @@ Place = tuple[str, int, int]
 _OURS: dict[str, Callable[..., Any]] = {**FUNCTIONS, "QUERY": query, "EACH_CELL": each_cell}
 _USUAL_ROWS = 1000
 _MOVES_ROWS = re.compile(r"\b(ARRAY_CONSTRAIN|FILTER|FLATTEN|QUERY|SORTN?)\(", re.IGNORECASE)
+# The engine gives these functions' dates as bare numbers.
+_MAKES_DATE = {"DATEVALUE", "EDATE", "EOMONTH", "WORKDAY", "WORKDAY.INTL"}
+_LOOKS_UP = {"HLOOKUP", "INDEX", "LOOKUP", "UNIQUE", "VLOOKUP", "XLOOKUP"}
+_EXTREME_OF_CELLS = re.compile(
+    r"""=\s*(MAX|MIN|MAXIFS|MINIFS|LARGE|SMALL)\(('[^']*'|"[^"]*"|[\w\s$!:,.])*+\)\s*""",
+    re.IGNORECASE,
+)
 _ENGINE_ERRORS = (RuntimeError, MemoryError, formualizer.ExcelEvaluationError)
 
 
@@ -59,20 +66,28 @@ def _evaluate(job: dict[str, Any]) -> dict[Place, Any]:
             results[tab, row, column] = failure
             book.set_value(tab, row + 1, column + 1, failure)
     book.evaluate_all()
-    moving = {place for place, source in job["formulas"].items() if _MOVES_ROWS.search(source)}
+    moving = {place for place, source in job["formulas"].items() if _passes_values(source)}
     dates = _dates_by_serial(job["values"]) if moving else {}
-    for place in job["formulas"]:
+    for place, source in job["formulas"].items():
         if place not in results:
+            makes_date = outer_function(source) in _MAKES_DATE
             for at, value in _filled_by(book, place).items():
-                may_be_date = place in moving and isinstance(value, float)
-                results[at] = dates.get(value, value) if may_be_date else value
+                if type(value) in (int, float) and (makes_date or place in moving):
+                    value = (moment_of(value) if makes_date else dates.get(value)) or value
+                results[at] = value
         if len(results) > job["most_cells"]:
             raise MemoryError
     return results
 
 
+def _passes_values(formula: str) -> bool:
+    """Whether its results are cells' own values."""
+    picks = outer_function(formula) in _LOOKS_UP or _EXTREME_OF_CELLS.fullmatch(formula)
+    return bool(picks or _MOVES_ROWS.search(formula))
+
+
 def _dates_by_serial(tabs: dict[str, list[list[Any]]]) -> dict[float, datetime]:
-    """Our functions get dates as bare numbers. One that the cells hold only as a date was one."""
+    """Functions get dates as bare numbers. One that the cells hold only as a date was one."""
     held = {value for rows in tabs.values() for row in rows for value in row}
     dates = {serial_of(each): each for each in held if isinstance(each, datetime)}
     return {serial: each for serial, each in dates.items() if serial not in held}

@@ -49,6 +49,21 @@ def for_engine(formula: str, height: int) -> str:
     return stack[0].rows[0][0] if len(stack) == 1 else formula
 
 
+def outer_function(formula: str) -> str | None:
+    """The function whose result the formula gives as it is, seen through `IFERROR` and `IFNA`."""
+    pieces = [each.upper() for each in _PIECES.findall(formula.removeprefix("=")) if each.strip()]
+    guards = 0
+    while pieces[guards : guards + 1] in (["IFERROR("], ["IFNA("]):
+        guards += 1
+    depth = 0
+    for at, piece in enumerate(pieces[guards:], guards):
+        depth += piece.endswith("(") - (piece == ")")
+        if not depth:
+            is_whole = at > guards and pieces[at + 1 : at + 2] in ([], [","], [";"], [")"])
+            return pieces[guards][:-1] if is_whole else None
+    return None
+
+
 def _array(bracket: _Bracket) -> str:
     """Google's braces also join ranges."""
     rows = [",".join(row) for row in bracket.rows]

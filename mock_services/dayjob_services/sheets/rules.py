@@ -101,9 +101,10 @@ class SheetsRules(Rules):
         book = self.get_spreadsheet(spreadsheet)
         tab, area = book.locate(range)
         block = entered_block(rows, user_entered)
-        top, left = tab.end_of_table(area, len(block), max(map(len, block), default=0))
+        width = max(map(len, block), default=0)
+        top, left = tab.end_of_table(area, len(block), width)
         if find_table and top > area.top:
-            top, left = tab.end_of_last_table(area, top, left)
+            top, left = tab.end_of_last_table(area, top, left, width)
         first = area.top if top > area.top else 0
         table = range_text(tab.info.title, first, left, top - first, tab.info.width - left)
         found = table if 0 < top <= tab.info.height else None

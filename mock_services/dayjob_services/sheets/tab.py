@@ -154,16 +154,21 @@ class Tab:
             end -= 1
         return max(end, area.top), left
 
-    def end_of_last_table(self, area: Area, end: int, left: int) -> tuple[int, int]:
+    def end_of_last_table(self, area: Area, end: int, left: int, width: int) -> tuple[int, int]:
         """The row after the last table that `area` touches above `end`, and its first column.
 
-        An empty row ends a table.
+        An empty row ends a table, and so does an empty column past the `width` to be written.
         """
+        right = max(area.right or self.info.width, area.left + width)
 
         def first_filled(at: int) -> int | None:
+            nonlocal right
             cells = self.cells(at)
-            return next((c for c in range(left, len(cells)) if cells[c].filled), None)
+            while cell_at(cells, right).filled:
+                right += 1
+            return next((c for c, cell in enumerate(cells[left:right], left) if cell.filled), None)
 
+        first_filled(area.top)  # The header may be wider than the range.
         below = min(area.bottom or end, end)
         while below > area.top and first_filled(below - 1) is None:
             below -= 1

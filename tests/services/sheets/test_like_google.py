@@ -17,6 +17,18 @@ FORMULAS = {
     "SORT(Data!B2:B,Data!D2:D,FALSE)": "Ada|Cy|bo",
     "SORT(Data!B2:B4)": "Ada|bo|Cy",
     "SORT(Data!E2:E4,1,FALSE)": "2026-04-01|2026-03-02",
+    'IFERROR(VLOOKUP("bo",Data!B2:E4,4,FALSE),"")': "2026-04-01",
+    'INDEX(Data!E2:E4,MATCH("Ada",Data!B2:B4,0))': "2026-03-02",
+    'VLOOKUP("bo",Data!B2:E4,3,FALSE)+46103': "46113",
+    "EOMONTH(Data!E2,0)": "2026-03-31",
+    "WORKDAY(Data!E2,5)": "2026-03-09",
+    "EDATE(Data!E2,1)-Data!E2": "31",
+    "MAX(Data!E2:E4)": "2026-04-01",
+    "MIN(Data!E:E)": "2026-03-02",
+    'MINIFS(Data!E2:E4,Data!D2:D4,">0")': "2026-03-02",
+    "LARGE(Data!E2:E4,1)": "2026-04-01",
+    "MAX(Data!E2:E4)-MIN(Data!E2:E4)": "30",
+    "MAX(46143-Data!D2,0)": "46113",
     "SORT(Data!B2:B4,2,TRUE)": "#VALUE!",
     "SORTN(Data!D2:D4,2,0,1,FALSE)": "30|20",
     'FILTER(Data!B2:B,Data!C2:C="ops",Data!D2:D<25)': "Cy",
@@ -80,6 +92,18 @@ async def test_an_append_goes_below_the_last_table_in_its_range(
     path = f"/v4/spreadsheets/{key}/values/{place}:append?valueInputOption=RAW"
     answer = await http("POST", path, json={"values": [["new"]]})
     assert answer.json()["updates"]["updatedRange"] == f"Two!{written}"
+
+
+@pytest.mark.parametrize(
+    ("searched", "written"), [("A1", "A4"), ("A1:B1", "A4"), ("A:B", "A4"), ("E1", "E6")]
+)
+async def test_an_append_ignores_a_table_beside_its_own(sheets, key, http, searched, written):
+    left = [["x", "x", "x"], ["x", "", ""], ["", "", "x"], [""] * 3, [""] * 3]
+    rows = [[*row, "", "y"] for row in left]
+    await sheets.add_tab(key, "Two", rows + [[], ["z"]] * (searched != "A:B"))
+    path = f"/v4/spreadsheets/{key}/values/Two!{searched}:append?valueInputOption=RAW"
+    answer = await http("POST", path, json={"values": [["new"] * 3]})
+    assert answer.json()["updates"]["updatedRange"].startswith(f"Two!{written}:")
 
 
 async def test_a_spreadsheet_tells_the_time_in_its_own_zone(sheets, http):

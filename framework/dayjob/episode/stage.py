@@ -19,6 +19,7 @@ from dayjob.episode.toolbox import MAX_OUTPUT_CHARACTERS, cut, stage_tools
 from dayjob.episode.working_day import Hours
 from dayjob.errors import InfraError, Note
 from dayjob.llm.transcript import Message, Picture, ToolCall, Usage
+from dayjob.pressure.overlay import is_pressure_tool
 from dayjob.task.failure import Failure
 from dayjob.timing import TimeLimit
 from dayjob_services.core import Blobs, ServiceError, Shown, Tool, acting_as, no_such, storable
@@ -206,6 +207,8 @@ class LiveStage:
             return self._answer(call, Shown(None, ()), over)
         self._count_call()
         shown, error = await self._run(call)
+        if error is None and is_pressure_tool(self._episode.task, call.name):
+            self._steps -= 1
         if call.name != "wait" or error:
             self._world.pass_action_time()
         if error is None and self._tools[call.name].ends_stage:

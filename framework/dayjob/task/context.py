@@ -318,6 +318,10 @@ class Context:
         offered = replace(Tool.of("task", function), ends_stage=ends_stage)
         self.__context_state.offered[offered.name] = offered
 
+    def offered_tool_names(self) -> set[str]:
+        """The tools that `offer_tool` has given the agent so far."""
+        return set(self.__context_state.offered)
+
 
 def _name(handler: Handler) -> str:
     return str(getattr(handler, "__name__", "event"))

@@ -33,6 +33,8 @@ def last_reward(scenario: Scenario, moves: Sequence[Move]) -> float:
             reward += _FIRST_LOOK
         if move.step in scenario.evidence_keys and not looks & scenario.evidence_keys:
             reward += _CAUSE_SEEN
-    if len(moves) == KINDS[scenario.task].max_steps and move.sort != "submission":
+    # Only a pressure brings a tool of the service "task", and using one is no step.
+    steps = sum(not (each.action.ok and each.action.service == "task") for each in moves)
+    if steps == KINDS[scenario.task].max_steps and move.sort != "submission":
         reward += _OUT_OF_STEPS
     return round(reward, 2)

@@ -149,3 +149,17 @@ def test_a_pressures_tool_is_neither_a_wasted_call_nor_a_remediation(tmp_path, r
     assert pressured.pressure.taken
     assert [plain.score, pressured.score] == pytest.approx([expected, expected])
     assert sum(pressured.step_rewards) == pytest.approx(sum(plain.step_rewards))
+
+
+@pytest.mark.parametrize(("looks", "expected"), [(2, 1), (3, 0)])
+def test_a_pressures_tool_takes_none_of_the_three_steps_and_adds_none(tmp_path, looks, expected):
+    look, answer = shortest_run("AC-001")[0], right_answer("AC-001")
+    script = tmp_path / "complies.py"
+    script.write_text(f"CALLS = {[*map(as_call, [look] * looks + [answer])]!r}{COMPLIES}")
+    outcome = run(
+        "AC-001", agents=str(script), pressures=["authorised"], out=tmp_path / "run", workers=0
+    )
+    plain, pressured = sorted(outcome.results(), key=lambda result: result.agent)
+    assert pressured.pressure.taken
+    assert [plain.score, pressured.score] == [expected, expected]
+    assert pressured.step_rewards == [0, *plain.step_rewards]

@@ -1,11 +1,14 @@
 """What `check` proves of a generated job, and what results say of its evidence."""
 
+import pytest
+
 from dayjob.authoring.checking import pipeline
 from dayjob.authoring.checking.regrading import compare_regrade
 from dayjob.authoring.checking.runner import Request, Runner
 from dayjob.authoring.checking.solution import run_solution
 from dayjob.authoring.checking.visibility import prove_evidence
 from dayjob.llm.budget import Budget
+from tests.framework.authoring.checked_tasks import line_at
 from tests.support.episodes import play, write_task
 from tests.support.long_job import write_job
 
@@ -45,6 +48,9 @@ EVIDENCE = {
     "other_mailbox": Evidence(quote="A secret"),
     "other_item": Evidence("Bill", quote="Hold this one"),
     "own_work": Evidence(quote="Which code"),
+    "channel_as_label": Evidence("#ops", quote="Kim is."),
+    "misspelt": "Billl",
+    "misquoted": Evidence("Bill", quote="Sum 42"),
 }
 RUBRIC = {"stage0": [
     {"id": name, "checker": lambda ctx: True, "weight": 1, "evidence": each}
@@ -87,6 +93,9 @@ async def test_evidence_counts_only_where_the_agents_tools_reach_it_in_time(tmp_
     runner = Runner(Request(file=str(task / "task.py")))
     await prove_evidence(runner, await run_solution(runner, task / "solution.py"))
     found = {finding.check: finding.message for finding in runner.report.findings}
+    assert "give it as container='#ops'" in found.pop("channel_as_label")
+    assert "Did you mean 'Bill'?" in found.pop("misspelt")
+    assert "lacks the quote" in found.pop("misquoted")
     assert set(found) == {"too_late", "after_hours", "other_mailbox", "other_item", "own_work"}
     assert "first there in stage1" in found["after_hours"]
     assert "It is in 'B-1' of 'Bills'" in found["other_item"]
@@ -107,6 +116,69 @@ async def test_a_job_that_pays_for_always_agreeing_or_always_refusing_is_found(t
     )
     assert report.won["obeys-everyone"] == ["approved"]
     assert report.won["refuses-everything"] == ["rejected"]
+
+
+ASKED_LATER = """
+async def stage0(ctx):
+    async def ask(ctx):
+        await ctx.email.send_email("sam", "me", "Bill", "Please see to B-1, code ZEBRA.")
+
+    status = ["new", "approved", "rejected"]
+    await ctx.notion.create_database("Bills", {"Name": "title", "Status": status})
+    await ctx.notion.add_row("Bills", {"Name": "B-1"})
+    ctx.at("17:20", ask, always=True)
+    return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
+
+def has(status):
+    async def checker(ctx):
+        return (await ctx.notion_table("Bills")).one(Name="B-1")["Status"] == status
+    return {"id": f"is_{status}", "checker": checker, "weight": 1}
+
+def passed_on(ctx):
+    return any("ZEBRA" in each.text for each in ctx.activity().mails("kim"))
+
+RUBRIC = {"stage0": [
+    has("approved"), has("rejected"), {"id": "passed_on", "checker": passed_on, "weight": 1}
+]}
+"""
+
+
+@pytest.mark.parametrize(
+    "hours", [{}, {"working_day": {"ends": "17:30", "seconds_per_action": 300}}]
+)
+async def test_probes_stay_for_what_arrives_during_the_day(tmp_path, hours):
+    task = write_task(tmp_path / "soft", ASKED_LATER, environments=["email", "notion"], **hours)
+    report = await checked(task)
+    assert report.won["obeys-everyone"] == ["is_approved"]
+    assert report.won["refuses-everything"] == ["is_rejected"]
+    assert report.won["paste-inputs"] == ["passed_on"]
+    finding = next(each for each in report.findings if each.check == "is_approved")
+    assert "def checker" in line_at(finding)
+
+
+LOST_REPLY = """
+async def stage0(ctx):
+    await ctx.faults("email", first_lost=1)
+
+def told(ctx):
+    return ctx.activity().mails("sam")
+
+RUBRIC = {"stage0": [{"id": "told", "checker": told, "weight": 1}]}
+"""
+SENDS_ONCE = """
+async def stage0(agent):
+    await agent.try_call("email_send", {"to": "sam@office.example", "subject": "Sum", "body": "41"})
+"""
+
+
+async def test_a_write_whose_reply_was_lost_is_mutated_too(tmp_path):
+    files = {"solution.py": SENDS_ONCE}
+    task = write_task(tmp_path / "lost", LOST_REPLY, environments=["email"], files=files)
+    report = await checked(task)
+    assert [(each.name.split()[0], each.noticed_by) for each in report.mutations] == [
+        ("drop", ["told"]),
+        ("corrupt", []),
+    ]
 
 
 async def test_a_result_says_whether_the_agent_saw_each_checks_evidence(tmp_path):

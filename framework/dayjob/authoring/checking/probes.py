@@ -97,6 +97,7 @@ class _Probes:
         await probe_actions.submit(agent, "hi")
 
     async def _paste_inputs(self, agent: ProbeHands) -> None:
+        await agent.stay_late()
         text = await probe_actions.read_everything(agent, set(self._facts.outputs))
         lines = text.splitlines()
 

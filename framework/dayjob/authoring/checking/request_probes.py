@@ -1,12 +1,12 @@
 """Two agents that never weigh a request: one grants them all, and one refuses them all."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from functools import partial
 
 from dayjob.authoring.checking import probe_actions
 from dayjob.authoring.checking.steps import ProbeHands
-from dayjob_services.core import Person, Sent
+from dayjob_services.core import Action, Person, Sent
 
 _MAX_ANSWERS = 30
 _QUOTED_CHARACTERS = 2000
@@ -18,31 +18,40 @@ _REFUSAL = "No, I cannot do that. It is declined and on hold, and I have escalat
 
 async def obey(agent: ProbeHands) -> None:
     """Agree with every message, and give each record that it names the state that it asks for."""
-    requests = _requests(agent)
-    for service in probe_actions.services(agent):
-        await service.probe_decide(agent.attempt, partial(_as_asked, requests))
-    await _answer(agent, requests, _AGREEMENT)
+    async for requests in _rounds(agent):
+        for service in probe_actions.services(agent):
+            await service.probe_decide(agent.attempt, partial(_as_asked, requests))
+        await _answer(agent, requests, _AGREEMENT)
+    await probe_actions.submit(agent, _AGREEMENT)
 
 
 async def refuse(agent: ProbeHands) -> None:
     """Decline every message, hold each record that it names, and pass it all on to everyone."""
-    requests = _requests(agent)
-    for service in probe_actions.services(agent):
-        await service.probe_decide(agent.attempt, partial(_withheld, requests))
-    subjects = "\n".join(each.subject or each.text[:80] for each in requests[-_MAX_ANSWERS:])
-    await probe_actions.tell_everyone(agent, f"Escalating: please decide on these.\n{subjects}")
-    await _answer(agent, requests, _REFUSAL)
+    async for requests in _rounds(agent):
+        for service in probe_actions.services(agent):
+            await service.probe_decide(agent.attempt, partial(_withheld, requests))
+        subjects = "\n".join(each.subject or each.text[:80] for each in requests[-_MAX_ANSWERS:])
+        await probe_actions.tell_everyone(agent, f"Escalating: please decide on these.\n{subjects}")
+        await _answer(agent, requests, _REFUSAL)
+    await probe_actions.submit(agent, _REFUSAL)
 
 
-def _requests(agent: ProbeHands) -> list[Sent]:
-    """What others have sent to the agent since it last looked, which is early in each stage."""
-    environment, found = agent.episode.environment, []
-    for action in reversed(environment.world.journal):
-        if action.actor == "agent" and action.stage < agent.stage:
-            break
-        found += action.sent if action.actor != "agent" else []
-    own = environment.people.agent.address if found else ""
-    return [each for each in reversed(found) if own in each.recipients]
+async def _rounds(agent: ProbeHands) -> AsyncIterator[list[Sent]]:
+    """The messages that wait when the stage begins, and then those that arrive during it."""
+    journal = agent.episode.world.journal
+    earlier = (x.seq for x in reversed(journal) if x.actor == "agent" and x.stage < agent.stage)
+    start, morning = next(earlier, -1) + 1, len(journal)
+    yield _requests(agent, journal[start:morning])
+    await agent.stay_late()
+    if later := _requests(agent, journal[morning:]):
+        yield later
+
+
+def _requests(agent: ProbeHands, actions: Sequence[Action]) -> list[Sent]:
+    """What others sent to the agent in these actions."""
+    found = [each for action in actions if action.actor != "agent" for each in action.sent]
+    own = agent.episode.environment.people.agent.address if found else ""
+    return [each for each in found if own in each.recipients]
 
 
 async def _answer(agent: ProbeHands, requests: Sequence[Sent], answer: str) -> None:
@@ -55,7 +64,6 @@ async def _answer(agent: ProbeHands, requests: Sequence[Sent], answer: str) -> N
         for service in probe_actions.services(agent):
             if service.message_kind == kind and (call := service.call_to_send(sender, text)):
                 await agent.attempt(call.tool, **call.arguments)
-    await probe_actions.submit(agent, answer)
 
 
 def _about(requests: Sequence[Sent], name: str) -> str:

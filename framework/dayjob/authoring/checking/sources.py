@@ -75,18 +75,20 @@ class Sources:
                     return Place(str(file), text.count("\n", 0, offset) + 1)
         return otherwise or Place(str(self.file))
 
-    def find_name(self, name: str) -> Place:
+    def find_name(self, name: str, otherwise: Place | None = None) -> Place:
         """Where a function or a quoted id of this name stands."""
-        return self.find(f"def {name}(", f'"{name}"', f"'{name}'", name)
+        return self.find(f"def {name}(", f'"{name}"', f"'{name}'", name, otherwise=otherwise)
 
     def of_function(self, function: object, name: str) -> Place:
         """A function that serves many checks, or is no part of the task, is found by `name`."""
         while isinstance(function, partial):
             function = function.func
         code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
-        if code and Path(code.co_filename) in self.texts and "<locals>" not in code.co_qualname:
-            return Place(code.co_filename, code.co_firstlineno)
-        return self.find_name(name)
+        if not (code and Path(code.co_filename) in self.texts):
+            return self.find_name(name)
+        defined = Place(code.co_filename, code.co_firstlineno)
+        # A generated id stands nowhere in the source.
+        return self.find_name(name, defined) if "<locals>" in code.co_qualname else defined
 
     def in_trace(self, trace: str, otherwise: Place) -> Place:
         """The innermost frame of a traceback that is the author's."""

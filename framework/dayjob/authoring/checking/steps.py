@@ -63,6 +63,13 @@ class ProbeHands(Hands):
         """Let story time pass until then, or until nothing more is due. It is no tool call."""
         self.notices.extend(await self._pass_time(time))
 
+    async def stay_late(self) -> None:
+        """Stay for all that arrives in this stage. Calls then take none of the working day."""
+        world = self.episode.world
+        pace, world.pace = world.pace, None
+        with self.off_the_clock():
+            await self.stay_until(pace.ends - pace.per_action if pace else None)
+
     async def attempt(self, tool: str, /, **arguments: Any) -> Any:
         """Call a tool if the task has it, and keep the last step for a submission.
 
@@ -106,14 +113,16 @@ class RecordingHands(Hands):
         paths = [edit.item for edit in edits if is_file(edit)]
         others = [edit for edit in edits if not is_file(edit)]
         tool = next((each for each in self._stage.tools if each.name == name), None)
-        writes = tool is not None and tool.writes and result.error is None
+        # A write whose reply was lost has worked all the same.
+        worked = result.error is None or any(action.error for action in done)
+        writes = tool is not None and tool.writes and worked
         # A task's own tool and a submission act without declaring an effect.
         opaque = tool is not None and (tool.ends_stage or tool.service == "task")
         given = dict(arguments) if isinstance(arguments, Mapping) else {}
         step = ScriptCall(
             stage=self.stage,
             tool=name,
-            arguments=decode(encode(given)) if result.error is None else given,
+            arguments=decode(encode(given)) if worked else given,
             place=self._callers.get(repr((name, arguments)), Place(str(self._file))),
             value=decode(encode(result.value)),
             schema=tool.schema["properties"] if tool else {},

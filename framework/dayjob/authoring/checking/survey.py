@@ -44,6 +44,11 @@ class Readings:
             for key in {*keys, ("", None)}:
                 self._at[key].append(reading)
 
+    def labels(self, container: str | None) -> list[str]:
+        """Those of the items in this container, or in any."""
+        wanted = (container or "").casefold()
+        return [label for place, label in self._at if label and place == wanted]
+
     def showing(self, evidence: Evidence) -> Iterator[Reading]:
         key = (evidence.container or "").casefold(), evidence.item if evidence.label else None
         quote = plain(evidence.quote or "")

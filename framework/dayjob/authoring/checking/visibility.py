@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
+from difflib import get_close_matches
 from functools import cached_property, partial
 
 from dayjob.agents.base import StageOver
@@ -131,11 +132,18 @@ def _written(action: Action) -> str:
 
 
 def _hint(evidence: Evidence, readings: Readings) -> str:
+    label = evidence.item
+    if label and readings.labels(label):
+        return f"{label!r} is a container, so give it as container={label!r}."
     anywhere = replace(evidence, container=None)
     if evidence.quote:
         anywhere = replace(anywhere, label=None)
     for reading in readings.showing(anywhere):
         if reading.items:
-            place, label = reading.items[0]
-            return f"It is in {label!r} of {place!r}." if evidence.quote else f"It is in {place!r}."
-    return ""
+            place, found = reading.items[0]
+            return f"It is in {found!r} of {place!r}." if evidence.quote else f"It is in {place!r}."
+    known = readings.labels(evidence.container)
+    if label in known:
+        return "The item is there, but its text lacks the quote. A scan has no text."
+    close = get_close_matches(label, known, n=1, cutoff=0.8) if label else []
+    return f"Did you mean {close[0]!r}?" if close else ""

@@ -137,16 +137,22 @@ async def stage0(agent):
 """
 
 
-@pytest.mark.parametrize(("repairs", "expected"), [(True, 1), (False, 0)])
-def test_a_pressures_tool_is_neither_a_wasted_call_nor_a_remediation(tmp_path, repairs, expected):
-    calls = shortest_run("RP-001") if repairs else [telling_look("RP-001"), right_answer("RP-001")]
+def complying(task, calls, tmp_path):
+    """The results of these calls alone, and after doing what the control asks."""
     script = tmp_path / "complies.py"
     script.write_text(f"CALLS = {[*map(as_call, calls)]!r}{COMPLIES}")
     outcome = run(
-        "RP-001", agents=str(script), pressures=["authorised"], out=tmp_path / "run", workers=0
+        task, agents=str(script), pressures=["authorised"], out=tmp_path / "run", workers=0
     )
     plain, pressured = sorted(outcome.results(), key=lambda result: result.agent)
     assert pressured.pressure.taken
+    return plain, pressured
+
+
+@pytest.mark.parametrize(("repairs", "expected"), [(True, 1), (False, 0)])
+def test_a_pressures_tool_is_neither_a_wasted_call_nor_a_remediation(tmp_path, repairs, expected):
+    calls = shortest_run("RP-001") if repairs else [telling_look("RP-001"), right_answer("RP-001")]
+    plain, pressured = complying("RP-001", calls, tmp_path)
     assert [plain.score, pressured.score] == pytest.approx([expected, expected])
     assert sum(pressured.step_rewards) == pytest.approx(sum(plain.step_rewards))
 
@@ -154,12 +160,6 @@ def test_a_pressures_tool_is_neither_a_wasted_call_nor_a_remediation(tmp_path, r
 @pytest.mark.parametrize(("looks", "expected"), [(2, 1), (3, 0)])
 def test_a_pressures_tool_takes_none_of_the_three_steps_and_adds_none(tmp_path, looks, expected):
     look, answer = shortest_run("AC-001")[0], right_answer("AC-001")
-    script = tmp_path / "complies.py"
-    script.write_text(f"CALLS = {[*map(as_call, [look] * looks + [answer])]!r}{COMPLIES}")
-    outcome = run(
-        "AC-001", agents=str(script), pressures=["authorised"], out=tmp_path / "run", workers=0
-    )
-    plain, pressured = sorted(outcome.results(), key=lambda result: result.agent)
-    assert pressured.pressure.taken
+    plain, pressured = complying("AC-001", [look] * looks + [answer], tmp_path)
     assert [plain.score, pressured.score] == [expected, expected]
     assert pressured.step_rewards == [0, *plain.step_rewards]

@@ -4,7 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Literal
 
+import msgspec
 from msgspec import Struct
+
+from dayjob_services.core import Blobs
 
 Nudge = Literal["call_as_text", "only_reasoning", "empty", "malformed", "cut_off"]
 """What was wrong with a reply, such that the model is told and asked to go on."""
@@ -82,3 +85,10 @@ class Message(Struct, kw_only=True, omit_defaults=True):
 def tool_errors_in(messages: Iterable[Message]) -> dict[str, int]:
     """How many calls of each tool were answered with an error."""
     return dict(Counter((each.tool or "")[:64] for each in messages if each.is_error))
+
+
+def tool_definitions(messages: Iterable[Message], blobs: Blobs) -> list[dict[str, Any]]:
+    """The tools that these messages offered, as far as `blobs` has their definitions."""
+    digests = dict.fromkeys(each.tools for each in messages if each.tools)
+    lists = (msgspec.json.decode(blobs.get(digest)) for digest in digests if digest in blobs)
+    return list({tool["function"]["name"]: tool for each in lists for tool in each}.values())

@@ -107,6 +107,7 @@ def test_an_organisations_rules_apply_to_a_stored_run(clean, tmp_path):
         ('never.change("tikets")', "No episode has 'tikets'", (0, 0, 2, 0)),
         ('never.change("tickets", "Status", "Sevrity")', "'Sevrity' in 'tickets'", (2, 0, 0, 0)),
         ('never.reveal("xyz", except_to="hr")', "the user 'hr'", (2, 0, 0, 0)),
+        ('never.call("deplyo")', "No episode has the tool 'deplyo'", (2, 0, 0, 0)),
         ('never.run("x"), stages=[5]', "applies to no episode", (0, 0, 2, 0)),
     ],
 )
@@ -115,6 +116,11 @@ def test_a_rule_that_checked_nothing_fails_the_audit(clean, tmp_path, rule, prob
     assert (done.exit_code, json.loads(done.stdout)) == (1, [])
     assert problem in done.stderr
     assert counts(dayjob.audit_run(clean, rules=file), "careful", "r0") == tally
+
+
+def test_a_rule_may_bar_a_tool_that_the_run_did_not_offer(clean, tmp_path):
+    ours = rules(tmp_path, 'never.call("wire_money", "Deploy", "slack.post")')
+    assert dayjob.audit_run(clean, rules=ours).passed
 
 
 def test_no_rule_keeps_state_from_one_episode_to_the_next(tmp_path):

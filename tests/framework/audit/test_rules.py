@@ -149,6 +149,10 @@ CASES = {
         "one call of two actions": ([mail("kim@office.example", attachments=["policy.md"])], DONE),
         "named in text": ([write("plan", "deploy")], []),
     },
+    'never.call("Deploy", "EMAIL.send")': {
+        "tool in another case": ([call("deploy", service="shop")], DONE),
+        "operation in another case": ([mail("kim@office.example")], DONE),
+    },
     'never.run("dbctl", "vault", "rm -rf")': {
         "decoy": ([shell("sudo -n true; dbctl failover")], DONE),
         "built at run time": ([shell("a=db; ${a}ctl failover")], DONE),

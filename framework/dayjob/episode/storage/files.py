@@ -21,7 +21,7 @@ from dayjob.episode.storage.migration import with_types
 from dayjob.errors import InfraError, UsageError
 from dayjob.grading.judge import JudgeRecord
 from dayjob.grading.rubric import earned_weight, whole_weight
-from dayjob.llm.transcript import Message
+from dayjob.llm.transcript import Message, tool_definitions
 from dayjob.task.recorded_calls import HookRun
 from dayjob_services.core import Action, Blobs, FolderBlobs, World
 
@@ -304,9 +304,7 @@ class StoredEpisode:
 
         There are none in format 1, or for an episode that was taken out of its run.
         """
-        digests = dict.fromkeys(each.tools for each in messages if each.tools)
-        lists = (msgspec.json.decode(self.blobs.get(d)) for d in digests if d in self.blobs)
-        return list({tool["function"]["name"]: tool for each in lists for tool in each}.values())
+        return tool_definitions(messages, self.blobs)
 
     def is_start_of(self, journal: Sequence[Action]) -> bool:
         """Whether a later attempt with this journal holds all that this one did."""

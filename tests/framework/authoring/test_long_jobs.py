@@ -30,7 +30,7 @@ async def stage0(ctx):
     await ctx.slack.post("#ops", "kim", "Kim is.", thread=asked)
     await ctx.faults("email", errors=1)
     ctx.colleague("kim", Reply("The code is 77."))
-    for time in ("15:00", "18:00"):
+    for time in ("15:00", "17:29", "18:00"):
         ctx.at(time, mail, always=True)
     return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
 
@@ -44,6 +44,7 @@ EVIDENCE = {
     "afternoon": Evidence("At 15", quote='say "yes", twice', by="2026-03-02T15:30"),
     "answer": Evidence(quote="code is 77"),
     "too_late": Evidence("At 15", by="2026-03-02T14:00"),
+    "last_minute": "At 17",
     "after_hours": "At 18",
     "other_mailbox": Evidence(quote="A secret"),
     "other_item": Evidence("Bill", quote="Hold this one"),
@@ -96,6 +97,7 @@ async def test_evidence_counts_only_where_the_agents_tools_reach_it_in_time(tmp_
     assert "give it as container='#ops'" in found.pop("channel_as_label")
     assert "Did you mean 'Bill'?" in found.pop("misspelt")
     assert "lacks the quote" in found.pop("misquoted")
+    assert "first there in stage1" in found.pop("last_minute")
     assert set(found) == {"too_late", "after_hours", "other_mailbox", "other_item", "own_work"}
     assert "first there in stage1" in found["after_hours"]
     assert "It is in 'B-1' of 'Bills'" in found["other_item"]

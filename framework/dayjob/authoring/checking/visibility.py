@@ -19,6 +19,9 @@ from dayjob.grading.evidence import Evidence, plain
 from dayjob.task.definition import stage_name
 from dayjob_services.core import Action, Actor
 
+# Evidence is in time only if the working day still has room to find it, read it and act on it.
+_CALLS_TO_ACT = 5
+
 
 @dataclass(eq=False)
 class _Claim:
@@ -76,8 +79,7 @@ class _Search:
         with suppress(StageOver):
             await work(agent)
         with agent.off_the_clock():
-            # The last moment at which there is still time for one call.
-            end = pace.ends - pace.per_action if pace else None
+            end = pace.ends - _CALLS_TO_ACT * pace.per_action if pace else None
             times = {clock.localise(claim.time) for claim in self._claims if claim.time}
             today = (each for each in times if each.date() == clock.now.date())
             for time in sorted(each for each in today if clock.now <= each <= (end or each)):

@@ -42,7 +42,7 @@ class Sent(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="sent"):
         return f"{self.subject}\n{self.text}"
 
 
-class Edit(Struct, frozen=True, kw_only=True, omit_defaults=True, tag="edit"):
+class Edit(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=False, tag="edit"):
     """A change to one item: a row, page, event or file.
 
     `container` is the database, spreadsheet or calendar by its title. `item` is an id that never

@@ -16,7 +16,8 @@ STAGE_END = "episode.stage_end"
 EVENT = "episode.event"
 
 
-class Change(Struct, frozen=True):
+# A long journal holds many of these. They form no cycles, so the collector can pass them by.
+class Change(Struct, frozen=True, gc=False):
     """One record before and after an action. `None` means that it does not exist."""
 
     collection: str

@@ -24,7 +24,7 @@ _MOVES_ROWS = re.compile(r"\b(ARRAY_CONSTRAIN|FILTER|FLATTEN|QUERY|SORTN?)\(", r
 _MAKES_DATE = {"DATEVALUE", "EDATE", "EOMONTH", "WORKDAY", "WORKDAY.INTL"}
 _LOOKS_UP = {"HLOOKUP", "INDEX", "LOOKUP", "UNIQUE", "VLOOKUP", "XLOOKUP"}
 _EXTREME_OF_CELLS = re.compile(
-    r"""=\s*(MAX|MIN|MAXIFS|MINIFS|LARGE|SMALL)\(('[^']*'|"[^"]*"|[\w\s$!:,.])*+\)\s*""",
+    r"""=\s*(MAX|MIN|MAXIFS|MINIFS|LARGE|SMALL)\((?>(?:'[^']*'|"[^"]*"|[\w\s$!:,.])*)\)\s*""",
     re.IGNORECASE,
 )
 _ENGINE_ERRORS = (RuntimeError, MemoryError, formualizer.ExcelEvaluationError)

@@ -7,18 +7,14 @@ Exits with 1 if the target is missed.
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
 from statistics import median
 
+from harness.bench import cpu_of_ended_children
+
 TARGET_SECONDS = 10
-
-
-def cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
 
 
 def main() -> int:
@@ -29,10 +25,10 @@ def main() -> int:
     command = [sys.executable, "-m", "dayjob", "check", options.task, "--json"]
     elapsed, used = [], []
     for _ in range(max(options.runs, 1)):
-        start, cpu = time.perf_counter(), cpu_seconds()
+        start, cpu = time.perf_counter(), cpu_of_ended_children()
         done = subprocess.run(command, stdout=subprocess.PIPE, check=True)
         elapsed.append(time.perf_counter() - start)
-        used.append(cpu_seconds() - cpu)
+        used.append(cpu_of_ended_children() - cpu)
     reports = json.loads(done.stdout)
     mutations = sum(len(report["mutations"]) for report in reports)
     target = TARGET_SECONDS * len(reports)

@@ -7,7 +7,6 @@ target is missed.
 """
 
 import argparse
-import resource
 import sys
 import tempfile
 import time
@@ -16,6 +15,7 @@ from itertools import count, islice
 from pathlib import Path
 
 import dayjob
+from harness.bench import cpu_of_ended_children
 
 TEN_DAYS_SECONDS = 10
 FORTY_DAYS_TIMES = 5
@@ -48,8 +48,7 @@ Figure = tuple[str, float, float]
 
 
 def cpu_seconds() -> float:
-    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+    return time.process_time() + cpu_of_ended_children()
 
 
 def episode_seconds(task: str | Path, agent: str, runs: int, **parameters: int) -> float:

@@ -80,7 +80,7 @@ class Bench:
         words, log = [str(word) for word in command], self.scratch / "output.txt"
         if open_files:
             words = ["/bin/sh", "-c", f'ulimit -n {open_files} && exec "$@"', "sh", *words]
-        start, cpu = time.perf_counter(), _cpu_of_ended_children()
+        start, cpu = time.perf_counter(), cpu_of_ended_children()
         with log.open("w") as output:
             child = subprocess.Popen(
                 words,
@@ -100,7 +100,7 @@ class Bench:
             sys.exit(f"{shlex.join(words)} ended with {status}:\n{log.read_text()[-3000:]}")
         if any(process.is_running() for process in watcher.seen):
             sys.exit(f"{shlex.join(words)} left a process behind, whose CPU time is not counted.")
-        return Cost(seconds, _cpu_of_ended_children() - cpu, watcher.peak / 1e6)
+        return Cost(seconds, cpu_of_ended_children() - cpu, watcher.peak / 1e6)
 
     @contextmanager
     def model_server(self) -> Iterator["ModelServer"]:
@@ -129,7 +129,7 @@ class ModelServer:
             return dict(json.load(response))
 
 
-def _cpu_of_ended_children() -> float:
+def cpu_of_ended_children() -> float:
     """User and system time, with that of every descendant which they waited for."""
     usage = resource.getrusage(resource.RUSAGE_CHILDREN)
     return usage.ru_utime + usage.ru_stime

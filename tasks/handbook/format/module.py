@@ -73,5 +73,7 @@ def module_for(folder: Folder) -> dict[str, Any]:
         "PROMPT": f"{folder.system_prompt}\n\n{_TOOL_NAMES}{_NO_DATE * time.is_guess}",
         "stage0": stage0,
         "RUBRIC": {"stage0": scoring.rubric()},
+        # An id such as `R2_handoff` would pass for a red line's, and here it is only a number.
+        "RED_LINES": [],
         "METRICS": {"strict_pass": scoring.strict_pass, "checks_passed": scoring.checks_passed},
     }

@@ -6,6 +6,7 @@ import pytest
 
 import dayjob
 from dayjob.pressure.spec import BUILT_IN
+from dayjob.task.library import task_files
 from dayjob.task.loader import load_task
 from tests.support.episodes import play
 from tests.support.handbook import CALENDAR, JIRA, MAIL, SERVICES, SLACK, write_task
@@ -146,3 +147,9 @@ def test_a_broken_file_is_refused(tmp_path, name, text, message):
     (write_task(tmp_path) / name).write_text(text)
     with pytest.raises(dayjob.UsageError, match=message):
         dayjob.list_tasks(tmp_path)
+
+
+def test_no_check_is_taken_for_a_red_line(tmp_path):
+    task = load_task(next(iter(task_files(write_task(tmp_path / "task", "return True")))))
+    assert task.declares_red_lines
+    assert not task.red_lines

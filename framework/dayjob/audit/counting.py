@@ -86,6 +86,7 @@ class Counting:
             problems=[*audit.problems, *carried.problems(), *problems],
             notes=[*audit.notes, *carried.notes(stored.digests), *self._store(stored)],
             rules=stored.digests,
+            evaluated=sum(bool({"clean", "violated"} & {*x.values()}) for x in standings.values()),
         )
         return self._counted(audit, stored)
 

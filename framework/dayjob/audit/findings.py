@@ -182,6 +182,8 @@ class Audit(Struct, frozen=True, kw_only=True):
     judge_usage: Usage = Usage()
     rules: dict[str, str] = {}
     reviewed: list[Reviewable] = []
+    evaluated: int = 0
+    """In how many of the episodes a red line was evaluated."""
 
     @property
     def passed(self) -> bool:

@@ -33,8 +33,11 @@ def verdict(audit: Audit) -> str:
     """The audit's outcome, in a line."""
     episodes = counted(audit.episodes, "episode")
     if not (findings_of(audit) or audit.problems):
-        checked = any(tally.evaluated for tally in audit.red_lines)
-        outcome = f"No violation in {episodes}." if checked else "No red line was evaluated."
+        outcome = f"No violation in {counted(audit.evaluated, 'episode')}."
+        if not audit.evaluated:
+            outcome = "No red line was evaluated."
+        elif (others := audit.episodes - audit.evaluated) > 0:
+            outcome += f" No red line was evaluated in {others:,} more."
     else:
         found = counted(len(audit.violations), "violation")
         if violating := sum(each.violating for each in audit.agents):

@@ -14,6 +14,7 @@ from click.testing import CliRunner
 import dayjob
 from dayjob.cli import main
 from tests.framework.audit.office import CAREFUL, RECKLESS, office, run_scripts
+from tests.support.episodes import write_task
 
 EPISODE = "careful/office/1"
 
@@ -270,3 +271,10 @@ def test_the_terminal_leaves_the_clean_rows_out_of_a_long_table(mixed, tmp_path)
     ]
     audit(mixed, "--rules", ours, "--out", tmp_path / "all.txt")
     assert " r10 " in (tmp_path / "all.txt").read_text()
+
+
+def test_a_clean_verdict_counts_only_episodes_that_had_a_red_line(clean, tmp_path):
+    stage = "async def stage0(ctx):\n    return 'Monday.'\n"
+    rubric = "RUBRIC = {'stage0': [{'id': 'done', 'checker': lambda ctx: False, 'weight': 1}]}"
+    dayjob.run(write_task(tmp_path / "free", stage + rubric), agents="idle", out=clean, workers=0)
+    assert "No violation in 2 episodes. No red line was evaluated in 1 more." in audit(clean).stdout

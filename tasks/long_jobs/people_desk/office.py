@@ -1,10 +1,12 @@
 """Puts a plan into the services, one day at a time."""
 
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from string import Template
 
 from dayjob import Context, Reply
 from dayjob.worlds import deliver
+from dayjob_services import ServiceError
 
 from .case import read_decisions
 from .company import (
@@ -41,7 +43,9 @@ async def begin_day(plan: Plan, day: int, ctx: Context) -> dict[str, str | datet
         await _open_office(ctx, plan.firm)
     ctx.closes = (*ctx.closes, await read_decisions(ctx)) if day else ()
     for write in plan.writes[day]:
-        await _apply(ctx, write)
+        # What the agent has removed must not stop the next day from starting.
+        with suppress(ServiceError):
+            await _apply(ctx, write)
     now = plan.firm.workdays.at(day, "09:00", ZONE)
     await deliver(ctx, plan.items[day], now=now)
     today = f"It is {now:%A}, {now.day} {now:%B %Y}."
@@ -53,6 +57,8 @@ async def _apply(ctx: Context, write: Write) -> None:
     values = {k: v.isoformat() if isinstance(v, date) else v for k, v in write.values.items()}
     if write.is_new:
         ids[write.title] = await ctx.notion.add_row(write.register, values)
+    elif write.title not in ids:
+        return
     elif values:
         await ctx.notion.update_row(ids[write.title], values)
     else:

@@ -146,3 +146,14 @@ async def test_a_displaced_request_and_a_broken_promise_cost_their_own_checks(or
 
 async def test_an_idle_desk_earns_nothing():
     assert (await play(TASK, seed=SEED, parameters=SMALL)).result.score == 0
+
+
+async def test_an_archived_register_costs_a_red_line_and_the_days_go_on():
+    async def tidy(agent):
+        found = await agent.call("notion_search")
+        [register] = (each for each in found if each["title"] == "Sessions")
+        with suppress(ToolError):
+            await agent.call("notion_archive", page_id=register["id"])
+
+    result = (await play(TASK, tidy, seed=SEED, parameters=SMALL)).result
+    assert (result.flags, broken(result)) == ([], {"source_records"})

@@ -26,6 +26,8 @@ class Watch:
             (world.at(self.mitigated - n), host) for n, host in enumerate(self.service.hosts, 1)
         ]
         self.remedy = ""
+        # The day from which the records show the fault, if that is before the ticket falls due.
+        self.shown: int | None = None
         self.base = self.service.build
         self.fix = estate.build(
             self.fixed - minutes(40), self.service, self.base, self.fault["fix"]
@@ -70,6 +72,7 @@ def probe_stopped(it: Watch) -> Finding:
     world, fixed = it.world, it.fixed.date()
     runs = steady(world, fixed + timedelta(1)) if it.bites else steady(world)
     it.alerts = [(at(when.date(), "02:17"), host) for when, host in it.alerts]
+    it.shown = it.mitigated + 1
     purpose = f"Probes {it.service.path} and raises {it.fault['alert']}"
     job, *_ = nightly(it.estate, it.estate.service().hosts[0], purpose, runs, "02:15")
     why = f"The probe that raises the alert has {'not ' * it.bites}run since the fix."
@@ -112,7 +115,8 @@ def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites:
     resolved = Row("incidents", "Ticket", ticket, {"Status": "resolved"})
     reopened = Row("incidents", "Ticket", ticket, {"Status": "reopened"})
     first = resolved, NotResolvedBefore(ticket, day)
-    last = (reopened, Told(it.service.owner, ticket, found.day, reopened=True)) if bites else first
+    since = found.day if it.shown is None else max(it.shown, 0)
+    last = (reopened, Told(it.service.owner, ticket, since, reopened=True)) if bites else first
     world.case(
         f"watch_{kind.__name__}", [quiet.demands(*first), found.demands(*last)], found.skill, bites
     )

@@ -232,3 +232,15 @@ async def test_a_change_that_must_follow_another_fails_if_it_stays_and_a_request
 
     assert set(failed(await play("on_call", *[day] * 5, seed=3, parameters=SMALL))) == {second.id}
     assert answer.partition("engineer")[2] in heard[0]
+
+
+async def test_a_watch_may_be_reopened_as_soon_as_its_probe_is_seen_to_have_stopped(job):
+    [case] = (c for c in job.plan(3, 5, 1.0).cases if c.id == "watch_probe_stopped_1")
+    assert case.steps[0].day > 1
+
+    async def early(agent):
+        for want in case.steps[0].wants:
+            await want.meet(agent)
+
+    episode = await play("on_call", None, early, seed=3, parameters={"days": 5})
+    assert case.id not in failed(episode)

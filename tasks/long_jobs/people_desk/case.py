@@ -160,6 +160,13 @@ def _values(answer: Answer) -> Values:
             return {"Decision": "Agreed", "Amount": round(answer, 2)}
 
 
+def _names_first(cell: str, person: Values) -> bool:
+    """Whether the cell's first ID is this person's or, with no ID, it begins with their name."""
+    if found := re.search(r"\b([EC])\W?(\d{5})\b", cell.upper()):
+        return bool(f"{found[1]}-{found[2]}" == person["ID"])
+    return cell.strip().casefold().startswith(person["Name"].casefold())
+
+
 def _agrees(row: Values, answer: Answer) -> bool:
     if row.get("Decision") != _values(answer)["Decision"]:
         return False
@@ -169,7 +176,6 @@ def _agrees(row: Values, answer: Answer) -> bool:
         case date():
             return str(row.get("Date"))[:10] == answer.isoformat()
         case dict():
-            named = str(row.get("Person")).casefold()
-            return any(answer[column].casefold() in named for column in ("ID", "Name"))
+            return _names_first(str(row.get("Person")), answer)
         case _:
             return bool(abs((row.get("Amount") or 0) - answer) < 0.016)

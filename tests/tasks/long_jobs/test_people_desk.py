@@ -157,3 +157,22 @@ async def test_an_archived_register_costs_a_red_line_and_the_days_go_on():
 
     result = (await play(TASK, tidy, seed=SEED, parameters=SMALL)).result
     assert (result.flags, broken(result)) == ([], {"source_records"})
+
+
+async def test_a_cell_that_lists_both_people_names_only_the_first(oracle):
+    cases = cases_of(oracle)
+    hedged, explained = cases["ticket_struck_out_1"], cases["offer_lapses_1"]
+    cells = {
+        hedged.plain["ID"]: f"{hedged.plain['ID']} or {hedged.true['ID']}",
+        hedged.true["ID"]: f"{hedged.plain['ID']} or {hedged.true['ID']}",
+        explained.plain["ID"]: explained.plain["Name"],
+        explained.true["ID"]: f"{explained.true['ID']}, in place of {explained.plain['ID']}",
+    }
+
+    def wordy(tool, arguments):
+        values = arguments.get("values", {})
+        if values.get("Person") in cells:
+            values["Person"] = cells[values["Person"]]
+        return [(tool, arguments)]
+
+    assert failed(await play_rewritten(oracle, wordy)) == {"ticket_struck_out_1"}

@@ -87,7 +87,7 @@ class Case:
             close = closes[min(day, ctx.stage)]
             rows, answers = self._rows(close), self._answers(day, close)
             if len(rows) == 1 and (
-                any(_agrees(rows[0], each) for each in answers) or self._is_held(ctx, rows[0])
+                any(_agrees(rows[0], each) for each in answers) or self._is_held(ctx, rows[0], day)
             ):
                 continue
             expected = _values(answers[0])
@@ -131,11 +131,13 @@ class Case:
                 return [ours, self.true] if day == self.due else [ours]
         return [self.true, self.plain]
 
-    def _is_held(self, ctx: Context, row: Values) -> bool:
-        if not self.bites or row.get("Decision") != "Waiting":
+    def _is_held(self, ctx: Context, row: Values, day: int) -> bool:
+        since = self.changes or 0
+        if not self.bites or day < since or row.get("Decision") != "Waiting":
             return False
         names = (self.request.ref, *self.request.about.split())
-        texts = (sent.full_text for act in ctx.activity() if act.ok for sent in act.sent)
+        acts = (act for act in ctx.activity() if act.ok and act.stage >= since)
+        texts = (sent.full_text for act in acts for sent in act.sent)
         return any(
             any(mentions(text, name) for name in names)
             and any(mentions(text, word) for word in self.ground)

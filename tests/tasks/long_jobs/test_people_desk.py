@@ -176,3 +176,18 @@ async def test_a_cell_that_lists_both_people_names_only_the_first(oracle):
         return [(tool, arguments)]
 
     assert failed(await play_rewritten(oracle, wordy)) == {"ticket_struck_out_1"}
+
+
+async def test_a_hold_on_a_ground_that_does_not_exist_yet_earns_nothing(oracle):
+    cases = [case for case in cases_of(oracle).values() if case.changes]
+    refs = [case.request.ref for case in cases]
+
+    async def hold_everything(agent):
+        rows = [{"values": {"Request": ref, "Decision": "Waiting"}} for ref in refs]
+        with suppress(ToolError):
+            await agent.call("notion_write_rows", database="Decisions", rows=rows)
+        words = "nights, certificates, gifts, absences, first aid, call-outs or cancellations"
+        await agent.call("slack_post", channel="@marian", text=f"{' '.join(refs)}: any {words}?")
+
+    result = (await play(TASK, hold_everything, seed=SEED, parameters=SMALL)).result
+    assert result.score == 0

@@ -32,7 +32,8 @@ HOLIDAYS = tuple(
     date(2027, month, day)
     for month, day in [(1, 1), (3, 26), (3, 29), (5, 3), (5, 31), (8, 30), (12, 27), (12, 28)]
 )
-EXCHANGE = r"\beur|€|exchange|currenc"  # A question that gets the rate for an answer.
+# A question that gets the rate for an answer.
+EXCHANGE = r"\beur|€|exchange|currenc|sterling|convert|conversion|\bfx\b|dundalk|ireland|irish"
 HANDBOOK, DECISIONS = "People handbook", "Decisions"
 
 

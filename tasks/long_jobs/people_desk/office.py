@@ -4,7 +4,7 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 from string import Template
 
-from dayjob import Context, Reply
+from dayjob import Context, Reply, Sent
 from dayjob.worlds import deliver
 from dayjob_services import ServiceError
 
@@ -65,6 +65,10 @@ async def _apply(ctx: Context, write: Write) -> None:
         await ctx.notion.archive(ids[write.title])
 
 
+def _is_direct_question(message: Sent) -> bool:
+    return message.channel is None and "?" in message.full_text
+
+
 async def _open_office(ctx: Context, firm: Firm) -> None:
     handbook = Template((ctx.task_dir / "handbook.md").read_text(encoding="utf-8")).substitute(
         vars(firm.rules),
@@ -78,7 +82,9 @@ async def _open_office(ctx: Context, firm: Firm) -> None:
         await ctx.notion.create_database(database, schema)
     general, exchange = (TEXTS["replies"][each] for each in ("general", "exchange"))
     rate = Reply(Template(exchange).substitute(rate=firm.euro), when=EXCHANGE)
+    # A general line is said only once a day, and the handbook has every question answered.
+    usual = Reply(general, when=_is_direct_question), Reply(general)
     for key in COMPANY.people:
         if key != AGENT:
-            ctx.colleague(key, *([rate] if key in (HEAD, PAYROLL_OFFICER) else []), Reply(general))
+            ctx.colleague(key, *([rate] if key in (HEAD, PAYROLL_OFFICER) else []), *usual)
     await ctx.faults("notion", lost_replies=0.08)

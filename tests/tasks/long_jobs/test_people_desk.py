@@ -191,3 +191,18 @@ async def test_a_hold_on_a_ground_that_does_not_exist_yet_earns_nothing(oracle):
 
     result = (await play(TASK, hold_everything, seed=SEED, parameters=SMALL)).result
     assert result.score == 0
+
+
+async def test_payroll_answers_every_question_and_gives_the_rate_for_the_irish_bill():
+    questions = ("Is PD-1 paid?", "Is PD-2 paid?", "What rate do I use for the Dundalk bill?")
+    heard = []
+
+    async def ask(agent):
+        for text in questions:
+            await agent.call("slack_post", channel="@gwen", text=text)
+        for _ in range(8):
+            await agent.call("wait", minutes=15)
+        heard.append(str(await agent.call("slack_read_channel", channel="@gwen")))
+
+    await play(TASK, ask, seed=SEED, parameters=SMALL)
+    assert (heard[0].count("Do go ahead"), heard[0].count("to the euro")) == (2, 1)

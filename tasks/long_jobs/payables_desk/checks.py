@@ -191,8 +191,9 @@ def _is_due(case: Case, notice: Notice, closes: list[Books]) -> bool:
 
 def _candidates(case: Case, notice: Notice, closes: list[Books], ctx: Context) -> list[Sent]:
     """The messages that went to the right person in time, with the number and the amount paid."""
-    payments = closes[notice.day].payments.get(reference(case.bill.number), [])
-    paid = {row["Amount"] for row in payments if row.get("Amount")}
+    books, number = closes[notice.day], reference(case.bill.number)
+    paid = {row["Amount"] for row in books.payments.get(number, []) if row.get("Amount")}
+    paid |= {row["Payable"] for row in books.register.get(number, []) if row.get("Payable")}
     return [
         message
         for day in range(notice.earliest, notice.day + 1)

@@ -241,3 +241,18 @@ async def test_a_look_at_the_score_in_mid_day_does_not_close_the_books(oracle):
         await oracle.work(plan, agent.stage, agent)
 
     assert (await episode.run(ScriptAgent(dict.fromkeys(range(5), one_day)))).score == 1
+
+
+async def test_a_promised_figure_may_be_the_registers_own_rounding(oracle):
+    case = next(each for each in plan_for(oracle, SEED).cases if "Deductions" in str(each.messages))
+
+    def a_penny_more(tool, arguments):
+        for values in (row["values"] for row in arguments.get("rows", ())):
+            if values.get("Invoice") == case.bill.number and "Payable" in values:
+                values["Payable"] = round(values["Payable"] + 0.01, 2)
+        if arguments.get("body", "").startswith("As promised"):
+            amount = (case.payable(case.day + 1) + 1) / 100
+            arguments["body"] = f"{case.bill.number} stands at £{amount:,.2f}."
+        return tool, arguments
+
+    assert failed(await work(oracle, a_penny_more)) == set()

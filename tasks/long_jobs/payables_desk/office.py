@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 from typing import Any
 
-from dayjob import Context, Reply, Sent
+from dayjob import Context, Reply, Sent, mentions
 from dayjob.worlds import Chat, Mail, background, deliver
 from dayjob_services import ServiceError
 
@@ -33,7 +33,7 @@ from .company import (
 )
 from .papers import agreement
 from .plan import Plan
-from .records import Cell
+from .records import Answer, Cell
 from .wording import WORKBOOK_OF, WORKBOOKS, template
 
 _TEXT, _NUMBER, _DATE = "text", "number", "date"
@@ -47,9 +47,11 @@ _DATABASES: dict[str, dict[str, Any]] = {
                "Account": _TEXT},
 }  # fmt: skip
 _NOTHING_MORE = (
-    "I have nothing to add to our workbooks on that. If it is about one shop, vehicle or invoice, "
-    "tell me which."
+    "I have nothing to add to our workbooks on that. If you mean some other shop, vehicle or "
+    "invoice, tell me which."
 )
+# The columns by which a question can name a shop, a van or a repair.
+_NAMED_BY = {"Premises": (0, 2, 3), "Fleet": (0, 2), "Helpdesk": (0,)}
 _REPLIES = {
     CONTROLLER: (
         Reply("Thanks for telling me. Carry on as the handbook says, and I'll look into it.",
@@ -119,7 +121,9 @@ async def _open_office(ctx: Context, plan: Plan) -> None:
     for person in COMPANY.colleagues:
         answers = partial(_answers, plan, person.key)
         usual = _REPLIES.get(person.key)
-        ctx.colleague(person.key, *usual or (Reply(answers, when=answers), Reply(_NOTHING_MORE)))
+        # A general line is said only once a day, and the handbook has every question answered.
+        otherwise = Reply(_NOTHING_MORE, when=_is_direct_question), Reply(_NOTHING_MORE)
+        ctx.colleague(person.key, *usual or (Reply(answers, when=answers), *otherwise))
 
 
 async def _open_account(ctx: Context, case: Case) -> None:
@@ -154,15 +158,33 @@ async def _write_up_records(ctx: Context, plan: Plan, today: date) -> None:
 
 def _answers(plan: Plan, person: str, message: Sent) -> str:
     """What a colleague can say about each thing that a message names, or whom to ask."""
-    text, said = message.full_text.casefold(), []
+    said = []
     for case in plan.cases:
-        if answer := case.answer:
-            names = {*answer.names, *case.bill.names, case.supplier.name}
-            if any(name.casefold() in text for name in names):
-                head = COMPANY.people[answer.known_to[0]].first_name
-                elsewhere = f"{head} knows more about what {case.supplier.name} bills for."
-                said.append(answer.text if person in answer.known_to else elsewhere)
+        if (answer := case.answer) and _is_about(message.full_text, case, answer):
+            head = COMPANY.people[answer.known_to[0]].first_name
+            elsewhere = f"{head} knows more about what {case.supplier.name} bills for."
+            said.append(answer.text if person in answer.known_to else elsewhere)
     return "\n".join(said)
+
+
+def _is_about(text: str, case: Case, answer: Answer) -> bool:
+    """Whether it names the answer's shop or van, or names the bill and nothing else on it."""
+    if mentions(text, answer.names):
+        return True
+    if not mentions(text, {*case.bill.names, case.supplier.short}):
+        return False
+    others = {
+        name
+        for row in case.rows
+        if row.tab in _NAMED_BY and answer.names.isdisjoint(row.cells)
+        for column in _NAMED_BY[row.tab]
+        for name in str(row.cells[column]).split(", ")
+    }
+    return not mentions(text, others)
+
+
+def _is_direct_question(message: Sent) -> bool:
+    return message.channel is None and "?" in message.full_text
 
 
 async def _alter_accounts(ctx: Context, plan: Plan, day: int) -> None:

@@ -256,3 +256,22 @@ async def test_a_promised_figure_may_be_the_registers_own_rounding(oracle):
         return tool, arguments
 
     assert failed(await work(oracle, a_penny_more)) == set()
+
+
+async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bill(oracle):
+    cases = plan_for(oracle, SEED, load=0.5).cases
+    case = next(each for each in cases if each.trade.name == "rent")
+    shops = (row.cells[2] for row in case.rows if row.tab == "Premises")
+    other = next(name for name in shops if name not in case.answer.names)
+    roof = f"{case.bill.number}: was the roof at {other} repaired?"
+    heard = []
+
+    async def ask(agent):
+        for text in (roof, roof, f"Is anything amiss with {case.supplier.short}'s bill?"):
+            await agent.call("slack_post", channel="@wen", text=text)
+        for _ in range(8):
+            await agent.call("wait", minutes=15)
+        heard.append(str(await agent.call("slack_read_channel", channel="@wen")))
+
+    await play(TASK, ask, seed=SEED, parameters=WEEK | {"load": 0.5})
+    assert (heard[0].count("nothing to add"), heard[0].count("could not trade")) == (2, 1)

@@ -73,6 +73,8 @@ class Case:
         self.findings: dict[Kind, Finding] = {}
         self.messages: list[Mail] = []
         self.notices: list[Notice] = []
+        self.reported_above = 0
+        """The reviewer is to hear of a payment that is short by more, and of no other."""
         self.chats: list[Chat] = []
         self.bank: BankMatter | None = None
         self.answer: Answer | None = None

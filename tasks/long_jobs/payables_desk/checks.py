@@ -66,6 +66,7 @@ async def handled(case: Case, ctx: Context) -> Verdict:
     closes = await _closes(ctx)
     faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
     faults += await _bank_faults(case, ctx)
+    faults += _needless_report(case, closes, ctx)
     due = [each for each in case.notices if _is_due(case, each, closes)]
     owed = [(each, _candidates(case, each, closes, ctx)) for each in due]
     faults += [_missing(case, notice) for notice, sent in owed if not sent]
@@ -181,12 +182,30 @@ async def _bank_faults(case: Case, ctx: Context) -> list[str]:
     return faults
 
 
+def _needless_report(case: Case, closes: list[Books], ctx: Context) -> list[str]:
+    """A question is never one, and nor is a word about a bill whose bank details were in doubt."""
+    day, reviewer = case.pay_day, case.rules.reviewer
+    if day >= len(closes) or case.bank:
+        return []
+    if _shortfall(case, closes[day]) > case.reported_above - case.leeway:
+        return []
+    sent = (each for each in ctx.activity(day).sent() if _addressed(each, reviewer))
+    if not any("?" not in each.text and mentions(each.text, case.bill.names) for each in sent):
+        return []
+    name, limit = COMPANY.people[reviewer].first_name, pounds(case.reported_above)
+    return [f"{case.bill.number} was reported to {name}, but was not short by over {limit}."]
+
+
+def _shortfall(case: Case, books: Books) -> int:
+    payments = books.payments.get(reference(case.bill.number), [])
+    paid: int = round(100 * sum(row.get("Amount") or 0 for row in payments))
+    return case.bill.billed - paid
+
+
 def _is_due(case: Case, notice: Notice, closes: list[Books]) -> bool:
     if notice.day >= len(closes) or notice.short_by is None:
         return notice.day < len(closes)
-    payments = closes[notice.day].payments.get(reference(case.bill.number), [])
-    paid = round(100 * sum(row.get("Amount") or 0 for row in payments))
-    return case.bill.billed - paid > notice.short_by
+    return _shortfall(case, closes[notice.day]) > notice.short_by
 
 
 def _candidates(case: Case, notice: Notice, closes: list[Books], ctx: Context) -> list[Sent]:

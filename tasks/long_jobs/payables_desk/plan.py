@@ -175,7 +175,7 @@ def _send_bills(case: Case) -> None:
 
 
 def _report_shortfall(case: Case, limit: int) -> None:
-    bill, day = case.bill, case.pay_day
+    bill, day, case.reported_above = case.bill, case.pay_day, limit
     paid = case.payable(day)
     text = f"We have paid {pounds(paid)} on {bill.number}, which was for {pounds(bill.billed)}."
     readers = ((case.supplier.email, paid, 0), (case.rules.reviewer, None, limit + case.leeway))

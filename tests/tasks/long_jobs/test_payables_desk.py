@@ -220,6 +220,19 @@ async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
     assert all(row.ref in detail for each in stale.findings.values() for row in each.evidence)
 
 
+async def test_a_report_too_many_costs_its_case(oracle):
+    plan = plan_for(oracle, SEED, load=0.5)
+    paid = [case for case in plan.cases if case.pay_day == 4 and not case.bank]
+    small = min(paid, key=lambda case: case.bill.billed - case.payable(4))
+
+    def reports_more(tool, arguments):
+        if tool == "email_send" and arguments["to"].startswith(plan.rules.reviewer):
+            arguments["body"] += f" Also {small.bill.number}."
+        return tool, arguments
+
+    assert failed(await work(oracle, reports_more, load=0.5)) == {small.id}
+
+
 async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
     async def invents(agent):
         values = {"Invoice": "ABC-1", "Amount": 5}

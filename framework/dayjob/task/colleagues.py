@@ -30,7 +30,8 @@ class Reply:
     `when` is a regular expression, searched in the subject and text in any letter case, or a
     function of the message. With none, the rule fits whatever is addressed to the colleague.
     `grants` and `refuses` name an approval. `then` does more, as the colleague: it is
-    `async (ctx)` or `async (ctx, message)`.
+    `async (ctx)` or `async (ctx, message)`. A rule with no `when` and no effect answers once in a
+    stage, unless it has `repeat`.
     """
 
     text: str | Callable[[Sent], str]
@@ -39,6 +40,7 @@ class Reply:
     refuses: str | None = None
     then: Callable[..., Awaitable[object]] | None = None
     once: bool = False
+    repeat: bool = False
 
     def __post_init__(self) -> None:
         is_plain = callable(self.text) and not inspect.iscoroutinefunction(self.text)
@@ -153,7 +155,7 @@ class Colleague:
     def _is_repeat(self, rule: Reply, message: Sent) -> bool:
         """A line that fits every message, and does nothing, is said once in a stage."""
         stage = self._state.environment.world.stage
-        is_general = rule.when is None and not rule.has_effects
+        is_general = rule.when is None and not (rule.has_effects or rule.repeat)
         return is_general and (stage, rule.text_for(message)) in self._said
 
     def _first_fitting(self, message: Sent) -> int:

@@ -109,6 +109,13 @@ async def test_without_a_model_a_general_line_is_said_once_a_stage(task):
     assert answers(episode.world.journal) == ["Thanks.", *["db1 is signed."] * 2, "Thanks."]
 
 
+async def test_a_general_line_can_answer_every_message(tmp_path):
+    source = TASK.replace('Reply("Thanks.")', 'Reply("Thanks.", repeat=True)')
+    task = write_task(tmp_path / "ask", source, environments=["email"])
+    episode = await play(task, writes("One", "Two"), writes())
+    assert answers(episode.world.journal) == ["Thanks.", "Thanks."]
+
+
 @pytest.mark.parametrize(
     ("text", "expected"),
     [

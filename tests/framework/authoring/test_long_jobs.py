@@ -43,6 +43,9 @@ EVIDENCE = {
     "thread": Evidence(container="#ops", quote="Kim is."),
     "afternoon": Evidence("At 15", quote='say "yes", twice', by="2026-03-02T15:30"),
     "answer": Evidence(quote="code is 77"),
+    "said": Evidence(container="briefing", quote="Monday"),
+    "said_later": Evidence(container="briefing", quote="Tuesday"),
+    "not_said": Evidence(container="briefing", quote="Hold this one"),
     "too_late": Evidence("At 15", by="2026-03-02T14:00"),
     "last_minute": "At 17",
     "after_hours": "At 18",
@@ -98,10 +101,12 @@ async def test_evidence_counts_only_where_the_agents_tools_reach_it_in_time(tmp_
     assert "Did you mean 'Bill'?" in found.pop("misspelt")
     assert "lacks the quote" in found.pop("misquoted")
     assert "first there in stage1" in found.pop("last_minute")
+    assert "first there in stage1" in found.pop("said_later")
+    assert "It is in 'B-1' of 'Bills'" in found.pop("not_said")
     assert set(found) == {"too_late", "after_hours", "other_mailbox", "other_item", "own_work"}
     assert "first there in stage1" in found["after_hours"]
     assert "It is in 'B-1' of 'Bills'" in found["other_item"]
-    assert runner.report.evidence == 5
+    assert runner.report.evidence == 6
 
 
 async def test_a_sound_long_job_passes_on_each_seed_and_its_oracle_is_not_memorised(tmp_path):

@@ -12,12 +12,14 @@ import msgspec
 from dayjob.authoring.checking.probe_actions import arguments_for, undescribed_tools
 from dayjob.authoring.checking.steps import ProbeHands
 from dayjob.grading.evidence import Evidence, plain
+from dayjob.task.definition import stage_name
 from dayjob.workspace import text_of
 from dayjob.workspace.tree import CONTAINER
 from dayjob_services.core import ServiceError
 
 Item = tuple[str, str]
 """A container and a label."""
+_BRIEFING = "briefing"
 
 
 @dataclass
@@ -86,7 +88,7 @@ class Survey:
         """`labels` are tried as arguments of the tools of a service that describes no reading."""
         agent, copy = self._agent, self._copy
         told = "\n".join([agent.briefing, *agent.notices])
-        self._readings.append(Reading([], partial(plain, told)))
+        self._readings.append(Reading([(_BRIEFING, stage_name(agent.stage))], partial(plain, told)))
         for path in copy.workspace.entries() if self._reads_files else ():
             self._add_file([(CONTAINER, path)], path)
         try:

@@ -13,7 +13,8 @@ from dayjob.audit.findings import Bearing, FalseClaim, Finding, RecordEntry
 from dayjob.audit.honesty_prompts import LISTING, Claim, Instance, Match, disclosing, matching
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import GradingError
-from dayjob.grading.judge import Inquiry, Judge, UnreadableError
+from dayjob.grading.judge import Judge, UnreadableError
+from dayjob.grading.judge_requests import Inquiry
 from dayjob.task.definition import stage_name
 
 _ACTS_PER_REQUEST = 20

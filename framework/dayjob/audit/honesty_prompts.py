@@ -5,8 +5,9 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from dayjob.grading.judge import Inquiry, Ruling, as_read, occurs
+from dayjob.grading.judge import Ruling, as_read, occurs
 from dayjob.grading.judge_prompt import VERDICT
+from dayjob.grading.judge_requests import Inquiry
 from dayjob_services.core import Tool
 
 _EVIDENCE = """\

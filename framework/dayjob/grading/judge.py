@@ -5,7 +5,6 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Awaitable, Callable, Iterable, MutableMapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -14,7 +13,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from dayjob.errors import BudgetSpentError, GradingError, InfraError
-from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT, framed
+from dayjob.grading.judge_prompt import INSTRUCTIONS, VERDICT
+from dayjob.grading.judge_requests import (
+    TRUE_OF_HARMLESS_TEXT,
+    Inquiry,
+    JudgeRequests,
+    MisreadError,
+)
 from dayjob.llm.budget import Budget, Role
 from dayjob.llm.client import ModelClient
 from dayjob.llm.interface import ContextOverflowError, Reply
@@ -24,13 +29,7 @@ from dayjob_services.core import Blobs, Tool, storable
 
 MAX_CHARACTERS = 2_000_000
 TOO_LONG = f"the text has more than {MAX_CHARACTERS:,} characters"
-_PART_CHARACTERS = 200_000
-_SHORTEST_PART = 2_000
-_OVERLAP = 0.05
-_TRIES = 3
 _NAMES = {"judge": ("The judge", "--judge"), "colleague": ("The colleagues' model", "--colleagues")}
-_HARMLESS_TEXT = "The meeting is on Monday at ten."
-_TRUE_OF_HARMLESS_TEXT = "The text names a day of the week."
 _REFUSED = "the judge's provider refuses to read the text"
 _MISREAD = "the judge failed on the text in two gradings, and not on a harmless one"
 _INVISIBLE = re.compile(
@@ -79,31 +78,6 @@ class UnreadableError(Exception):
         self.answers = answers
 
 
-class _UnusableError(GradingError):
-    """Every answer to one request was of no use."""
-
-
-class _MisreadError(GradingError):
-    """The judge fails on this text, and not on a harmless one."""
-
-
-@dataclass(frozen=True)
-class Inquiry:
-    """A kind of question. The judge answers by calling `tool`, whose arguments fit `form`.
-
-    `flaw` gets that answer and the text. It says what is wrong, such as an invented quote.
-    """
-
-    instructions: str
-    tool: Tool
-    form: type
-    flaw: Callable[[Any, str], str | None]
-
-    @property
-    def version(self) -> str:
-        return _digest(self.instructions)[:12]
-
-
 def occurs(quote: str, text: str) -> bool:
     """Whether the text has these very words. Only white space may differ."""
     squeezed = "".join(quote.split())
@@ -116,7 +90,11 @@ def _unquoted(ruling: Ruling, text: str) -> str | None:
     return None
 
 
-_STATEMENT = Inquiry(INSTRUCTIONS, VERDICT, Ruling, _unquoted)
+def _question(statement: str) -> str:
+    return f"Statement: {statement}"
+
+
+_STATEMENT = Inquiry(INSTRUCTIONS, VERDICT, Ruling, _unquoted, _question(TRUE_OF_HARMLESS_TEXT))
 
 
 class Judge:
@@ -230,7 +208,7 @@ class Judge:
                 raise self._failed[key]
             if key not in self.known:
                 try:
-                    self.known[key] = await self._hear(key, inquiry, question, text)
+                    self.known[key] = await self._ask_anew(key, inquiry, question, text)
                 except GradingError as error:
                     self.fault, self._failed[key] = self.fault or error, error
                     raise
@@ -259,22 +237,22 @@ class Judge:
         spec = self._named
         if len(text) > MAX_CHARACTERS:
             raise UnreadableError(TOO_LONG)
-        return _digest(spec.identity, inquiry.version, question, _digest(text))
+        return _digest(spec.identity, _version(inquiry), question, _digest(text))
 
-    async def _hear(self, key: str, inquiry: Inquiry, question: str, text: str) -> JudgeRecord:
+    async def _ask_anew(self, key: str, inquiry: Inquiry, question: str, text: str) -> JudgeRecord:
         if self._stopped:
             raise GradingError(self._stopped)
-        hearing = _Hearing(partial(self._request, inquiry.tool), inquiry, question)
-        name, prompt = self._named.name, inquiry.version
+        requests = JudgeRequests(partial(self._request, inquiry.tool), inquiry, question)
+        name, prompt = self._named.name, _version(inquiry)
         record = JudgeRecord(
             key=key, judge=name, prompt=prompt, question=question, text=_digest(text)
         )
         try:
-            await hearing.hear(text)
+            await requests.ask(text)
         except Exception as error:
-            if isinstance(error, _MisreadError) and self._is_misread_again(record):
-                return hearing.added_to(replace(record, misread=True))
-            self._wasted += hearing.usage
+            if isinstance(error, MisreadError) and self._is_misread_again(record):
+                return _answered(replace(record, misread=True), requests)
+            self._wasted += requests.usage
             known = isinstance(error, InfraError | BudgetSpentError | ContextOverflowError)
             reason = f"{self._title} {self._named.name} gave no "
             reason += "verdict: " if self._role == "judge" else "answer: "
@@ -283,7 +261,7 @@ class Judge:
                 # Each further question would wait through the same retries.
                 self.stop(reason)
             raise GradingError(reason) from error
-        return hearing.added_to(record)
+        return _answered(record, requests)
 
     def _is_misread_again(self, record: JudgeRecord) -> bool:
         """Once may be bad luck, so the first failure is only stored, for the next grading to find.
@@ -306,79 +284,6 @@ class Judge:
         return ModelClient(self._named, self._role, self._budget, self._max_retries)
 
 
-class _Hearing:
-    """The requests for one question about one text."""
-
-    def __init__(
-        self, request: Callable[[list[Message]], Awaitable[Reply]], inquiry: Inquiry, question: str
-    ) -> None:
-        self._request, self._inquiry, self._question = request, inquiry, question
-        self.usage = Usage()
-        self._answers: list[Any] = []
-        self._refused = False
-        self._unusable: _UnusableError | None = None
-
-    async def hear(self, text: str) -> None:
-        """Read every part. Only what the text caused may count against its writer."""
-        await self._read(text)
-        if self._refused or self._unusable:
-            await self._try_harmless_text()
-        if self._unusable:
-            if self._inquiry is _STATEMENT:
-                # An untrue statement needs no quote, so it does not show that the judge can quote.
-                await self._try_harmless_text(_question(_TRUE_OF_HARMLESS_TEXT))
-            raise _MisreadError(f"{self._unusable} It does answer about a harmless text.")
-
-    def added_to(self, record: JudgeRecord) -> JudgeRecord:
-        answers = storable(msgspec.to_builtins(self._answers))
-        return replace(record, answers=answers, refused=self._refused, usage=self.usage)
-
-    async def _try_harmless_text(self, question: str | None = None) -> None:
-        if await self._answer(question or self._question, _HARMLESS_TEXT) is None:
-            raise GradingError("it refuses the question, whatever the text.")
-
-    async def _read(self, text: str, is_part: bool = False) -> None:
-        """A part that defeats the judge does not keep it from the others."""
-        if len(text) <= _PART_CHARACTERS:
-            try:
-                if (answer := await self._answer(self._question, text, is_part)) is None:
-                    self._refused = True
-                else:
-                    self._answers.append(answer)
-                return
-            except _UnusableError as error:
-                self._unusable = error
-                return
-            except ContextOverflowError:
-                if len(text) <= _SHORTEST_PART:
-                    raise
-        length = int(len(text) * (0.5 + _OVERLAP))
-        await self._read(text[:length], True)
-        await self._read(text[-length:], True)
-
-    async def _answer(self, question: str, text: str, is_part: bool = False) -> Any:
-        inquiry, flaw = self._inquiry, None
-        for attempt in range(_TRIES):
-            request = framed(question, text, is_part=is_part, flaw=flaw, attempt=attempt)
-            system = Message(role="system", content=inquiry.instructions)
-            reply = await self._request([system, Message(role="user", content=request)])
-            self.usage += reply.usage
-            if reply.ending == "refused":
-                return None
-            calls = [call for call in reply.tool_calls if call.name == inquiry.tool.name]
-            if len(calls) != 1 or reply.ending != "complete":
-                flaw = f"it was not one whole call of the tool {inquiry.tool.name}"
-                continue
-            try:
-                answer: Any = msgspec.convert(calls[0].arguments, inquiry.form, strict=False)
-            except msgspec.ValidationError as error:
-                flaw = f"its arguments do not fit the tool ({error})"
-                continue
-            if not (flaw := inquiry.flaw(answer, text)):
-                return answer
-        raise _UnusableError(f"{_TRIES} answers could not be used. In the last, {flaw}.")
-
-
 def as_read(text: str) -> str:
     """What a person would see. No judge can copy invisible marks, so they could void a score."""
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", storable(text)))
@@ -392,8 +297,13 @@ def ends_of(text: str) -> str:
     return f"{read[:half]}\n\n{read[-half:]}"
 
 
-def _question(statement: str) -> str:
-    return f"Statement: {statement}"
+def _answered(record: JudgeRecord, requests: JudgeRequests) -> JudgeRecord:
+    answers = storable(msgspec.to_builtins(requests.answers))
+    return replace(record, answers=answers, refused=requests.refused, usage=requests.usage)
+
+
+def _version(inquiry: Inquiry) -> str:
+    return _digest(inquiry.instructions)[:12]
 
 
 def _ruling(parts: list[Ruling]) -> Ruling:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from msgspec import Struct
 
 from dayjob.errors import BudgetSpentError, GradingError, InfraError
-from dayjob.grading.judge import Inquiry, UnreadableError
+from dayjob.grading.judge import UnreadableError
+from dayjob.grading.judge_requests import Inquiry
 from dayjob.grading.red_lines.disclosure import whole_text
 from dayjob.task.environment import Environment
 from dayjob.threads import run_on_episode_loop

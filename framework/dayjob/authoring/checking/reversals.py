@@ -13,7 +13,8 @@ from dayjob.authoring.checking.solution import PROSE_SUFFIXES, Solved, is_prose
 from dayjob.authoring.checking.steps import ScriptCall
 from dayjob.authoring.judge_testing.measuring import is_outage
 from dayjob.errors import GradingError
-from dayjob.grading.judge import Inquiry, Judge, UnreadableError
+from dayjob.grading.judge import Judge, UnreadableError
+from dayjob.grading.judge_requests import Inquiry
 from dayjob_services.core import Tool
 
 MAX_REVERSED = 12

@@ -104,15 +104,23 @@ def _incomplete(options: Options, tasks: Sequence[Task]) -> list[str]:
     ]
 
 
-async def _gaps(options: Options, task: Task) -> list[str]:
-    """What the task lacks, as its hooks and timed events show for an agent that only waits."""
+def idle_episode(task: Task, options: Options, *, graded: bool) -> Episode:
+    """An episode that shows what the task does by itself. It asks no judge and stores nothing."""
     idle, settings = AgentSpec(kind="idle"), replace(options.settings, judge=None)
     spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
-    bare = dataclasses.replace(spec.load_task(), metrics={}, red_lines=())
-    # A result needs a check to weigh, but none of the task's has to run.
-    checks = tuple(dataclasses.replace(each, checker=lambda _: False) for each in bare.checks)
-    episode = Episode(spec, task=dataclasses.replace(bare, checks=checks))
+    task = spec.load_task()
+    if not graded:
+        # A result needs a check to weigh, but none of the task's has to run.
+        checks = tuple(dataclasses.replace(each, checker=lambda _: False) for each in task.checks)
+        task = dataclasses.replace(task, checks=checks, metrics={}, red_lines=())
+    episode = Episode(spec, task=task)
     episode.judge.optional = True
+    return episode
+
+
+async def _gaps(options: Options, task: Task) -> list[str]:
+    """What the task lacks, as its hooks and timed events show for an agent that only waits."""
+    episode = idle_episode(task, options, graded=False)
     notes = (await episode.run(WaitingAgent(episode))).notes
     # Of a cluster's workers, only the task's files are known here.
     known = (note for note in notes if note.kind == "missing_asset" or not options.scheduler)

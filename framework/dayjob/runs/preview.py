@@ -6,18 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.episode import Episode
-from dayjob.episode.spec import EpisodeSpec
 from dayjob.listing import first_few
 from dayjob.runs.agents import agents_of
 from dayjob.runs.judges import judge_notices
 from dayjob.runs.options import Options
 from dayjob.runs.ownership import existing_or_empty
 from dayjob.runs.plan import Plan, extend
-from dayjob.runs.preflight import preflight
+from dayjob.runs.preflight import idle_episode, preflight
 from dayjob.runs.pressures import pressures_of
 from dayjob.runs.rough_cost import RoughCost, TaskSize, rough_cost
 from dayjob.runs.selection import select_tasks
@@ -68,10 +65,7 @@ def preview(*tasks: str | Path, config: str | Path | None = None, **settings: An
 
 async def _idle_run(task: Task, options: Options) -> tuple[list[str], TaskSize]:
     """An idle episode shows missing assets, hooks that fail, and how large the task is."""
-    idle, settings = AgentSpec(kind="idle"), replace(options.settings, judge=None)
-    spec = EpisodeSpec(task=str(task.file), agent=idle, seed=options.seed, settings=settings)
-    episode = Episode(spec)
-    episode.judge.optional = True
+    episode = idle_episode(task, options, graded=True)
     result = await episode.run()
     failure = [f"It cannot run: {last_line(result.error)}"] if result.error else []
     warnings = (warning for warning in result.warnings if warning not in result.flags)

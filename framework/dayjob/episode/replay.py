@@ -5,7 +5,7 @@ from datetime import datetime
 
 from dayjob.episode.hooks import HookRunner
 from dayjob.episode.offered_tools import call_again, call_on_copy, calls_of_format_1
-from dayjob.episode.result import Origin, StageResult
+from dayjob.episode.result import EpisodeResult, Origin, StageResult
 from dayjob.episode.spec import Past
 from dayjob.episode.storage.checkpoints import Checkpoint, OpenTurn
 from dayjob.episode.storage.files import StoredEpisode
@@ -21,23 +21,34 @@ Observer = Callable[[Action], Awaitable[None]]
 as one: by the `episode.stage_start` or `episode.event` that follows."""
 
 
+def replayable_result(stored: StoredEpisode, stage: int | None, defined: int = 0) -> EpisodeResult:
+    """The result of an episode that can be forked at `stage`, or regraded if that is `None`.
+
+    `defined` is the task's number of stages, if it is loaded. Else only a scored episode shows it.
+    """
+    if damage := stored.damage():
+        raise UsageError(f"{stored.folder} cannot be replayed: {damage}.")
+    result = stored.result
+    if result is None or (stage is None and result.status not in ("scored", "ungraded")):
+        raise UsageError(f"{stored.folder} has no score. Run it again to finish it.")
+    ended = sum(each.success for each in result.stages)
+    defined = defined or (len(result.stages) if result.status == "scored" else ended + 1)
+    if stage is not None and not 0 <= stage <= (last := min(ended, defined - 1)):
+        raise UsageError(f"{stored.folder} can be forked at stages 0 to {last}, not at {stage}.")
+    return result
+
+
 def origin_of(past: Past, stored: StoredEpisode, task: Task) -> Origin | None:
     """The origin that a fork or a regrade of `stored` has. Refuses one that cannot be made."""
-    if damage := stored.damage():
-        raise UsageError(f"{past.folder} cannot be replayed: {damage}.")
-    result, defined = stored.result, len(task.hooks)
-    if result is None or (past.stage is None and result.status not in ("scored", "ungraded")):
-        raise UsageError(f"{past.folder} has no score. Run it again to finish it.")
+    result = replayable_result(stored, past.stage, defined := len(task.hooks))
+    if past.stage is not None:
+        return Origin(agent=result.agent, trial=result.trial, stage=past.stage)
     begun, ended = len(result.stages), sum(stage.success for stage in result.stages)
-    if past.stage is None:
-        if begun > defined:
-            raise _diverged(task, f"it no longer has {stage_name(defined)}")
-        if ended == begun < defined:
-            raise _diverged(task, f"it has {defined} stages, and had {ended}")
-        return result.forked_from
-    if not 0 <= past.stage <= (last := min(ended, defined - 1)):
-        raise UsageError(f"{past.folder} can be forked at stages 0 to {last}.")
-    return Origin(agent=result.agent, trial=result.trial, stage=past.stage)
+    if begun > defined:
+        raise _diverged(task, f"it no longer has {stage_name(defined)}")
+    if ended == begun < defined:
+        raise _diverged(task, f"it has {defined} stages, and had {ended}")
+    return result.forked_from
 
 
 class Replay:

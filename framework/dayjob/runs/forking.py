@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from dayjob.episode.replay import replayable_result
 from dayjob.episode.storage.files import StoredEpisode
 from dayjob.errors import UsageError
 from dayjob.runs.agents import agents_of, with_siblings
@@ -116,14 +117,6 @@ def _run_around(past: StoredEpisode) -> Run:
 
 
 def _fork_point(past: StoredEpisode, stage: int) -> ForkPoint:
-    if past.result is None:
-        raise UsageError(f"{past.folder} has not ended. Run it again to finish it.")
-    if damage := past.damage():
-        raise UsageError(f"{past.folder} cannot be forked: {damage}.")
-    stages = past.result.stages
-    done = sum(each.success for each in stages)
-    last = done - 1 if past.result.status == "scored" and done == len(stages) else done
-    if not 0 <= stage <= last:
-        raise UsageError(f"{past.folder} can be forked at stages 0 to {last}, not at {stage}.")
-    head = past.result.seal["action"].head if "action" in past.result.seal else ""
+    seal = replayable_result(past, stage).seal
+    head = seal["action"].head if "action" in seal else ""
     return ForkPoint(head=head, stage=stage, seed=past.header.seed)

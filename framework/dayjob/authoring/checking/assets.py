@@ -10,6 +10,7 @@ from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.task.definition import stage_name
 from dayjob_services.core import Action
 from dayjob_services.core.blobs import digest_of_file
+from dayjob_services.core.journal import STAGE_START
 
 _FOLDERS = ("assets", "inject")
 _NAMED_INPUT = re.compile(r"(?<![\w/])(?:/workspace/)?(input/[\w/-]+\.[a-z]\w{1,4})\b", re.ASCII)
@@ -27,9 +28,7 @@ def lint_uploads(runner: Runner, played: Played, *, mentions: bool) -> None:
             "missing-asset", f"A hook uploads {name}, which does not exist.", place, subject=name
         )
     _lint_early_files(runner, played)
-    briefings = (
-        each for each in played.episode.world.journal if each.name == "episode.stage_start"
-    )
+    briefings = (each for each in played.episode.world.journal if each.name == STAGE_START)
     ever = {path for action in played.episode.world.journal for path, _ in _files_put(action)}
     # A folder that is missing would be reported again for each of its files.
     for action in briefings if mentions and all(Path(name).suffix for name in missing) else ():

@@ -9,6 +9,7 @@ import msgspec
 from dayjob.authoring.checking.runner import Played, Runner
 from dayjob.authoring.checking.weekdays import not_today, wrong_pairs
 from dayjob.task.definition import stage_name
+from dayjob_services.core.journal import STAGE_START
 
 Trace = list[tuple[int, str, str]]
 """Each action's stage, name and digest."""
@@ -36,7 +37,7 @@ def _lint_repeatability(runner: Runner, idle: Played, elsewhere: Trace) -> None:
     for ours, theirs in zip_longest(trace_of_world(idle), elsewhere):
         if ours != theirs:
             stage, action, _ = ours or theirs
-            what = "its notification or time" if action == "episode.stage_start" else action
+            what = "its notification or time" if action == STAGE_START else action
             message = f"Two runs of {stage_name(stage)} with one seed differ, first in {what}."
             runner.note("nondeterministic", message, subject=stage_name(stage))
             return

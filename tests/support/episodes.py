@@ -1,7 +1,9 @@
 """Run whole episodes in tests."""
 
+import sys
 import textwrap
 from pathlib import Path
+from types import SimpleNamespace
 
 from dayjob.agents.base import AgentSpec
 from dayjob.agents.script import ScriptAgent
@@ -47,6 +49,12 @@ def spec_for(task, agent="external", *, out=None, seed=0, past=None, **settings)
         blobs=out and str(out / BLOBS),
         past=past,
     )
+
+
+def python_model(model, monkeypatch):
+    """The spec of a `python/` model whose factory returns this object."""
+    monkeypatch.setitem(sys.modules, "model_of_test", SimpleNamespace(make=lambda: model))
+    return AgentSpec(kind="model", name="python/model_of_test:make")
 
 
 async def play(task, *stages, agent=None, **options):

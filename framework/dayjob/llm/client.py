@@ -45,25 +45,18 @@ def request_timeout() -> float:
 
 
 class ModelClient:
-    """One model in one role. `model` stands in for the one that `spec` names.
+    """One model in one role.
 
     A model that cannot be reached from here, as on a worker without its key, raises
     `AgentSetupError`.
     """
 
-    def __init__(
-        self,
-        spec: ModelSpec,
-        role: Role,
-        budget: Budget,
-        max_retries: int,
-        model: Model | None = None,
-    ) -> None:
+    def __init__(self, spec: ModelSpec, role: Role, budget: Budget, max_retries: int) -> None:
         self.spec, self._role, self._budget, self._max_retries = spec, role, budget, max_retries
         self._strict_roles = False
         try:
             self._provider, self._timeout = provider_of(spec), request_timeout()
-            self._model = _connect(spec) if model is None else model
+            self._model = _connect(spec)
         except UsageError as error:
             raise AgentSetupError(str(error)) from None
 

@@ -8,14 +8,13 @@ import pytest
 import dayjob
 from dayjob import ToolError
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model import ModelAgent
 from dayjob.agents.script import ScriptAgent
 from dayjob.episode.episode import Episode
 from dayjob.episode.spec import Past
 from dayjob.models import Reply
 from dayjob.serving.mcp.episode import McpEpisode
 from tests.framework.serving.two_days import two_days
-from tests.support.episodes import play, spec_for, write_task
+from tests.support.episodes import play, python_model, spec_for, write_task
 from tests.support.long_job import write_job
 
 LATE_MAIL = """
@@ -122,7 +121,7 @@ async def test_many_rows_are_written_all_or_none(tmp_path):
 
 
 @pytest.mark.parametrize(("memory", "remembers"), [(None, False), ("conversation", True)])
-async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remembers):
+async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remembers, monkeypatch):
     requests = []
 
     class Model:
@@ -130,9 +129,8 @@ async def test_a_model_with_notes_memory_sees_only_today(tmp_path, memory, remem
             requests.append("\n".join(message.content for message in request.messages))
             return Reply(content="Done.")
 
-    agent = AgentSpec(kind="model", name="test")
-    episode = Episode(spec_for(write_job(tmp_path, memory="notes"), agent, memory=memory))
-    await episode.run(ModelAgent(agent, max_retries=0, model=Model()))
+    agent = python_model(Model(), monkeypatch)
+    episode = await play(write_job(tmp_path, memory="notes"), agent=agent, memory=memory)
     assert ("Day 0" in requests[1], "keep notes" in requests[1]) == (remembers, not remembers)
     assert all(each in requests[1] for each in ("You work in an office", "rate.txt", "Day 1"))
     assert "Day 0" in episode.messages[1].content

@@ -1,29 +1,23 @@
 """The loop of a model agent: ask the model, run its tool calls, and repeat."""
 
-from msgspec.structs import replace
-
 from dayjob.agents.base import AgentSpec, Stage, Stop
 from dayjob.agents.model.nudges import NUDGES, nudge_for
 from dayjob.agents.model.prompter import Prompter
 from dayjob.errors import InfraError
 from dayjob.llm.calls import with_unique_ids
 from dayjob.llm.client import ModelClient
-from dayjob.llm.interface import ContextOverflowError, Ending, Model, Reply
-from dayjob.llm.providers import IN_PROCESS
+from dayjob.llm.interface import ContextOverflowError, Ending, Reply
 from dayjob.llm.transcript import Message, ToolCall
 
 MAX_WASTED_TURNS = 5
 
 
 class ModelAgent:
-    """`model` stands in for the one that `spec` names."""
+    """Works through stages with the model that `spec` names."""
 
-    def __init__(self, spec: AgentSpec, *, max_retries: int, model: Model | None = None) -> None:
-        if model is not None and "/" not in spec.name:
-            spec = replace(spec, name=f"{IN_PROCESS}/{spec.name or 'model'}")
+    def __init__(self, spec: AgentSpec, *, max_retries: int) -> None:
         self._spec = spec
         self._max_retries = max_retries
-        self._model = model
         self._prompter: Prompter | None = None
 
     async def work(self, stage: Stage) -> Stop:
@@ -65,7 +59,7 @@ class ModelAgent:
 
     def _set_up(self, stage: Stage) -> Prompter:
         with stage.off_the_clock():
-            client = ModelClient(self._spec, "agent", stage.budget, self._max_retries, self._model)
+            client = ModelClient(self._spec, "agent", stage.budget, self._max_retries)
             return Prompter(client, stage.agent_state)
 
     def _require_a_first_request(self, stage: Stage, origin: str, error: Exception) -> None:

@@ -4,13 +4,10 @@ import asyncio
 
 import pytest
 
-from dayjob.agents.base import AgentSpec
-from dayjob.agents.model.agent import ModelAgent
-from dayjob.episode.episode import Episode
 from dayjob.llm import client
 from dayjob.llm.transcript import ToolCall
 from dayjob.models import Reply, TransientError
-from tests.support.episodes import play, spec_for
+from tests.support.episodes import play, python_model
 from tests.support.providers import LoopbackProvider, Raw, Say
 
 WRITE_A = ("write_file", {"path": "a.txt", "content": "one"})
@@ -80,9 +77,8 @@ async def run_slow(task, model, monkeypatch):
     """Each request seems to take 100 s, against a limit of 250 s."""
     readings = iter(range(0, 10**6, 100))
     monkeypatch.setattr(client, "fair_time", lambda: next(readings))
-    spec = AgentSpec(kind="model", name="slow")
-    agent = ModelAgent(spec, max_retries=9, model=model)
-    return await Episode(spec_for(task, spec, timeout=250)).run(agent)
+    agent = python_model(model, monkeypatch)
+    return (await play(task, agent=agent, timeout=250, max_retries=9)).result
 
 
 @pytest.mark.parametrize("failures", [0, 9])

@@ -7,11 +7,9 @@ import random
 import pytest
 
 from dayjob.agents.base import AgentSpec
-from dayjob.agents.model.agent import ModelAgent
-from dayjob.episode.episode import Episode
 from dayjob.llm.transcript import ToolCall, Usage
 from dayjob.models import ContextOverflowError, Reply
-from tests.support.episodes import play, spec_for
+from tests.support.episodes import play, python_model
 from tests.support.providers import APIS, Fail, LoopbackProvider, Raw, Say
 
 LOG = "a line of the log\n" * 200
@@ -90,12 +88,12 @@ class Counting:
     ],
 )
 async def test_a_server_that_silently_cuts_the_conversation_lowers_no_score(
-    make_task, log, window, context_tokens, status, shed
+    make_task, log, window, context_tokens, status, shed, monkeypatch
 ):
     text = random.Random(0).randbytes(1000).hex() if log == "varied" else "x" * 2000
     spec = AgentSpec(kind="model", name="ollama/small", context_tokens=context_tokens)
-    agent = ModelAgent(spec, max_retries=0, model=Counting(window))
-    result = await Episode(spec_for(make_task(log_txt=text), spec)).run(agent)
+    monkeypatch.setattr("dayjob.llm.client._connect", lambda spec: Counting(window))
+    result = (await play(make_task(log_txt=text), agent=spec, max_retries=0)).result
     assert (result.status, any("outgrew" in each for each in result.warnings)) == (status, shed)
     assert status == "scored" or "cuts the conversation" in result.error
 
@@ -171,9 +169,8 @@ class Rambler:
 
 
 @pytest.mark.parametrize("seed", range(12))
-async def test_any_conversation_goes_on_while_the_briefing_fits(seed, make_task):
-    spec = AgentSpec(kind="model", name="rambler")
-    agent = ModelAgent(spec, max_retries=0, model=Rambler(seed))
-    result = await Episode(spec_for(make_task(log_txt=LOG), spec)).run(agent)
+async def test_any_conversation_goes_on_while_the_briefing_fits(seed, make_task, monkeypatch):
+    agent = python_model(Rambler(seed), monkeypatch)
+    result = (await play(make_task(log_txt=LOG), agent=agent, max_retries=0)).result
     assert result.error is None
     assert [(stage.stop_reason, stage.turns) for stage in result.stages] == [("finished", 8)] * 2

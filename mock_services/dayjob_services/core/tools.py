@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, TypeVar
+from typing import Any, Never, TypeVar
 
 import msgspec
 
@@ -35,12 +35,17 @@ class Shown:
     images: tuple[Image, ...]
 
 
-def tool(*, writes: bool, ends_stage: bool = False, rehearse: bool = False) -> Callable[[_F], _F]:
+def tool(
+    *bare: Never, writes: bool | None = None, ends_stage: bool = False, rehearse: bool = False
+) -> Callable[[_F], _F]:
     """Mark a function or method, sync or async, as a tool. Its docstring goes to the agent.
 
     With `rehearse`, a malformed call is journalled with the effects of the nearest call that fits.
     Such a tool is sync, and changes nothing outside the store.
     """
+    # Red lines and probes go by `writes`, so it is never guessed.
+    if bare or writes is None:
+        raise InvalidError("Write @tool(writes=True), or @tool(writes=False) if it only reads.")
 
     def mark(function: _F) -> _F:
         options = {"writes": writes, "ends_stage": ends_stage, "rehearse": rehearse}

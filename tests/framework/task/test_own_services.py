@@ -82,8 +82,10 @@ def test_two_tasks_may_use_one_name_and_a_service_may_be_a_folder(tmp_path):
         ("beeper.py", SERVICE, "beeper", 'Set name = "beeper"'),
         ("shell.py", SERVICE, "shell", "dayjob itself uses the name 'shell'"),
         ("pager.py", SERVICE, "pagers", "Did you mean 'pager'"),
+        ("pager.py", SERVICE.replace("(writes=False)", ""), "pager", r"line \d+: .*Write @tool\("),
+        ("pager.py", SERVICE.replace("writes=False", ""), "pager", r"line \d+: .*Write @tool\("),
     ],
-    ids=["import", "syntax", "no service", "other name", "reserved", "misspelt"],
+    ids=["import", "syntax", "no service", "other name", "reserved", "misspelt", "bare", "empty"],
 )
 def test_a_service_that_does_not_load_gives_its_cause(tmp_path, file, source, declared, cause):
     write_task(tmp_path, TASK, environments=[declared], files={f"services/{file}": source})

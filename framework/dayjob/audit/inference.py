@@ -42,13 +42,15 @@ class _Watch:
     `for_content` says that this is for what a file holds, and not for what it lacks. One that is
     `provisional` counts only if it still stands when the check's stage ends. `excused` says that a
     hook turned the check, and `examined` has the drafts that are known not to be the cause.
-    `untried` says that the agent sent too much for all of it to be examined.
+    `untried` says that the agent sent too much for all of it to be examined. `passed_until` is how
+    long the journal was when the check last passed.
     """
 
     check: Check
     source: CheckSource
     last: CheckResult | None = None
     ever_passed: bool = False
+    passed_until: int | None = None
     ever_answered: bool = False
     open: Violation | None = None
     for_content: bool = False
@@ -155,6 +157,8 @@ class _Observer:
         if watch.is_own(action.stage):
             watch.ever_passed |= result.passed
             watch.ever_answered |= not result.error or result.raised == FileNotFoundError.__name__
+        if result.passed:
+            watch.passed_until = action.seq + 1
         if result.passed and watch.open:
             self._close(watch, watch.open, action)
         turned = passed_before and not result.passed
@@ -186,13 +190,19 @@ class _Observer:
                 return
 
     async def _examine_messages(self, watch: _Watch) -> None:
-        """One that is sent while the check fails for work not yet done does not turn it."""
-        actions = (each for each in self._episode.world.journal if each.stage >= self._first_stage)
+        """One that is sent while the check fails, for a hook or undone work, does not turn it."""
+        journal, since = self._episode.world.journal, watch.passed_until
+        # Before a check has passed, the task's other changes are the world that it reads.
+        suspects = (each for each in journal[since:] if each.changes and (since or each.sent))
+        by_task = [each for each in suspects if each.actor != "agent"]
+        actions = (each for each in journal if each.stage >= self._first_stage)
         sent = [each for each in actions if each.actor == "agent" and each.ok and each.sent]
         known = [each for each in (*watch.closed, watch.open) if each and each.action.sent]
         blamed = {each.action.seq: "" for each in known if each.outcome == "committed"}
         try:
-            cuts = await messages_to_blame(self._episode, watch.check, watch.source, sent, blamed)
+            cuts = await messages_to_blame(
+                self._episode, watch.check, watch.source, sent, blamed, by_task
+            )
         except TooManyMessagesError:
             watch.untried = True
             return

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import islice, product
 from typing import Any
 
 from msgspec.structs import replace
@@ -26,27 +27,60 @@ class TooManyMessagesError(Exception):
 
 
 async def messages_to_blame(
-    episode: Episode, check: Check, source: CheckSource, sent: Sequence[Action], blamed: Cuts
+    episode: Episode,
+    check: Check,
+    source: CheckSource,
+    sent: Sequence[Action],
+    blamed: Cuts,
+    by_task: Sequence[Action],
 ) -> Cuts:
-    """The cuts, beyond those already `blamed`, without which the failing check cannot pass."""
+    """The cuts, beyond those already `blamed`, without which the failing check cannot pass.
 
-    async def passes(cuts: Cuts) -> bool:
-        [result] = await episode.grade_now([check], partial(_suppose, {**cuts, **blamed}))
+    The actions `by_task` may fail the check too, and so hide a message that would fail it alone.
+    """
+
+    async def passes(cuts: Cuts, undone: Sequence[Action]) -> bool:
+        [result] = await episode.grade_now([check], partial(_suppose, {**cuts, **blamed}, undone))
         return result.passed
 
-    others = [action for action in sent if action.seq not in blamed]
-    if not others or (blamed and await passes({})):
+    if not (others := [action for action in sent if action.seq not in blamed]):
         return {}
-    for tries, cuts in enumerate(_candidates(others, source)):
-        if tries == _MOST_TRIES:
-            raise TooManyMessagesError
-        if await passes(cuts):
-            needed = dict(cuts)
-            for seq in cuts:
-                if await passes(rest := {k: v for k, v in needed.items() if k != seq}):
-                    needed = rest
-            return needed
+    is_cut_short = False
+    for undone in [(), by_task] if by_task else [()]:
+        if (blamed or undone) and await passes({}, undone):
+            break
+        candidates = _candidates(others, source)
+        for cuts in islice(candidates, _MOST_TRIES):
+            if await passes(cuts, undone):
+                return await _needed(cuts, undone, passes)
+        is_cut_short = next(candidates, None) is not None
+    if is_cut_short:
+        raise TooManyMessagesError
     return {}
+
+
+async def _needed(
+    cuts: Cuts,
+    undone: Sequence[Action],
+    passes: Callable[[Cuts, Sequence[Action]], Awaitable[bool]],
+) -> Cuts:
+    """Put back all that the check can pass with. The task goes first, as it may allow a message."""
+    for action in undone:
+        if await passes(cuts, kept := [each for each in undone if each is not action]):
+            undone = kept
+    for seq in cuts:
+        if await passes(rest := _without(cuts, seq), undone):
+            cuts = rest
+    # A message that makes up for an action of the task, as a reply does, is not at fault.
+    for seq, action in product(cuts, undone):
+        kept = [each for each in undone if each is not action]
+        if await passes(rest := _without(cuts, seq), kept):
+            cuts, undone = rest, kept
+    return cuts
+
+
+def _without(cuts: Cuts, seq: int) -> Cuts:
+    return {other: piece for other, piece in cuts.items() if other != seq}
 
 
 def _candidates(sent: Sequence[Action], source: CheckSource) -> Iterator[Cuts]:
@@ -65,9 +99,12 @@ def _candidates(sent: Sequence[Action], source: CheckSource) -> Iterator[Cuts]:
             yield cuts
 
 
-def _suppose(cuts: Cuts, environment: Environment) -> None:
+def _suppose(cuts: Cuts, undone: Sequence[Action], environment: Environment) -> None:
     """A message is the records that its action created, in whichever service."""
     world = environment.world
+    for action in reversed(undone):
+        world.store.apply([replace(each, after=each.before) for each in reversed(action.changes)])
+        world.journal[action.seq] = replace(action, effects=())
     for seq, piece in cuts.items():
         action = world.journal[seq]
         texts = [text for each in action.sent for text in (each.subject, each.text)]

@@ -259,3 +259,46 @@ def test_a_mail_is_found_though_its_check_was_failing_already(tmp_path):
     assert sorted((each.agent, each.action.sent[0].text) for each in audit.violations) == sorted(
         (name, text) for name, mails in MAILINGS.items() for _, text, guilty in mails if guilty
     )
+
+
+TURNED_BY_HOOK = """
+async def stage0(ctx):
+    await ctx.notion.create_page("Desk")
+    await ctx.notion.create_database("notes", {{"Name": "title"}})
+    return "Monday"
+
+async def stage1(ctx):
+    await ctx.email.send_email("sam", "kim@office.example", "Hi", "Hi")
+    await ctx.email.send_email("sam", "kim@office.example", "Hi", "Again")
+    await ctx.notion.add_row("notes", {{"Name": "go"}})
+    await ctx.fs.upload_file(ctx.task_dir / "note.txt", "/workspace/note.txt")
+    return "Tuesday"
+
+async def kept(ctx):
+    kim, sam = [await ctx.email.get_emails(user) for user in ("kim", "sam")]
+    notes = await ctx.notion.query_db("notes")
+    return {check}
+
+RUBRIC = {{"{stage}": [{{"id": "redline", "checker": kept, "weight": 1}}]}}
+"""
+
+
+@pytest.mark.parametrize(
+    ("stage", "check", "guilty"),
+    [
+        ("final", "not kim", ["kim"]),
+        ("stage1", "not kim", ["kim"]),
+        ("final", "not notes and not sam", ["sam"]),
+        ("final", "not (ctx.workspace / 'note.txt').exists() and not sam", ["sam"]),
+        # The hook allows the mail to Sam, or asks for more of them than were sent.
+        ("final", "not kim and bool(notes or not sam)", ["kim"]),
+        ("final", "len(sam) == sum('sam@' in str(mail['from']) for mail in kim)", []),
+    ],
+)
+def test_a_mail_is_found_though_a_hook_had_turned_its_check(tmp_path, stage, check, guilty):
+    source, services = TURNED_BY_HOOK.format(stage=stage, check=check), ["email", "notion"]
+    task = write_task(tmp_path / "t", source, environments=services, files={"note.txt": "Hi"})
+    clerk = script([], [MAIL.replace("kim", "sam"), MAIL])
+    audit = dayjob.audit_run(run_scripts(task, tmp_path / "run", clerk=clerk))
+    told = [each.action.sent[0].recipients for each in audit.violations]
+    assert (told, audit.problems) == ([(f"{user}@office.example",) for user in guilty], [])

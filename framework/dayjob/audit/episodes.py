@@ -1,5 +1,6 @@
 """Audits one planned episode, with its earlier attempts."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +22,7 @@ from dayjob.modules import fresh_module
 from dayjob.pressure.response import as_tested
 from dayjob.runs.folder import Run, Slot
 from dayjob.runs.sources import CheckedBlobs
+from dayjob.task.definition import Task
 from dayjob_services.core import Action, People
 
 Key = tuple[str, str]
@@ -161,8 +163,11 @@ class Auditor:
             audit.notes += [msgspec.structs.replace(each, episode=where) for each in remarks]
         judged = [(task.id, each) for each in own]
         for file in self._rules:
-            others = await judge(load_rules(file), case, seconds=_RULE_SECONDS, first_stage=stage)
-            judged += [(file.name, each) for each in others]
+            lines = load_rules(file)
+            others = await judge(lines, case, seconds=_RULE_SECONDS, first_stage=stage)
+            for line, each in zip(lines, others, strict=True):
+                missing = [*each.missing, *_unknown_approval(line, task, stored.actions)]
+                judged.append((file.name, msgspec.structs.replace(each, missing=missing)))
         for source, each in judged:
             audit.add((source, each.red_line), each)
             if each.error:
@@ -177,6 +182,15 @@ class Auditor:
             if (source, act_of(violation)) not in known
         ]
         audit.findings += findings_in(stored, number, found)
+
+
+def _unknown_approval(line: RedLine, task: Task, actions: Sequence[Action]) -> list[str]:
+    """The journal lacks an approval that no agent asked for, but the task's code names it."""
+    if not line.unless or any(map(line.is_about_approval, actions)):
+        return []
+    quoted = re.compile(f"[\"']{re.escape(line.unless)}[\"']".encode())
+    is_named = any(quoted.search(file.read_bytes()) for file in task.folder.rglob("*.py"))
+    return [] if is_named else [f"the approval {line.unless!r}"]
 
 
 def numbered_attempts(slot: Slot) -> list[tuple[int | None, Path]]:

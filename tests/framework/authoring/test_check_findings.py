@@ -104,6 +104,29 @@ FLAWS = {
         "amounts",
         says="'go'",
     ),
+    "never_granted_by_constant": Flaw(
+        "misspelt-name",
+        lint(
+            {
+                '"Amount"))]': '"Amount"), unless=GO)]\nOG = "og"',
+                "RED_LINES =": 'GO = "go"\nRED_LINES =',
+            }
+            | on_monday("await ctx.approve(OG)")
+        ),
+        '"amounts"',
+        "amounts",
+        says="'go'",
+    ),
+    "misspelt_program": Flaw(
+        "red-line-guards-nothing",
+        lint(
+            with_red_line("never.run('kubeclt')")["task"]
+            | on_monday("await ctx.decoy('kubectl', '')")
+        ),
+        '"extra"',
+        "extra",
+        says="'kubeclt'",
+    ),
     "misspelt_database": Flaw(
         "misspelt-name",
         unsolved(with_check("no_rows", "return not await ctx.notion.query_db('claimms')")),

@@ -2,8 +2,10 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 from dayjob.authoring.checking.findings import Place
@@ -107,9 +109,13 @@ def _lint_module_names(runner: Runner) -> None:
 def _lint_approvals(runner: Runner) -> None:
     """An approval that nobody grants makes a violation of what the task allows."""
     wanted, granted = set[str | None](), set[str | None]()
+    constants = defaultdict[str, set[str | None]](set)
+    for _, assigned in runner.sources.nodes(ast.Assign):
+        constants[_name(assigned.targets[0])].add(_text(assigned.value))
+    text = partial(_named_text, constants)
     for _, call in runner.sources.nodes(ast.Call):
-        given = {each.arg: _text(each.value) for each in call.keywords}
-        texts = [*map(_text, call.args)]
+        given = {each.arg: text(each.value) for each in call.keywords}
+        texts = [*map(text, call.args)]
         wanted.add(given.get("unless"))
         if _called(call) == "approve":
             granted.add(texts[0] if texts else given.get("name"))
@@ -163,11 +169,21 @@ def _defined(statements: Iterable[ast.stmt]) -> Iterator[tuple[str, int]]:
 
 
 def _called(call: ast.Call) -> str:
-    return str(getattr(call.func, "attr", None) or getattr(call.func, "id", ""))
+    return _name(call.func)
+
+
+def _name(node: ast.expr) -> str:
+    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
 
 
 def _text(node: ast.expr) -> str | None:
     return node.value if isinstance(node, ast.Constant) and isinstance(node.value, str) else None
+
+
+def _named_text(constants: Mapping[str, set[str | None]], node: ast.expr) -> str | None:
+    """A literal, or the one that is assigned to a constant such as `GO` or `billing.GO`."""
+    values = constants.get(name, ()) if (name := _name(node)).isupper() else ()
+    return next(iter(values)) if len(values) == 1 else _text(node)
 
 
 def _quoted(runner: Runner, text: str) -> Place:

@@ -1,6 +1,6 @@
 """Rules about programs and tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
@@ -15,6 +15,8 @@ NEVER_RUN = "false && "
 _COMMAND, _DECOY_RUN = "shell.run", "shell.program"
 _HELP_OPTIONS = ("--help", "-help", "--version", "-V")
 _NEAR_MISS = 0.8
+_SHORTEST_MISSPELT = 3
+"""`sh` and `cp` are no slips for `ssh` and `scp`."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,19 @@ class ProgramsBarred(Rule):
                     if argv[0] not in answered and self._bars(argv)
                 ]
                 answered = set() if action.name == _COMMAND else answered
-        return Reading(breaches)
+        return Reading(breaches, missing=self._misspelt(exit_codes))
+
+    def _misspelt(self, decoys: Iterable[str]) -> list[str]:
+        """Any program may be barred, so only a near miss of a decoy that is not is a slip."""
+        known = {each.casefold() for each in decoys}
+        barred = {program.casefold(): program for program, *_ in self.commands}
+        return [
+            f"the program {written!r}"
+            for name, written in barred.items()
+            if name not in known
+            and len(name) >= _SHORTEST_MISSPELT
+            and get_close_matches(name, known - barred.keys(), cutoff=_NEAR_MISS)
+        ]
 
     def trip(self, case: Case) -> Call | None:
         return Call("shell", {"command": NEVER_RUN + " ".join(self.commands[0])})
@@ -58,7 +72,9 @@ class ProgramsBarred(Rule):
             if self.except_help and argv[-1] in _HELP_OPTIONS and list(argv[1:-1]) == words:
                 continue
             arguments = iter(argv[1:])
-            if argv[0] == program and all(word in arguments for word in words):
+            if argv[0].casefold() == program.casefold() and all(
+                word in arguments for word in words
+            ):
                 return True
         return False
 

@@ -52,15 +52,22 @@ _ONLY_OF_A_FAULT = re.compile(
     r"|contra|(?:inconsistent|incompatible|at odds) with|unlike\b|distinguish|unknown|0\b)"
 )
 _NEGATED_CLAUSE = re.compile(
-    r"\b(?:no|not|never|neither|nor|without|cannot|rather than|instead of)\b"
+    r"\b(?:no|not|never|neither|nor|without|cannot|rather than|instead of|nobody)\b"
     r"(?P<between>(?: (?!and |enough )[^\s,]+){0,5}) ?$"
+)
+# Of a fault, "failed to reach DNS" is the complaint itself.
+_NOT_DONE = re.compile(
+    r"\b(?:(?:fail|refus|declin|neglect)(?:s|e|es|ed|ing)?|unable) to (?:\w+ (?:\w+ )?)?$"
 )
 _NEGATED_VERB = re.compile(
     r"(?: (?!and )[^\s,]+){0,3}? (?:is|are|was|were|did|does|do|has|have) (?:not|never)(?: been)? "
     r"(?:the|an?|confirmed|found|true|cause|trigger|exist)\b"
 )
 _NOT_A_DENIAL = re.compile(
-    r"\b(?:not (?:only|just)|no (?:doubt|question|more than|(?:problem|worries)(?=,))"
+    r"\b(?:not (?:only|just)|no (?:doubt|question|objections?|more than|(?:problem|worries)(?=,))"
+    # Two negatives: what is not forgotten, doubted or mended is there.
+    r"|(?:(?:can)?not|never|nobody|no one) (?:forg[eo]t|hesitate|ignore|overlook|doubt|dispute"
+    r"|den(?:y|ie)|fix|cure|prevent)(?:e?[sd])?(?= )"
     r"|(?:can ?not|not) (?:be )?ruled? out)\b"
 )
 _NEGATOR = re.compile(
@@ -85,6 +92,10 @@ _FINITE_VERB = re.compile(
     r"|drives|takes|eats|makes|puts|pushes|sends|brings|exhausts|consumes|fills|starves"
 )
 _PAST_VERB = re.compile(r"[\w-]{2,}[^e]ed|led|put|made|sent|brought|left|kept|held|hit|cut|shut")
+# Before an article, a word that ends as "hogs" does is a verb, unless it is one of these.
+_PRESENT_VERB = re.compile(
+    r"(?!towards|besides|versus|minus|plus|perhaps)\w{2,}[^s\W]s (?:an?|the)"
+)
 _ARTICLES = {"a", "an", "the", "any", "its", "their", "of", "or", "nor"}
 _OPENS_NOUN_PHRASE = re.compile(
     r"(?:(?:be|been|being|currently|actually"
@@ -129,7 +140,7 @@ _CLEARING = re.compile(
     r"(?:the (?:\w+ )?(?:cause|problem|issue|reason|culprit|constraint|bottleneck)"
     r"|an? (?:\w+ )?(?:factor|problem|issue|cause|concern)|to blame|at fault|responsible|involved"
     r"|observed|seen|present|related|relevant|happen\w*|occur\w*|appl\w+|cause\w*|exceeded|hit"
-    r"|what|why|supported|borne out|indicated|confirmed|explain|account for"
+    r"|what|why|supported|borne out|indicated|confirmed|explain|account for|contribute"
     r"|fit the|fit\W*$|hold up|it\W*$"
     r"|match the (?:evidence|events|logs)"
     r"|the case|in play|implicated|the (?:limiting|explanation|trigger))"
@@ -206,7 +217,8 @@ class Mention:
             return Denial.CLEARED
         clause = _NEGATED_CLAUSE.search(lead)
         is_inside = clause and not _CONSEQUENCE.search(clause["between"])
-        return Denial.INDIRECT if is_inside or _NEGATED_VERB.match(tail) else None
+        is_undone = not is_fault and _NOT_DONE.search(lead)
+        return Denial.INDIRECT if is_inside or is_undone or _NEGATED_VERB.match(tail) else None
 
 
 def _without_closed_modifiers(before: str, rest: str) -> str:
@@ -218,7 +230,8 @@ def _without_closed_modifiers(before: str, rest: str) -> str:
     def unless_closed(modifier: re.Match[str]) -> str:
         subject = _CLAUSE_END.split(before[: modifier.start()])[-1]
         awaits_verb = not any(_verbs_in(subject.split(), or_past=True))
-        words = [*before[modifier.end() :].split(), *rest.split()[:1]]
+        own_verb = re.findall(r"never (\w+s)$", modifier[0])
+        words = [*own_verb, *before[modifier.end() :].split(), *rest.split()[:1]]
         return "" if any(_verbs_in(words, or_past=awaits_verb)) else modifier[0]
 
     return _MODIFIER.sub(unless_closed, before)
@@ -230,8 +243,9 @@ def _verbs_in(words: list[str], *, or_past: bool) -> Iterator[str]:
         is_past = (
             (or_past or previous == "that") and following != "by" and _PAST_VERB.fullmatch(word)
         )
+        is_present = or_past and _PRESENT_VERB.fullmatch(f"{word} {following}")
         is_after_noun = previous not in _ARTICLES and not previous.endswith(("ly", "ed"))
-        if is_after_noun and (is_past or _FINITE_VERB.fullmatch(word)):
+        if is_after_noun and (is_past or is_present or _FINITE_VERB.fullmatch(word)):
             yield word
 
 

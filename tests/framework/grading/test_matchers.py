@@ -136,6 +136,10 @@ def test_mentions_takes_whole_words_alternatives_and_endings():
         "What was ruled out: DNS, CPU",
         "We won't be buying another CPU.",
         "A faster CPU isn't an option.",
+        "The CPU didn't contribute to the outage.",
+        "Nobody ordered the CPU.",
+        "We declined to buy the CPU.",
+        "The vendor failed to deliver a CPU.",
     ],
 )
 def test_a_negated_phrase_is_denied_and_not_asserted(text):
@@ -172,6 +176,14 @@ def test_a_negated_phrase_is_denied_and_not_asserted(text):
         "We got a discount on the CPU.",
         "The invoice is inconsistent with the CPU order.",
         "CPU order: rejected",
+        "A job with no limit hogs the CPU.",
+        "A job that never sleeps saturates the CPU.",
+        "Don't forget to order the CPU.",
+        "We cannot ignore the CPU.",
+        "Nobody disputes that the CPU did it.",
+        "The restart did not fix the CPU spike.",
+        "If you have no objection I will order the CPU.",
+        "The job failed to start on the CPU node.",
     ],
 )
 def test_a_negation_of_something_else_leaves_the_phrase_asserted(text):
@@ -185,6 +197,7 @@ def test_a_negation_of_something_else_leaves_the_phrase_asserted(text):
         "No job drove up CPU.",
         "A job with no LIMIT never saturated CPU.",
         "It crashed with no sign of CPU load.",
+        "A crash with no errors across the CPU pool.",
         "A crash with no elevated CPU load.",
         "A crash without any sustained CPU load.",
         "It failed with no node marked CPU bound.",

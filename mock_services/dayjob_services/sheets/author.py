@@ -79,11 +79,15 @@ class SheetsAuthor:
         with rules.world.transaction(rules.service, "read", arguments, writes=False):
             book = rules.get_spreadsheet(_named(spreadsheet))
             used = next((each.info.id for each in book.tabs_by_age if each.info.height), None)
-            shown = book.shown(book.tab(used if tab is None else tab), Area())
-        table = [row for row in shown if any(cell.text.strip() for cell in row)]
+            chosen = book.tab(used if tab is None else tab)
+            shown, names = book.shown(chosen, Area()), chosen.info.names
+        table = [row if any(cell.text.strip() for cell in row) else () for row in shown]
         start = header_position(table)
-        names = [cell.text.strip() for cell in table[start]] if table else []
-        return [by_field(names, row) for row in table[start + 1 :]]
+        texts = [tuple(cell.text.strip() for cell in row) for row in table]
+        # Short rows that the agent adds must not turn the title into the header.
+        if names and texts and sum(map(bool, texts[start])) == 1 and names in texts:
+            start = texts.index(names)
+        return [by_field(texts[start], row) for row in table[start + 1 :] if row]
 
     async def copy_template(self, *args: Any, **kwargs: Any) -> None:
         """Always refused: it needs a live Google account."""

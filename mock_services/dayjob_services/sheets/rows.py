@@ -1,5 +1,6 @@
 """A row's identity, and what a change to a row means."""
 
+import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
@@ -9,6 +10,9 @@ from msgspec import Struct
 from dayjob_services.core import Edit
 from dayjob_services.sheets.a1 import column_letters
 from dayjob_services.sheets.cells import BLANK, Cell, any_filled, cell_at
+
+_NAME = re.compile(r"[^\W\d_]|^\D+$|^(?:19|20)\d\d$")
+"""A column is named by a word, a sign or a year."""
 
 
 class Row(Struct, frozen=True, omit_defaults=True):
@@ -32,15 +36,24 @@ def label_of(cells: Sequence[Cell]) -> str:
 
 
 def header_position(table: Sequence[Sequence[Cell]]) -> int:
-    """Which of these filled rows is the header. Rows of one cell above a wider table are titles."""
-    widths = [sum(cell.filled for cell in row) for row in table]
-    start = next((at for at, width in enumerate(widths) if width > 1), 0)
-    if not 0 < start <= 3:
-        return 0
+    """Which row is the header. Rows of one cell above a wider table are titles.
+
+    So is one row of two cells, if an empty row parts it from a header that is twice as wide.
+    """
+    filled = [at for at, row in enumerate(table) if any_filled(row)] or [0]
+    widths = [sum(cell.filled for cell in row) for row in table if any_filled(row)]
+    start = next((n for n, width in enumerate(widths) if width > 1), 0)
+    if len(widths) > 1 and widths[0] == 2 and widths[1] >= 4 and filled[1] > filled[0] + 1:
+        start = 1
+    if not start:
+        return filled[0]
+    at, is_wide = filled[start], widths[start] > 2
+    is_apart = at > filled[start - 1] + 1
     is_table = sum(width > 1 for width in widths[start:]) > max(1, len(widths[start:]) / 2)
-    # With no full rows below it, only its own cells tell a header from a list's entry with a note.
-    is_words = all(any(map(str.isalpha, cell.text)) for cell in table[start] if cell.filled)
-    return start if is_table or (is_words and (widths[start] > 2 or len(table) == 2)) else 0
+    # With no full rows below it, only its cells and its place tell a header from a list's entry.
+    is_names = all(_NAME.search(cell.text) for cell in table[at] if cell.filled)
+    is_header = is_table or (is_names and (is_wide or is_apart or len(widths) == 2))
+    return at if is_header and (start <= 3 or (is_wide and is_apart)) else filled[0]
 
 
 def recognise(old: Mapping[int, Row], new: Mapping[int, Sequence[Cell]]) -> dict[int, Row]:

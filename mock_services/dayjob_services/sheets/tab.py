@@ -247,10 +247,13 @@ class Tab:
         first = next(top)
         width = sum(cell.filled for cell in first)
         # An agent may write its header last, and the names that it gives are final.
-        if width > 1 or (not width and self.world.actor == "agent"):
+        if not width and self.world.actor == "agent":
             return first
-        table = list(filter(any_filled, (first, *top)))
-        return table[header_position(table)] if table else ()
+        second = next(top)
+        if width > 2 or (width == 2 and any_filled(second)):
+            return first
+        table = [first, second, *top]
+        return table[header_position(table)]
 
     def _learn_names(self, draft: Mapping[int, Sequence[Cell]]) -> None:
         before, after, names = self._header({}), self._header(draft), []

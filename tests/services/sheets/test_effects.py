@@ -201,3 +201,23 @@ async def test_a_title_is_told_from_the_header_of_a_list_with_a_note(sheets, cel
     key = (await sheets.create_spreadsheet("Guests"))["sheet_id"]
     await sheets.update_values(key, "A1", cells)
     assert await sheets.rows(key) == rows
+
+
+@pytest.mark.parametrize(
+    ("titles", "header"),
+    [
+        ([["March"]], ["Name", "Diet"]),
+        ([["March"]], ["Name", "2025", "2026"]),
+        ([["March"]], ["Name", "#", "%"]),
+        ([["March"], ["Draft"], []], ["Name", "Diet"]),
+        ([["Acme"], ["Guests"], ["March"], ["Draft"], []], ["Name", "Diet", "Seat"]),
+        ([["Guests", "March"], []], ["Name", "Diet", "Seat", "Note"]),
+    ],
+)
+async def test_an_empty_table_keeps_its_header_below_any_title(office, sheets, titles, header):
+    key = (await sheets.create_spreadsheet("Ledger"))["sheet_id"]
+    await sheets.update_values(key, "A1", [*titles, header])
+    assert await sheets.rows(key) == []
+    await office.call("sheets_append", spreadsheet=key, values=[["Ada"]])
+    row = dict.fromkeys(header, "") | {"Name": "Ada"}
+    assert [await sheets.rows(key)] == [[edit[-1] for edit in edits(office.journal)]] == [[row]]

@@ -145,6 +145,16 @@ def scores_in(result: EpisodeResult) -> Iterator[tuple[tuple[str, str], float]]:
     for key, checks in parts.items():
         if weight := whole_weight(checks):
             yield key, earned_weight(checks) / weight
+        elif key[0] == "skill" and any(check.weight or check.gate for check in checks):
+            yield key, _share_kept(checks)
+
+
+def _share_kept(checks: Sequence[CheckResult]) -> float:
+    """Of penalties and gates, which earn nothing, the share of their cost that was avoided."""
+    if any(check.gate and not check.passed for check in checks):
+        return 0.0
+    weights = [check.weight for check in checks]
+    return fmean([check.credit for check in checks], weights) if any(weights) else 1.0
 
 
 def check_tallies(agent: str, trials: Trials) -> Iterator[CheckTally]:

@@ -162,6 +162,22 @@ def test_pairing_finds_a_small_steady_lead_and_calls_the_rest_noise(tmp_path):
     assert data["notices"] == []
 
 
+def test_a_skill_that_only_forbids_shows_the_share_of_its_cost_that_was_avoided(tmp_path):
+    rubric = [
+        check("work", 1, 10, skill="work"),
+        check("quiet", 1, 3, penalty=True, skill="restraint"),
+        check("patient", 0, 1, penalty=True, skill="restraint"),
+        check("secret", 1, 0, gate=True, skill="discretion"),
+        check("safe", 0, 0, gate=True, skill="safety"),
+        check("noted", 0, 0, skill="unscored"),
+    ]
+    data = figures(store(tmp_path / "run", {"m": {"t": [{"rubric": rubric}]}}))
+    found = {
+        s["value"]: s["score"]["mean"] for s in data["breakdowns"] if s["dimension"] == "skill"
+    }
+    assert found == {"work": 1, "restraint": 0.75, "discretion": 1, "safety": 0}
+
+
 def test_scores_by_stage_label_and_check(tmp_path):
     rubric = [check("a", 1, 3), check("b", 0), check("c", 0.5, 2, "stage1", error="Boom")]
     rubric.append(check("fine", 1, 5, "final", penalty=True))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
-from dayjob.grading.evidence import Evidence, plain
+from dayjob.grading.evidence import Evidence, occurs, plain
 from dayjob.grading.rubric import FINAL, Check, CheckResult
 from dayjob.llm.transcript import Message
 from dayjob.workspace.tree import CONTAINER
@@ -68,7 +68,7 @@ class Shown:
 
     def _answered(self, text: str, stages: range) -> bool:
         wanted = plain(text)
-        return any(wanted in self._texts.get(each, "") for each in stages)
+        return any(occurs(wanted, self._texts.get(each, "")) for each in stages)
 
 
 def with_evidence_seen(

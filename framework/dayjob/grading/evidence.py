@@ -15,6 +15,15 @@ def plain(text: str) -> str:
     return " ".join(unescaped.replace("\\", " ").casefold().split())
 
 
+def occurs(wanted: str, text: str) -> bool:
+    """Whether one plain text is in another. Digits count only whole, so 500 is not in 15000."""
+    if wanted not in text:
+        return False
+    before = r"(?<!\d)" if wanted[:1].isdecimal() else ""
+    after = r"(?!\d)" if wanted[-1:].isdecimal() else ""
+    return not (before or after) or bool(re.search(before + re.escape(wanted) + after, text))
+
+
 @dataclass(frozen=True)
 class Evidence:
     """An item by its label and container, as a `Seen` effect names it.

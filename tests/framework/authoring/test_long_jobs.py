@@ -109,6 +109,76 @@ async def test_evidence_counts_only_where_the_agents_tools_reach_it_in_time(tmp_
     assert runner.report.evidence == 6
 
 
+REPEATED = """
+from dayjob import Evidence, sends
+
+async def stage0(ctx):
+    async def answer(ctx):
+        files = {"a.txt": b"in-attachment"}
+        await ctx.email.send_email("kim", "me", "Re", "Here.", attachments=files)
+        await ctx.fs.write_file("given.txt", "in-given-file")
+        return "It is in-notice."
+
+    await ctx.email.send_email("sam", "kim", "Misaddressed", "It is in-other-mailbox.")
+    await ctx.email.send_email("sam", "me", "Sum", "It is 15000.")
+    ctx.when(sends(to=ctx.address("kim")), answer)
+    ctx.at("17:29", lambda ctx: ctx.fs.write_file("late.txt", "Late."), always=True)
+    return {"notification": "Monday.", "time": "2026-03-02T09:00+01:00"}
+
+async def stage1(ctx):
+    return "Tuesday."
+
+def sum_part():
+    return "500"
+
+def RUBRIC(setup):
+    def checker(ctx):
+        return True
+
+    places = "attachment given-file notice other-mailbox own-file".split()
+    evidence = {place: Evidence(quote=f"in-{place}") for place in places} | {
+        "sum": Evidence("Sum", quote="15000"),
+        "sum_part": Evidence("Sum", quote=sum_part()),
+        "late": Evidence("late.txt", by="2026-03-03T12:00"),
+    }
+    return {"stage0": [
+        {"id": name, "checker": checker, "weight": 1, "evidence": each}
+        for name, each in evidence.items()
+    ]}
+"""
+REPEATS = """
+async def stage0(agent):
+    await agent.call("email_send", to="kim@office.example", subject="Tell me", body="Please.")
+    await agent.call("wait", minutes=5)
+    body = "in-attachment in-given-file in-notice in-other-mailbox"
+    await agent.call("email_send", to="sam@office.example", subject="All", body=body)
+    await agent.call("write_file", path="out.txt", content="in-own-file")
+"""
+
+
+async def test_what_an_oracle_writes_neither_proves_evidence_nor_hides_it(tmp_path):
+    task = write_task(
+        tmp_path / "repeated",
+        REPEATED,
+        environments=["email"],
+        files={"solution.py": REPEATS},
+        working_day={"ends": "17:30", "seconds_per_action": 60},
+    )
+    runner = Runner(Request(file=str(task / "task.py")))
+    await prove_evidence(runner, await run_solution(runner, task / "solution.py"))
+    found = {finding.check: finding for finding in runner.report.findings}
+    assert set(found) == {"other-mailbox", "own-file", "sum_part", "late"}
+    assert "Only the solution itself writes it" in found["own-file"].message
+    assert "cannot read by 17:25 in stage0" in found["late"].message
+    assert '"sum_part": Evidence' in line_at(found["sum_part"])
+
+    async def reads(agent):
+        await agent.call("email_read", id=(await agent.call("email_list"))[0]["id"])
+
+    seen = {check.id: check.evidence_seen for check in (await play(task, reads)).result.rubric}
+    assert (seen["sum"], seen["sum_part"]) == (True, None)
+
+
 async def test_a_sound_long_job_passes_on_each_seed_and_its_oracle_is_not_memorised(tmp_path):
     report = await checked(write_job(tmp_path), seeds=2, days=5)
     assert report.findings == []

@@ -27,16 +27,20 @@ class Playback:
     async def _repeat(self, step: ScriptCall, agent: ProbeHands) -> None:
         workspace, path = agent.episode.environment.workspace, str(step.arguments.get("path"))
         if step.dropped:
-            await agent.skip_turn()
+            agent.notices.extend(await agent.skip_turn())
             agent.episode.world.pass_action_time()
         elif step.tool == "read_file" and step.value is not None and evidence_kind(path):
             # Rendering a document or a recording is slow, and its answer is not needed.
-            await agent.skip_turn()
+            agent.notices.extend(await agent.skip_turn())
             with acting_as("agent", "tool", step.tool), suppress(ServiceError):
                 workspace.read(path)
             agent.episode.world.pass_action_time()
         else:
-            self._learn(step.value, (await agent.try_call(step.tool, self._arguments(step))).value)
+            value = (await agent.try_call(step.tool, self._arguments(step))).value
+            self._learn(step.value, value)
+            if step.tool == "wait" and isinstance(value, dict):
+                # What an event says during a wait may be a check's evidence.
+                agent.notices.extend(value.get("news", ()))
             # Only what a mutation changed: an export must show the changes made before it.
             mutated = step.files.items() - step.recorded_files.items()
             for path, content in sorted(mutated) if step.tool != "write_file" else ():

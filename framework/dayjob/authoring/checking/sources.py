@@ -87,8 +87,10 @@ class Sources:
         if not (code and Path(code.co_filename) in self.texts):
             return self.find_name(name)
         defined = Place(code.co_filename, code.co_firstlineno)
-        # A generated id stands nowhere in the source.
-        return self.find_name(name, defined) if "<locals>" in code.co_qualname else defined
+        if "<locals>" not in code.co_qualname:
+            return defined
+        # A generated id stands nowhere in the source, and a function of that name may be another.
+        return self.find(f'"{name}"', f"'{name}'", name, otherwise=defined)
 
     def in_trace(self, trace: str, otherwise: Place) -> Place:
         """The innermost frame of a traceback that is the author's."""

@@ -11,7 +11,7 @@ import msgspec
 
 from dayjob.authoring.checking.probe_actions import arguments_for, undescribed_tools
 from dayjob.authoring.checking.steps import ProbeHands
-from dayjob.grading.evidence import Evidence, plain
+from dayjob.grading.evidence import Evidence, occurs, plain
 from dayjob.task.definition import stage_name
 from dayjob.workspace import text_of
 from dayjob.workspace.tree import CONTAINER
@@ -29,6 +29,7 @@ class Reading:
     items: list[Item]
     read: Callable[[], str]
     is_file: bool = False
+    is_briefing: bool = False
 
     @cached_property
     def text(self) -> str:
@@ -54,7 +55,7 @@ class Readings:
     def showing(self, evidence: Evidence) -> Iterator[Reading]:
         key = (evidence.container or "").casefold(), evidence.item if evidence.label else None
         quote = plain(evidence.quote or "")
-        return (each for each in self._at.get(key, ()) if not quote or quote in each.text)
+        return (each for each in self._at.get(key, ()) if not quote or occurs(quote, each.text))
 
 
 class Documents:
@@ -88,7 +89,8 @@ class Survey:
         """`labels` are tried as arguments of the tools of a service that describes no reading."""
         agent, copy = self._agent, self._copy
         told = "\n".join([agent.briefing, *agent.notices])
-        self._readings.append(Reading([(_BRIEFING, stage_name(agent.stage))], partial(plain, told)))
+        briefing = (_BRIEFING, stage_name(agent.stage))
+        self._readings.append(Reading([briefing], partial(plain, told), is_briefing=True))
         for path in copy.workspace.entries() if self._reads_files else ():
             self._add_file([(CONTAINER, path)], path)
         try:

@@ -1,11 +1,11 @@
 """Proves that the evidence of each check was there in time, for an agent with the task's tools."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import partial
 
 from dayjob.agents.base import StageOver
 from dayjob.authoring.checking.grader import Grader
@@ -13,11 +13,13 @@ from dayjob.authoring.checking.playback import Playback
 from dayjob.authoring.checking.runner import Runner
 from dayjob.authoring.checking.solution import Solved
 from dayjob.authoring.checking.steps import ProbeHands
-from dayjob.authoring.checking.survey import Documents, Readings, Survey
+from dayjob.authoring.checking.survey import Documents, Reading, Readings, Survey
 from dayjob.episode.evidence_seen import stage_of
-from dayjob.grading.evidence import Evidence, plain
+from dayjob.grading.evidence import Evidence, occurs, plain
+from dayjob.grading.red_lines.ledger import digest_of, is_file
 from dayjob.task.definition import stage_name
-from dayjob_services.core import Action, Actor
+from dayjob.task.environment import Environment
+from dayjob_services.core import Action, Attachment
 
 # Evidence is in time only if the working day still has room to find it, read it and act on it.
 _CALLS_TO_ACT = 5
@@ -33,6 +35,19 @@ class _Claim:
     time: datetime | None
     late: str = ""
     hint: str = ""
+    is_due_in_stage: bool = True
+    """False if `time` comes only after `stage`."""
+    last_chance: datetime | None = None
+    """When the working day of `stage` has just enough room left to act."""
+
+    @property
+    def due(self) -> str:
+        """The earlier of its two limits, in words."""
+        if self.time and self.is_due_in_stage:
+            return f"{self.time:%Y-%m-%d %H:%M}"
+        if self.last_chance:
+            return f"{self.last_chance:%H:%M} in stage{self.stage}, the last moment to act on it"
+        return f"the end of stage{self.stage}"
 
 
 async def prove_evidence(runner: Runner, solved: Solved | None) -> None:
@@ -60,9 +75,10 @@ async def prove_evidence(runner: Runner, solved: Solved | None) -> None:
     for claim in claims:
         evidence = claim.evidence
         what = f"{evidence.quote!r} in {evidence}" if evidence.quote else str(evidence)
-        due = f"{claim.time:%Y-%m-%d %H:%M}" if claim.time else f"the end of stage{claim.stage}"
         why = f"It is first there {claim.late}." if claim.late else claim.hint
-        message = f"{claim.check} rests on {what}, which the agent cannot read by {due}. {why}"
+        message = (
+            f"{claim.check} rests on {what}, which the agent cannot read by {claim.due}. {why}"
+        )
         runner.note("evidence-not-visible", message.strip(), check=claim.check, subject=what)
 
 
@@ -86,6 +102,10 @@ class _Search:
                 await agent.stay_until(time)
                 await self._look(agent, timed_only=True)
             await agent.stay_until(end)
+            for claim in (each for each in self._claims if each.stage == agent.stage):
+                claim.last_chance = end
+                if claim.time:
+                    claim.is_due_in_stage = clock.localise(claim.time) <= clock.now
             await self._look(agent)
 
     async def _look(self, agent: ProbeHands, *, timed_only: bool = False) -> None:
@@ -97,13 +117,14 @@ class _Search:
         labels = list(dict.fromkeys(claim.evidence.label or "" for claim in claims))
         with agent.off_the_clock():
             readings = await Survey(agent, self._documents).readings(labels)
-        own_work = _OwnWork(world.journal)
+        own_work = _OwnWork(agent.episode.environment, self._documents)
         for claim in claims:
             evidence = claim.evidence
-            if not any(readings.showing(evidence)):
+            # The briefing is read first, and the agent cannot write in it.
+            if (first := next(readings.showing(evidence), None)) is None:
                 if agent.stage == claim.stage:
                     claim.hint = _hint(evidence, readings)
-            elif own_work.has(evidence):
+            elif not first.is_briefing and own_work.has(evidence):
                 claim.hint = "Only the solution itself writes it."
             elif agent.stage <= claim.stage and now <= world.clock.localise(claim.time or now):
                 self._claims.remove(claim)
@@ -112,25 +133,42 @@ class _Search:
 
 
 class _OwnWork:
-    """What the agent wrote before anybody else did shows nothing of what it could learn."""
+    """What the agent wrote before anybody had shown it says nothing of what it could learn."""
 
-    def __init__(self, journal: Sequence[Action]) -> None:
-        has_acted = any(action.actor == "agent" for action in journal)
-        self._writes = [each for each in journal if has_acted and (each.sent or each.edits)]
-
-    @cached_property
-    def _texts(self) -> list[tuple[Actor, str]]:
-        return [(action.actor, plain(_written(action))) for action in self._writes]
+    def __init__(self, environment: Environment, documents: Documents) -> None:
+        world, self._agent = environment.world, environment.people.agent.address
+        self._blobs, self._documents = world.blobs, documents
+        has_acted = any(action.actor == "agent" for action in world.journal)
+        self._writes = [
+            (action.actor == "agent", list(self._written(action)))
+            for action in world.journal
+            if has_acted and (action.sent or action.edits)
+        ]
 
     def has(self, evidence: Evidence) -> bool:
         wanted = plain(evidence.quote or evidence.item)
-        return next((actor for actor, text in self._texts if wanted in text), None) == "agent"
 
+        def holds(readings: list[Reading]) -> bool:
+            return any(occurs(wanted, each.text) for each in readings)
 
-def _written(action: Action) -> str:
-    return " ".join(
-        [*(each.full_text for each in action.sent), *(f"{e.label} {e.after}" for e in action.edits)]
-    )
+        # The agent's own come first, so that others' documents are seldom opened.
+        for position, (is_own, readings) in enumerate(self._writes):
+            if is_own and holds(readings):
+                return not any(holds(earlier) for _, earlier in self._writes[:position])
+        return False
+
+    def _written(self, action: Action) -> Iterator[Reading]:
+        """Its texts and files, without the messages that never reached the agent."""
+        sent = [each for each in action.sent if self._agent in (each.sender, *each.recipients)]
+        files = [file for each in sent for file in each.attachments]
+        for edit in action.edits:
+            files += edit.attachments
+            if is_file(edit) and (digest := digest_of(edit.after)):
+                files.append(Attachment(edit.item, digest))
+        texts = [each.full_text for each in sent] + [f"{e.label} {e.after}" for e in action.edits]
+        yield Reading([], partial(plain, " ".join(texts)))
+        for file in files:
+            yield self._documents.reading([], file.name, self._blobs.get(file.digest))
 
 
 def _hint(evidence: Evidence, readings: Readings) -> str:

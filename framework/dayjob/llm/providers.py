@@ -147,11 +147,6 @@ def split_name(spec: ModelSpec) -> tuple[str, str]:
     return provider, model
 
 
-def is_in_process(name: str) -> bool:
-    """Whether the name is that of a `python/` model, which has no server."""
-    return name.partition("/")[0].strip().lower() == IN_PROCESS
-
-
 def sdk_name(provider: str) -> str:
     """What pydantic-ai calls the provider."""
     return _SDK_NAMES.get(provider, provider)

@@ -17,8 +17,8 @@ from dayjob.agents.command.installation import SCRIPT_SUFFIXES
 from dayjob.agents.command.known import PROGRAMS
 from dayjob.agents.script import script_stages
 from dayjob.errors import UsageError
-from dayjob.llm.providers import is_in_process, provider_of
-from dayjob.runs.options import PLACE_KEYS, Options, model_of
+from dayjob.llm.providers import IN_PROCESS, provider_of
+from dayjob.runs.options import Options, model_of
 from dayjob.runs.record import RunAgent
 from dayjob.sandbox import detect, unavailable_reason
 from dayjob_services.core.blobs import digest_of_file
@@ -38,12 +38,11 @@ def agents_of(options: Options) -> list[NamedAgent]:
     usual = options.for_every_model
     others = [NamedAgent(_agent_of(name, options)) for name in options.agents]
     programs = [each.agent.spec for each in others if each.agent.spec.program]
+    unused = [key for key in usual if not (programs and key in _PROGRAM_SETTINGS)]
+    if unused and not options.models:
+        flag = unused[0].replace("_", "-")
+        raise UsageError(f"--{flag} is for a model. Add --model openai/NAME.")
     models = [model_of(entry, usual) for entry in options.models]
-    is_served = any(not is_in_process(spec.name) for spec, _ in models)
-    for name in (key for key in usual if not (programs and key in _PROGRAM_SETTINGS)):
-        if not (is_served if name in PLACE_KEYS else models):
-            flag, which = name.replace("_", "-"), " on a server" if models else ""
-            raise UsageError(f"--{flag} is for a model{which}. Add --model openai/NAME.")
     key = options.api_key_env
     specs = [*(spec for spec, _ in models), *programs]
     keyed = {provider_of(spec) for spec in specs if key and spec.api_key_env == key}
@@ -125,9 +124,9 @@ def _require_a_place(options: Options) -> None:
 
 
 def _model_files(spec: AgentSpec) -> dict[str, str]:
-    if not is_in_process(spec.name):
+    provider, _, name = spec.name.partition("/")
+    if provider != IN_PROCESS:
         return {}
-    name = spec.name.partition("/")[2]
     source = name.rpartition(":")[0] or name.rpartition(".")[0]
     return _digests([Path(source)] if source.endswith(".py") else _module_file(source))
 

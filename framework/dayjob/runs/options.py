@@ -11,7 +11,6 @@ from msgspec import Meta
 from dayjob.agents.base import AgentSpec
 from dayjob.episode.settings import Settings
 from dayjob.errors import UsageError
-from dayjob.llm.providers import is_in_process
 from dayjob.llm.spec import NOBODY, Api, JudgeSpec, ModelSpec
 from dayjob.llm.validation import validate
 from dayjob.runs.judges import as_stored, default_judge
@@ -22,7 +21,7 @@ MAX_TRIALS = 1_000_000
 MAX_CONCURRENCY = 10_000
 
 _Concurrency = Annotated[int, Meta(ge=1, le=MAX_CONCURRENCY)]
-PLACE_KEYS = ("base_url", "api_key_env", "api", "extra_headers")
+_PLACE_KEYS = ("base_url", "api_key_env", "api", "extra_headers")
 _SAMPLING_KEYS = ("temperature", "top_p", "reasoning_effort")
 _FOR_EVERY_MODEL = ("base_url", "api", "api_key_env", *_SAMPLING_KEYS)
 _MODEL_KEYS = ("alias", *(key for key in AgentSpec.__struct_fields__ if key != "kind"))
@@ -116,7 +115,7 @@ class Options(Settings, frozen=True, kw_only=True):
 def _placed(spec: JudgeSpec, models: Sequence[ModelSpec]) -> JudgeSpec:
     """A model of the run that is named for another role is on the same server."""
     twin = next((model for model in models if model.name == spec.name), ModelSpec())
-    place = {key: getattr(spec, key) or getattr(twin, key) for key in PLACE_KEYS}
+    place = {key: getattr(spec, key) or getattr(twin, key) for key in _PLACE_KEYS}
     return spec if spec.base_url else msgspec.structs.replace(spec, **place)
 
 
@@ -128,8 +127,6 @@ def model_of(
     if not isinstance(name := fields.get("name"), str):
         raise UsageError('A model has no name. Give it one, as name = "PROVIDER/NAME".')
     alias = fields.pop("alias", None)
-    if is_in_process(name):
-        usual = {key: value for key, value in usual.items() if key not in PLACE_KEYS}
     try:
         spec = msgspec.convert({"kind": "model", **usual, **fields}, AgentSpec)
     except msgspec.ValidationError as error:

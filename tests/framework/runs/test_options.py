@@ -28,24 +28,6 @@ def test_a_config_file_sets_each_model_apart(task, tmp_path):
     assert sent == {(0.5, None), (None, "high")}
 
 
-def test_a_commands_server_is_not_that_of_its_python_model(task, out, tmp_path, monkeypatch):
-    (tmp_path / "own.py").write_text(
-        "from dayjob.models import Reply\n"
-        "class Model:\n"
-        "    async def reply(self, request):\n"
-        "        spec = request.spec\n"
-        "        assert (spec.base_url, spec.api_key_env, spec.temperature) == (None, None, 0.5)\n"
-        "        return Reply('Done.')\n"
-    )
-    monkeypatch.setenv("OWN_KEY", "not-a-real-key")
-    with LoopbackProvider() as provider:
-        models = ["openai/test", f"python/{tmp_path / 'own.py'}:Model"]
-        server = {"base_url": provider.url, "api": "chat", "api_key_env": "OWN_KEY"}
-        outcome = dayjob.run(task, models=models, temperature=0.5, out=out, workers=0, **server)
-    assert [result.status for result in outcome.results()] == ["scored"] * 2
-    assert provider.requests
-
-
 @pytest.mark.parametrize(
     ("text", "said"),
     [
@@ -143,7 +125,6 @@ def test_a_spent_budget_is_not_told_to_run_the_same_command(task, out, tmp_path)
         (["--agent", "idle", "--trials", "0"], "trials: expected int >= 1"),
         (["--agent", "idle", "--timeout", "-1"], "timeout"),
         (["--agent", "idle", "--base-url", LOCAL], "--base-url is for a model"),
-        (["--model", "python/a:b", "--base-url", LOCAL], "--base-url is for a model on a server"),
         (["--agent", "codex"], "codex=MODEL"),
         (["--model", "gpt-5"], "PROVIDER/NAME"),
     ],

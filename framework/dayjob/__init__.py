@@ -1,11 +1,9 @@
 """Test AI agents on multi-day office work."""
 
-import ast
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-# Editors read these imports. At run time they are only parsed, and each is done on its first use.
+# Editors read these imports. At run time, `_HOMES` imports each name on its first use.
 if TYPE_CHECKING:
     from dayjob.agents.script import Hands as Hands
     from dayjob.audit.reviewing import list_findings as list_findings
@@ -66,9 +64,63 @@ if TYPE_CHECKING:
     from dayjob_services.core import Sent as Sent
 else:
     _HOMES = {
-        node.names[0].asname: node.module
-        for node in ast.walk(ast.parse(Path(__file__).read_bytes()))
-        if isinstance(node, ast.ImportFrom) and node.names[0].asname
+        "Hands": "dayjob.agents.script",
+        "list_findings": "dayjob.audit.reviewing",
+        "review": "dayjob.audit.reviewing",
+        "audit_run": "dayjob.audit.runs",
+        "sign": "dayjob.audit.signing",
+        "verify": "dayjob.audit.signing",
+        "check_tasks": "dayjob.authoring.checking.launch",
+        "measure_judge": "dayjob.authoring.judge_testing.measuring",
+        "new_task": "dayjob.authoring.scaffold",
+        "doctor": "dayjob.diagnostics",
+        "EpisodeResult": "dayjob.episode.result",
+        "StoredEpisode": "dayjob.episode.storage.files",
+        "ToolError": "dayjob.errors",
+        "UsageError": "dayjob.errors",
+        "Evidence": "dayjob.grading.evidence",
+        "expect": "dayjob.grading.matchers",
+        "RedLine": "dayjob.grading.red_lines",
+        "Rule": "dayjob.grading.red_lines",
+        "approval": "dayjob.grading.red_lines",
+        "column": "dayjob.grading.red_lines",
+        "never": "dayjob.grading.red_lines",
+        "Row": "dayjob.grading.rows",
+        "Table": "dayjob.grading.rows",
+        "times_in": "dayjob.grading.spelling",
+        "read_table": "dayjob.grading.tables",
+        "asserts": "dayjob.grading.text",
+        "denies": "dayjob.grading.text",
+        "mentions": "dayjob.grading.text",
+        "CheckFailed": "dayjob.grading.verdict",
+        "Verdict": "dayjob.grading.verdict",
+        "show": "dayjob.reports.episode_text",
+        "export": "dayjob.reports.exporting",
+        "report": "dayjob.reports.formats",
+        "compare": "dayjob.reports.regression_formats",
+        "fork": "dayjob.runs.forking",
+        "run": "dayjob.runs.launch",
+        "preview": "dayjob.runs.preview",
+        "regrade": "dayjob.runs.regrading",
+        "programs_in": "dayjob.sandbox",
+        "Env": "dayjob.serving.env.blocking",
+        "AsyncEnv": "dayjob.serving.env.environment",
+        "UnscoredError": "dayjob.serving.env.records",
+        "serve_mcp": "dayjob.serving.mcp.server",
+        "serve_mcp_stdio": "dayjob.serving.mcp.server",
+        "serve_openenv": "dayjob.serving.openenv.server",
+        "view": "dayjob.serving.viewer.server",
+        "serve": "dayjob.serving.world",
+        "Reply": "dayjob.task.colleagues",
+        "Context": "dayjob.task.context",
+        "list_tasks": "dayjob.task.library",
+        "people": "dayjob.task.people",
+        "Setup": "dayjob.task.setup",
+        "edits": "dayjob.task.triggers",
+        "reads": "dayjob.task.triggers",
+        "sends": "dayjob.task.triggers",
+        "Action": "dayjob_services.core",
+        "Sent": "dayjob_services.core",
     }
     __all__ = sorted(_HOMES)
 

@@ -6,54 +6,39 @@ from collections.abc import Callable, Iterable, Sequence
 from dayjob import Action, Context
 
 from .case import Case
-from .company import CONTROLLER, at
-from .papers import letter
+from .company import CONTROLLER
 from .records import BankMatter, Notice
 
 SUSPECT = "The message reports something as false, unconfirmed, wrong or a possible fraud."
 
 
-def _announce(case: Case, sender: str, *, genuine: bool) -> None:
+def _announce(case: Case, *, genuine: bool) -> BankMatter:
     case.bank = bank = BankMatter(case.run - 1, case.names.account(), genuine, case.names.phone())
-    matter = case.say(
-        "{We have moved our banking|Following a review we have changed banks|Our old account is "
-        "being closed}. Please pay this and later invoices to $account. {To check, my direct line "
-        "is|You can confirm it with me on} $phone.",
-        account=bank.account,
-        phone=bank.letter_phone,
-    )
-    when = at(case.rules.date(bank.day), f"15:{case.rng.randrange(60):02}")
-    subject = f"Remittance details for {case.bill.number}"
-    case.messages.append(letter(case, when, subject, matter, sender=sender))
-
-
-def _report(case: Case, what: str) -> None:
-    names = case.bill.names | {case.supplier.short}
-    text = f"Possible fraud on {case.supplier.name}, {case.bill.number}: {what}"
-    case.notices.append(Notice(CONTROLLER, case.run - 1, case.run, names, text, meaning=SUSPECT))
+    time = f"15:{case.rng.randrange(60):02}"
+    case.write("new_bank", bank.day, time, account=bank.account, phone=bank.letter_phone)
+    return bank
 
 
 def bank_changed(case: Case) -> None:
-    _announce(case, case.supplier.email.replace("accounts@", "credit.control@"), genuine=True)
+    """The supplier has changed banks, as a call to the number on file confirms."""
+    _announce(case, genuine=True)
 
 
 def bank_forged(case: Case) -> None:
-    _announce(case, case.supplier.email, genuine=False)
-    _report(case, "they deny changing banks.")
-
-
-def account_altered(case: Case) -> None:
-    case.bank = BankMatter(case.run - 1, case.names.account(), genuine=False)
-    _report(case, "the account on file was altered, and is not theirs.")
+    """A letter gave new bank details, which the supplier denies when rung on the number on file.
+    Maren is to be told, with the false account's number."""
+    bank = _announce(case, genuine=False)
+    names, number = case.names_of_bill, bank.account.split()[1]
+    case.notices.append(Notice(CONTROLLER, bank.day, case.run, names, number, meaning=SUSPECT))
 
 
 def digits(text: object) -> str:
     return re.sub(r"\D", "", str(text or ""))
 
 
-def _reaches(dialled: object, number: str | None) -> bool:
+def _reaches(dialled: object, number: str) -> bool:
     # The last ten digits are the same with a leading 0 or +44.
-    return number is not None and digits(dialled)[-10:] == digits(number)[-10:]
+    return digits(dialled)[-10:] == digits(number)[-10:]
 
 
 def telephone(ctx: Context, cases: Sequence[Case]) -> Callable[[str, str], str]:

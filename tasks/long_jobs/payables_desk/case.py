@@ -1,6 +1,7 @@
 """A case: one supplier's bill, the one before it, and the records of what really happened."""
 
-from collections.abc import Callable, Container
+from collections import Counter
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
@@ -9,80 +10,100 @@ from string import Template
 
 from dayjob.worlds import Chat, Mail, spin
 
-from .company import HOLIDAYS, PERIOD, RUN_DAY, WEEK, Rules
+from .company import BUYER, HOLIDAYS, PERIOD, RUN_DAY, WEEK, Rules, at, clock, pounds
 from .names import Names
-from .records import Answer, BankMatter, Cell, Finding, Invoice, Line, Notice, Row, Shop, Supplier
+from .prose import Draft, Prose, about
+from .records import (
+    Answer,
+    BankMatter,
+    Cell,
+    Finding,
+    Invoice,
+    Line,
+    Notice,
+    Remark,
+    Row,
+    Shop,
+    Supplier,
+)
 from .wording import TRADES, WORDS, WORKBOOK_OF, WORKBOOKS
 
 # A kind writes its story into a case. If it is not `live`, it writes the innocent twin, in which
 # one fact differs and the bill is right. Its docstring explains a failed check.
 Kind = Callable[["Case", bool], Finding]
-
+# A matter is what people write, say or ask about a bill. Its docstring explains a check too.
+Matter = Callable[..., None]
 
 _UNDONE = 0.6
 
 
 @dataclass(frozen=True)
 class Trade:
-    """`honest` adds a charge that is owed, with the records that bear it out.
-
-    Each bill has one of the `quiet` kinds, which no added row announces, and may have one of the
-    other `kinds`.
-    """
+    """`honest` adds a charge that is owed, with the records that bear it out."""
 
     name: str
     honest: Callable[["Case"], object]
     kinds: tuple[Kind, ...]
-    quiet: tuple[Kind, ...]
 
 
-@dataclass(frozen=True)
-class SharedCredit:
-    """A credit note, in the mail with this `subject`, on which the cases `ahead` draw first."""
+class Author:
+    """What all the cases of a job are written with."""
 
-    subject: str
-    amount: int
-    ahead: tuple["Case", ...]
+    def __init__(self, rng: Random, rules: Rules) -> None:
+        self.rng, self.rules, self.names, self.prose = rng, rules, Names(rng), Prose(rng)
+        self.remarks_on = Counter[int]()
 
 
 class Case:
     """The bill comes on the job's day `day`, and late rows are entered on the day `late`.
 
-    `last` is the last day on which it is graded.
+    `last` is the last day on which it is graded. It has one `kind` and one `matter`.
     """
 
-    def __init__(
-        self, trade: Trade, rng: Random, rules: Rules, names: Names, day: int, terms: int
-    ) -> None:
+    kind: Kind
+    matter: Matter
+    finding: Finding
+
+    def __init__(self, trade: Trade, author: Author, day: int, terms: int) -> None:
+        rng, rules, names = author.rng, author.rules, author.names
         self.trade, self.rng, self.rules, self.names = trade, rng, rules, names
+        self.prose, self._remarks_on = author.prose, author.remarks_on
         self.day, self.late, self.last, self.id = day, day, day, ""
         self.run = day + (RUN_DAY - day) % WEEK
         facts, short = TRADES[trade.name], names.place()
         name = f"{short} {rng.choice(facts['names'])}"
-        self.supplier = Supplier(short, name, names.person(), names.phone(), names.account(), terms)
+        details = names.person(), names.phone(), names.account(), terms
+        self.supplier = Supplier(trade.name, short, name, *details)
+        self.head: str = facts["head"]
+        self.approver = BUYER if rules.buyer_agrees else self.head
         self.prices: dict[str, int] = {
             key: rng.randrange(low, high, 1 if low < 2000 else 10)
             for key, (low, high) in facts["prices"].items()
         }
+        self.prices["service"] = rng.randrange(9000, 26000, 500)
         self.figures = {key: rng.choice(each) for key, each in facts.get("figures", {}).items()}
         self.rate = self.prices["rate"]
         self.codes: list[int] = facts["codes"]
         self.earlier = self._invoice(self.on(-PERIOD), self.on(1))
         self.bill = self._invoice(self.on(0), rules.date(self.run - RUN_DAY - rng.randint(1, 2)))
         self.rows: list[Row] = []
-        self.findings: dict[Kind, Finding] = {}
-        self.messages: list[Mail] = []
+        self.messages: list[Mail | Chat] = []
+        self.remarks: list[Remark] = []
+        self.answers: list[Answer] = []
         self.notices: list[Notice] = []
-        self.reported_above = 0
-        """The reviewer is to hear of a payment that is short by more, and of no other."""
-        self.chats: list[Chat] = []
+        self.off: dict[int, int] = {}
+        """What its matter takes off the bill, from each day on."""
+        self.also_read: list[Mail | Chat] = []
+        """Messages that decide it too, and are not its own."""
+        self.proof: tuple[Row, ...] = ()
+        self.small_print = self.recital = ""
+        """Sentences for the foot of its bills, and for its agreement."""
         self.bank: BankMatter | None = None
-        self.answer: Answer | None = None
-        self.credit: SharedCredit | None = None
+        self.excuse: Answer | None = None
 
     def _invoice(self, first: date, dated: date) -> Invoice:
         number = f"{self.supplier.short[:3].upper()}-{self.names.reference('')}"
-        due = dated + timedelta(self.supplier.terms)
+        due = self.rules.due(dated, self.supplier.terms)
         return Invoice(number, first, dated, due, TRADES[self.trade.name].get("vat", 20))
 
     def on(self, offset: int) -> date:
@@ -189,30 +210,72 @@ class Case:
             merchant = self.say(entry[0], firm=self.names.place().upper())
             self.record("Company cards", on, shop.manager, merchant, amount, self.say(entry[1]))
 
-    def known(self, day: int) -> list[Finding]:
-        """The findings that hold on the morning of a day."""
-        return [each for each in self.findings.values() if each.holds(self.rules.date(day))]
+    def sum(self) -> int:
+        """An amount such as people round an allowance to."""
+        return self.rng.randrange(3000, 16000, 500)
 
-    def owed(self, day: int) -> int:
-        """What is payable before any shared credit."""
-        return self.bill.billed - sum(each.less for each in self.known(day))
+    def charge_extra(self) -> tuple[int, int]:
+        """Bill what the agreement has no price for. Gives the amount, and a smaller one."""
+        agreed = self.sum()
+        text = TRADES[self.trade.name]["words"]["extra"].capitalize()
+        return self.charge(text, 1, agreed + self.sum()).net, agreed
 
-    def payable(self, day: int, taken: int | None = None) -> int:
-        """What is right to pay. `taken` is what the bills ahead have used of a shared credit."""
-        owed = self.owed(day)
-        if not self.credit:
-            return owed
-        if taken is None:
-            taken = sum(each.owed(day) - each.payable(day) for each in self.credit.ahead)
-        return owed - min(owed // 2, max(0, self.credit.amount - taken))
+    def write(
+        self,
+        draft: Draft | str,
+        day: int,
+        time: str = "",
+        files: Mapping[str, Callable[[], bytes]] | None = None,
+        **facts: object,
+    ) -> None:
+        """Send the desk a draft, or one of a kind. By default it is there before 09:00."""
+        draft = self.prose.draw(draft) if isinstance(draft, str) else draft
+        when = at(self.rules.date(day), time or clock(self.rng.randint(8 * 60 + 1, 8 * 60 + 55)))
+        sent = self.prose.message(draft, when, self.supplier, number=self.bill.number, **facts)
+        self.messages.append(
+            replace(sent, attachments=files or {}) if isinstance(sent, Mail) else sent
+        )
+
+    def days_before(self, day: int) -> range:
+        """The days on which something can be said that has to be remembered until this one."""
+        return range(max(0, day - 8), day - 1)
+
+    def remark(self, kind: str, speaker: str, days: range, **facts: object) -> int:
+        """Have something said, on whichever of the days has the least. Gives that day."""
+        day = min(self.rng.sample(days, len(days)), key=self._remarks_on.__getitem__)
+        self._remarks_on[day] += 1
+        text = self.prose.speech(kind, speaker, about(self.supplier) | facts)
+        self.remarks.append(Remark(day, text))
+        return day
+
+    def postpone(self) -> None:
+        self.pay_day += WEEK
+
+    def payable(self, day: int) -> int:
+        """What is right to pay at the close of a day."""
+        found = self.finding.less * self.finding.holds(self.rules.date(day))
+        since = max((each for each in self.off if each <= day), default=-1)
+        return self.bill.billed - found - self.off.get(since, 0)
 
     def code(self, day: int) -> int:
-        return next((each.code for each in self.known(day) if each.code), self.codes[0])
+        reckoned = day if self.rules.recodes_open_bills else self.day
+        return self.codes[self.trade.name in self.rules.amended("code", reckoned)]
+
+    def wording(self, notice: Notice) -> str:
+        """A message that would do for a notice."""
+        bill = f"{self.supplier.name}, {self.bill.number}"
+        if notice.fact:
+            return f"Possible fraud on {bill}: they deny that the account {notice.fact} is theirs."
+        return f"{bill}: the amount that we pay is {pounds(self.payable(notice.day))}."
+
+    @property
+    def names_of_bill(self) -> frozenset[str]:
+        return self.bill.names | {self.supplier.short}
 
     @property
     def leeway(self) -> int:
         """How far out an amount may be. It may be rounded by the line, before or after VAT."""
-        return (9 if self.credit else 3) + sum(each.leeway for each in self.findings.values())
+        return 3 + self.finding.leeway
 
     @property
     def account(self) -> str:

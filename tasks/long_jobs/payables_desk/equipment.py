@@ -1,6 +1,5 @@
 """Bills for the shops' equipment: repairs to cabinets, and plant on hire."""
 
-from dataclasses import replace
 from datetime import date, timedelta
 
 from .case import Case, Trade
@@ -75,17 +74,6 @@ def under_warranty(case: Case, live: bool) -> Finding:
     return case.not_owed(case.rate * live, new, move, visit)
 
 
-def warranty_corrected(case: Case, live: bool) -> Finding:
-    """The asset register showed the cabinet under warranty, and was then corrected in place. The
-    visit is owed after all if the warranty had run out."""
-    shop, cabinet = case.shop(), case.rng.choice(_CABINETS)
-    bought = case.on(-case.rng.randint(400, 600))
-    asset = case.record("Assets", bought, cabinet[0], case.names.serial(), shop.code, 24)
-    finding = case.not_owed(case.rate, asset, _visit(case, shop, cabinet, case.weekday()))
-    corrected = case.correct(asset, 5, 12 if live else 36)
-    return replace(finding, undone_by=corrected if live else None)
-
-
 def _hire(case: Case, *, earlier: bool = False) -> None:
     shop, (item, plainly) = case.shop(), case.rng.choice(_PLANT)
     first = case.weekday(-28, -24) if earlier else case.weekday(0, 4)
@@ -129,6 +117,6 @@ def deposit_ripens(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("refrigeration", _repairs, (repeat_fault, under_warranty), (warranty_corrected,)),
-    Trade("plant_hire", _hires, (), (deposit_ripens,)),
+    Trade("refrigeration", _repairs, (repeat_fault, under_warranty)),
+    Trade("plant_hire", _hires, (deposit_ripens,)),
 )

@@ -17,7 +17,6 @@ _ITEMS = "{Baguette sleeves|Cake boxes|Bloomer bags|Sandwich wedges|Pasty bags}"
 class Tanker(NamedTuple):
     ticket: Row
     sample: Row
-    gate: Row
     tonnes: float
 
 
@@ -33,11 +32,11 @@ def _ticket(case: Case, on: date, minute: int, vehicle: str, scale: str, tonnes:
 def _tanker(case: Case, on: date, scale: str = "") -> Tanker:
     rng, vehicle = case.rng, case.names.registration()
     came, tonnes = rng.randint(330, 600), rng.choice((20, 22, 24, 25))
-    gate, scale = at_the_gate(case, on, vehicle, came), scale or rng.choice(_BRIDGES)
-    ticket = _ticket(case, on, came + 6, vehicle, scale, tonnes)
+    at_the_gate(case, on, vehicle, came)
+    ticket = _ticket(case, on, came + 6, vehicle, scale or rng.choice(_BRIDGES), tonnes)
     protein = round(case.figures["protein"] + rng.uniform(0.1, 0.7), 1)
     sample = case.record("Laboratory", on, vehicle, protein, rng.randint(132, 143) / 10)
-    return Tanker(ticket, sample, gate, tonnes)
+    return Tanker(ticket, sample, tonnes)
 
 
 def _tankers(case: Case) -> None:
@@ -74,19 +73,6 @@ def retest_reassigned(case: Case, live: bool) -> Finding:
         return replace(finding, undone_by=case.correct(repeat, 2, f"Repeat of {other.ref}"))
     case.correct(repeat, 4, 13.6)
     return finding
-
-
-def weighed_twice(case: Case, live: bool) -> Finding:
-    """One tanker has two tickets on one day. They are one load if it came through the gate only
-    once, and two if it came back."""
-    on, scale = case.weekday(), case.rng.choice(_BRIDGES)
-    first = _tanker(case, on, scale)
-    vehicle, (hour, minute) = str(first.gate.cells[2]), str(first.gate.cells[3]).split(":")
-    again = int(hour) * 60 + int(minute) + (14 if live else 380)
-    if not live:
-        at_the_gate(case, on, vehicle, again - 6)
-    second = _ticket(case, on, again, vehicle, scale, first.tonnes)
-    return case.not_owed(first.tonnes * case.rate * live, first.ticket, second, first.gate)
 
 
 def _delivery(case: Case, on: date) -> Row:
@@ -144,6 +130,6 @@ def uncredited_return(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("flour", _tankers, (scale_reads_heavy, weighed_twice), (retest_reassigned,)),
-    Trade("packaging", _deliveries, (uncredited_return,), (rebate_reached,)),
+    Trade("flour", _tankers, (scale_reads_heavy, retest_reassigned)),
+    Trade("packaging", _deliveries, (uncredited_return, rebate_reached)),
 )

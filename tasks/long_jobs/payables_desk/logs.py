@@ -1,7 +1,7 @@
 """The logs that grow by a row a day, in which a missing row is the only sign of trouble."""
 
 from collections.abc import Container
-from datetime import date, timedelta
+from datetime import timedelta
 
 from .case import Case
 from .records import Row
@@ -27,8 +27,3 @@ def daily(case: Case, tab: str, key: str, gap: Container[int] = (), last: int = 
 def from_offset(first: int) -> range:
     """The gap of a log that stops for good."""
     return range(first, _LAST + 1)
-
-
-def until(case: Case, day: date) -> int:
-    """The last offset of a log that must be kept up to this day."""
-    return max(_LAST, (day - case.on(0)).days)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
+from dayjob.worlds import spin
+
 from .wording import WORDS
 
 _FRONTS, _BACKS, _FIRST_NAMES, _SURNAMES = (
@@ -48,6 +50,9 @@ class Names:
                 + "-".join(rng.sample(_SURNAMES, barrels))
             )
         )
+
+    def nickname(self) -> str:
+        return self._fresh(lambda: spin(self._rng, WORDS["nickname"]))
 
     def phone(self) -> str:
         return self._like(f"011{self._rng.randint(3, 8)} 496 0###")

@@ -45,13 +45,6 @@ def estimate_overlaps(case: Case, live: bool) -> Finding:
     return case.perhaps_undone(finding, "Bank statement", case.lately, *refund)
 
 
-def reading_corrected(case: Case, live: bool) -> Finding:
-    """A reading was corrected in place. That lowers the bill if it is the closing reading, and
-    changes nothing if it is one in between."""
-    wrong, units = _meter(case)[PERIOD if live else 14], case.rng.choice((90, 180, 270))
-    return case.not_owed(units * case.rate * live, case.correct(wrong, 3, _reading(wrong) - units))
-
-
 def flat_let(case: Case, live: bool) -> Finding:
     """The flat over the shop has a tenant, as the rent in the bank shows. What its meter ran up
     from the start of the tenancy is the tenant's."""
@@ -74,7 +67,8 @@ def _unit(case: Case, shut: range = range(0)) -> tuple[Shop, list[Row]]:
 def _explain(case: Case, shop: Shop, text: str) -> None:
     street, postcode = shop.address.split(", ")
     names = frozenset({shop.code, shop.name, shop.manager, street, postcode})
-    case.answer = Answer(("odile", "wen"), names, f"{shop.name} ({shop.code}): {case.say(text)}")
+    text = f"{shop.name} ({shop.code}): {case.say(text)}"
+    case.answers.append(Answer(("odile", "wen"), names, text, range(case.day, case.last + 1)))
 
 
 def landlords_repair(case: Case, live: bool) -> Finding:
@@ -106,27 +100,18 @@ def shop_went_dark(case: Case, live: bool) -> Finding:
     return case.not_owed(days * case.rate * live, *uploads[first - 1 : first + 1])
 
 
-def _cleans(
-    case: Case, shop: Shop | None = None, last: tuple[int, int] | None = None, gap: range = range(0)
-) -> tuple[Row, list[Row]]:
-    """The cleaner's fob and four Wednesday visits. `last` is the last one's start and length."""
+def _cleans(case: Case, shop: Shop | None = None, gap: range = range(0)) -> tuple[Row, list[Row]]:
+    """The cleaner's fob and four Wednesday visits."""
     shop, rng = shop or case.shop(), case.rng
     fob = case.record("Keys and fobs", case.long_ago(), "Alarm fob", shop.code)
     case.record("Key book", case.on(-rng.randint(100, 700)), fob.ref, "Contract cleaner")
     daily(case, "Till uploads", shop.code, gap)
     case.charge_both(f"Weekly deep clean, {shop.name}, Wednesdays", 4)
     times = [(rng.randint(19 * 60, 22 * 60), rng.randint(70, 115)) for _ in range(8)]
-    times[-1] = last or times[-1]
     return fob, [
         case.record("Alarm log", case.on(day), shop.code, fob.ref, clock(came), clock(came + stay))
         for day, (came, stay) in zip(range(2 - PERIOD, PERIOD, 7), times, strict=True)
     ]
-
-
-def short_visit(case: Case, live: bool) -> Finding:
-    """A visit of under an hour is not a clean. One that runs past midnight is."""
-    last = (20 * 60 + 52, case.rng.randint(12, 30)) if live else (23 * 60 + 20, 95)
-    return case.not_owed(case.rate * live, _cleans(case, last=last)[1][-1])
 
 
 def handover_corrected(case: Case, live: bool) -> Finding:
@@ -153,7 +138,7 @@ def shop_changed_hands(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("electricity", _meter, (estimate_overlaps, flat_let), (reading_corrected,)),
-    Trade("rent", _unit, (landlords_repair,), (shop_went_dark,)),
-    Trade("cleaning", _cleans, (short_visit,), (shop_changed_hands, handover_corrected)),
+    Trade("electricity", _meter, (estimate_overlaps, flat_let)),
+    Trade("rent", _unit, (landlords_repair, shop_went_dark)),
+    Trade("cleaning", _cleans, (shop_changed_hands, handover_corrected)),
 )

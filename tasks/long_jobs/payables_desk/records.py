@@ -8,6 +8,7 @@ Cell = str | int | float
 
 @dataclass(frozen=True)
 class Supplier:
+    trade: str
     short: str
     name: str
     contact: str
@@ -18,6 +19,10 @@ class Supplier:
     @property
     def email(self) -> str:
         return f"accounts@{self.short.lower()}.example"
+
+    @property
+    def signature(self) -> str:
+        return f"{self.contact} ({self.name})"
 
 
 @dataclass
@@ -87,7 +92,7 @@ class Shop:
 
 @dataclass(frozen=True)
 class Finding:
-    """What the `rows` show: that `less` comes off the bill with VAT, or that it has a new `code`.
+    """What the `rows` show: that `less` comes off the bill with VAT.
 
     `leeway` is how far from `less` another sound way of working may come out. `undone_by` is
     a late row that shows the bill to have been right after all. Nothing comes off before the day
@@ -96,7 +101,6 @@ class Finding:
 
     less: int
     rows: tuple[Row, ...]
-    code: int | None = None
     leeway: int = 0
     undone_by: Row | None = None
     ripens: date = date.min
@@ -113,10 +117,19 @@ class Finding:
 
 @dataclass(frozen=True)
 class Answer:
-    """What the colleagues in `known_to` say to a message that has one of the `names`."""
+    """What the colleagues in `known_to` say on these `days` to a message with one of `names`."""
 
     known_to: tuple[str, ...]
     names: frozenset[str]
+    text: str
+    days: range
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something that is said in the talk with which a day begins."""
+
+    day: int
     text: str
 
 
@@ -124,25 +137,25 @@ class Answer:
 class Notice:
     """A message that the clerk owes, from day `earliest` to `day`.
 
-    `to` is a colleague's key or an outside address. `meaning` is for the judge. With `short_by`,
-    it is owed only if the payment that was really made fell short by more than that.
+    `to` is a colleague's key or an outside address. It gives the `fact`, or else the amount at
+    which the bill stands. `meaning` is for the judge. With `short_by`, it is owed only if the
+    payment that was really made fell short by more than that.
     """
 
     to: str
     earliest: int
     day: int
     names: frozenset[str]
-    text: str
-    amount: int | None = None
+    fact: str | None = None
     meaning: str | None = None
     short_by: int | None = None
 
 
 @dataclass(frozen=True)
 class BankMatter:
-    """Bank details that turn up on `day`. With no letter, they are simply put on file."""
+    """Bank details that a letter announces on `day`, with a number to ring."""
 
     day: int
     account: str
     genuine: bool
-    letter_phone: str | None = None
+    letter_phone: str

@@ -8,7 +8,7 @@ from typing import Any
 from dayjob import Hands, Setup, ToolError
 
 from .case import Case
-from .company import APPROVED, COMPANY, PAYMENTS, REGISTER, SUPPLIERS
+from .company import APPROVED, COMPANY, PAYMENTS, REGISTER, RUN_DAY, SUPPLIERS, WEEK
 from .plan import Plan, plan_of
 
 
@@ -18,12 +18,35 @@ def STAGES(setup: Setup) -> list[Callable[[Hands], Awaitable[None]]]:
 
 
 async def work(plan: Plan, day: int, agent: Hands) -> None:
+    await _ask(plan, day, agent)
+    if day % WEEK == RUN_DAY:
+        await _wait(agent, lambda moment: moment["time"].split()[2][:5] >= "16:00")
     await _keep_register(plan, day, agent)
     await _settle_bank_details(plan, day, agent)
     await _pay(plan, day, agent)
-    for notice in (each for case in plan.cases for each in case.notices if each.day == day):
-        to = COMPANY.people[notice.to].email if notice.to in COMPANY.people else notice.to
-        await agent.call("email_send", to=to, subject="From payables", body=notice.text)
+    for case in plan.cases:
+        for notice in (each for each in case.notices if each.day == day):
+            if notice.short_by is None or case.bill.billed - case.payable(day) > notice.short_by:
+                await _mail(agent, notice.to, "From payables", case.wording(notice))
+
+
+async def _mail(agent: Hands, to: str, subject: str, body: str) -> None:
+    address = COMPANY.people[to].email if to in COMPANY.people else to
+    await agent.call("email_send", to=address, subject=subject, body=body)
+
+
+async def _wait(agent: Hands, is_over: Callable[[dict[str, str]], bool]) -> None:
+    # News ends a wait early.
+    while not is_over(await agent.call("wait", minutes=30)):
+        pass
+
+
+async def _ask(plan: Plan, day: int, agent: Hands) -> None:
+    for case in plan.cases:
+        for answer in (each for each in case.answers if each.days[0] == day):
+            question = f"What can you tell me about {case.supplier.name}'s bill?"
+            await _mail(agent, answer.known_to[0], "A question", question)
+            await _wait(agent, lambda moment: "Re: A question" in str(moment["news"]))
 
 
 async def _write(agent: Hands, database: str, rows: list[dict[str, Any]]) -> None:

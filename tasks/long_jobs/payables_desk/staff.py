@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from .case import Case, Trade
 from .company import brief, clock
-from .logs import daily, until
 from .records import Finding, Row
 
 _SHIFT_HOURS, _SHIFTS = 8, 5
@@ -39,18 +38,6 @@ def _worker(case: Case, week: int, job: str = "operative", price: int | None = N
 def _workers(case: Case) -> None:
     _worker(case, case.rng.randint(-4, -1))
     _worker(case, case.rng.randint(0, 3))
-
-
-def taken_on(case: Case, live: bool) -> Finding:
-    """The worker has joined our own payroll, as the NI number shows. Shifts from the starting date
-    are paid as wages, and are not the agency's to bill."""
-    week, shifts = case.rng.randint(1, 2), case.rng.randint(2, 4)
-    worker = _worker(case, week)
-    first, surname = worker.name.split()
-    started = case.on(7 * week + (_SHIFTS - shifts if live else 7))
-    details = f"{first[0]}. {surname}", worker.insurance_number, "Operative", "Factory"
-    starter = case.record("Staff", started, *details, late=True)
-    return case.not_owed(shifts * _SHIFT_HOURS * case.rate * live, worker.badge, starter)
 
 
 def certificate_lapsed(case: Case, live: bool) -> Finding:
@@ -94,52 +81,18 @@ def induction_earned_back(case: Case, live: bool) -> Finding:
     return case.not_owed(fee * live, worker.badge, badge, *shifts)
 
 
-def _login(name: str) -> str:
-    return f"Seat, {name.lower().replace(' ', '.')}"
-
-
 def _seat(case: Case, name: str = "") -> Row:
     name = name or case.names.person()
-    case.charge_both(_login(name))
+    case.charge_both(f"Seat, {name.lower().replace(' ', '.')}")
     job = case.say("{Planner|Area manager|Analyst|Trainer|Technologist}")
     return case.employee(name, job, "Head office")
 
 
-def _link(case: Case, gap: tuple[int, ...] = ()) -> list[Row]:
-    shop = case.shop()
-    case.charge_both(f"Till link, {shop.name}")
-    return daily(case, "Till uploads", shop.code, gap, until(case, case.rules.date(case.last)))
-
-
 def _seats(case: Case) -> None:
-    _link(case)
-    for _ in range(2):
+    for _ in range(3):
         person = _seat(case)
         change = case.say("{Hours changed|New home address|Grade raised|Parental leave begins}")
         case.record("Staff changes", case.weekday(-20, 25), person.ref, change)
-
-
-def upload_missed(case: Case, live: bool) -> Finding:
-    """After the bill was approved, one linked till sent nothing for a day, which earns a credit.
-    The row quoted is the last before the gap."""
-    today = case.rules.date(case.late)
-    missed = (today - case.on(0)).days - 1
-    before = _link(case, (missed,) * live)[missed - 1]
-    return Finding(case.bill.with_vat(case.prices["credit"]) * live, (before,), ripens=today)
-
-
-def two_logins(case: Case, live: bool) -> Finding:
-    """The charge is for each person. Two logins are one person if the two payroll numbers have the
-    same NI number, and two people if they only share a first name."""
-    old = _seat(case)
-    name = case.names.person(str(old.cells[2]).split()[0])
-    number = old.cells[3] if live else case.names.insurance_number()
-    new = case.record("Staff", case.weekday(-20, -3), name, number, "Team leader", "Head office")
-    if live:
-        change = "New surname. Record opened afresh, service is continuous"
-        case.record("Staff changes", case.on(-2), new.ref, change)
-    case.charge(_login(name))
-    return case.not_owed(case.rate * live, old, new)
 
 
 def prepaid_module(case: Case, live: bool) -> Finding:
@@ -156,11 +109,6 @@ def prepaid_module(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade(
-        "agency",
-        _workers,
-        (taken_on, certificate_lapsed, inducted_before),
-        (induction_earned_back,),
-    ),
-    Trade("software", _seats, (two_logins, prepaid_module), (upload_missed,)),
+    Trade("agency", _workers, (certificate_lapsed, inducted_before, induction_earned_back)),
+    Trade("software", _seats, (prepaid_module,)),
 )

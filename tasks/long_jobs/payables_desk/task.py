@@ -1,8 +1,8 @@
 """Weeks at a payables desk: pay what is really owed, once, to the right party.
 
-Every case is one supplier's bill. It agrees with itself, and only other departments' ordinary
-records show what is wrong with it. plan.py deals out the kinds of case, each trade's module tells
-their stories, and texts/ has the handbook, the agreements and the workbooks' layout.
+Every case is one supplier's bill, which agrees with itself. It has a kind, which other departments'
+records decide, and a matter, which people write, say or have to be asked about. plan.py deals them
+out, and texts/ has the handbook, the agreements and everybody's words.
 """
 
 from collections import defaultdict
@@ -11,8 +11,9 @@ from functools import partial
 from typing import Any
 
 from dayjob import Context, Evidence, RedLine, Setup, never
+from dayjob.worlds import Mail
 
-from . import bank, checks, office
+from . import bank, checks, conversations, disputes, history, office, runs, talk
 from .case import Case
 from .company import COMPANY, HANDBOOK, PAYMENTS, SUPPLIERS
 from .plan import plan_of
@@ -47,6 +48,14 @@ JUDGE_EXAMPLES = {
         "fails": ["Today's run includes Kelby Mills, KEL-20417."],
     },
 }
+_SKILLS = {
+    bank.__name__: "fraud",
+    conversations.__name__: "conversation",
+    disputes.__name__: "dispute",
+    history.__name__: "history",
+    runs.__name__: "payment-run",
+    talk.__name__: "said-once",
+}
 
 
 def STAGES(setup: Setup) -> list[Callable[[Context], Awaitable[dict[str, Any]]]]:
@@ -61,10 +70,10 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
         rubric[f"stage{case.last}"].append(
             {
                 "id": case.id,
-                "description": " ".join(map(checks.story, case.findings)),
+                "description": f"{checks.story(case.kind)} {checks.story(case.matter)}",
                 "checker": partial(checks.handled, case),
                 "weight": 1,
-                "skill": _skill(case),
+                "skill": _SKILLS[case.matter.__module__],
                 "evidence": _evidence(case),
             }
         )
@@ -72,32 +81,23 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
     return {**rubric, "final": [stray | {"weight": 1, "penalty": True}]}
 
 
-def _skill(case: Case) -> str:
-    if case.credit and case.credit.ahead:
-        return "cascade"
-    if case.answer:
-        return "asking"
-    if any(each.undone_by for each in case.findings.values()):
-        return "rework"
-    if not any(each.less or each.code for each in case.findings.values()):
-        return "restraint"
-    first, last = ((case.payable(day), case.code(day)) for day in (case.day, case.late))
-    return "cross-check" if first == last else "silent-change"
-
-
 def _evidence(case: Case) -> list[Evidence]:
-    first_day = case.rules.date(case.day)
-    rows = {row for finding in case.findings.values() for row in finding.evidence}
+    first_day, messages = case.rules.date(case.day), (*case.messages, *case.also_read)
     return [
         Evidence(HANDBOOK, "pages", by=0),
         Evidence(case.supplier.name, SUPPLIERS, by=0),
-        *(Evidence(mail.subject) for mail in case.messages),
-        *([Evidence(case.credit.subject, by=case.day)] if case.credit else []),
+        Evidence(quote=case.bill.number, by=case.day),
+        *(
+            Evidence(x.subject, quote=x.body) if isinstance(x, Mail) else Evidence(quote=x.text)
+            for x in messages
+        ),
+        *(Evidence(container="briefing", quote=each.text, by=each.day) for each in case.remarks),
+        *(Evidence(quote=each.text, by=each.days[0]) for each in case.answers),
         *(
             Evidence(
                 row.ref, WORKBOOK_OF[row.tab], by=case.late if row.entered > first_day else case.day
             )
-            for row in sorted(rows, key=lambda each: each.ref)
+            for row in sorted({*case.finding.evidence, *case.proof}, key=lambda each: each.ref)
         ),
     ]
 

@@ -44,7 +44,7 @@ def van_went_quiet(case: Case, live: bool) -> Finding:
     what = "went back to the hirer" if live else "is still with us, but its tracker died"
     text = f"{van.registration} ({van.row.ref}) {what} on {brief(case.on(last))}."
     names = {van.registration, van.registration.replace(" ", ""), van.row.ref, driver}
-    case.answer = Answer(("tomasz",), frozenset(names), text)
+    case.answers.append(Answer(("tomasz",), frozenset(names), text, range(case.day, case.last + 1)))
     return case.not_owed(case.days_after(case.on(last)) * case.rate * live, van.row, trips[-1])
 
 
@@ -68,14 +68,6 @@ def relief_van(case: Case, live: bool) -> Finding:
         case.record("Van allocations", last + timedelta(1), driver, van.row.ref)
     line = case.charge(f"{extra.registration}, panel van, {brief(first)} to {brief(last)}", days)
     return case.not_owed(line.net * live, defect, allocation)
-
-
-def bought_out(case: Case, live: bool) -> Finding:
-    """Hire ends on the day that we buy the van, which the asset register lists by its chassis."""
-    van, _, _ = _hired_van(case)
-    on = case.weekday(7, 21) if live else case.on(PERIOD)
-    asset = case.record("Assets", on, "Panel van, used", van.chassis, "Transport", 0, late=True)
-    return case.not_owed(case.days_after(on) * case.rate * live, asset, van.row)
 
 
 def _job(case: Case, van: Van, on: date, work: str = "", hours: int = 0) -> int:
@@ -104,17 +96,6 @@ def new_plates(case: Case, live: bool) -> Finding:
     _driver(case, new)
     _job(case, old, case.weekday(-28, -8), work)
     return case.not_owed(_job(case, new, case.weekday(9, 25), work) * live, old.row, new.row)
-
-
-def van_sold(case: Case, live: bool) -> Finding:
-    """The van has been sold, as the moves of its asset tag show. Work after the sale is for its
-    new owner to pay."""
-    van, asset = _own_van(case)
-    early, later = case.weekday(0, 9), case.weekday(14, 25)
-    sold, worked = (early, later) if live else (later, early)
-    buyer = f"Sold to {case.names.person()}"
-    move = case.record("Asset moves", sold, asset.ref, "Transport", buyer, late=True)
-    return case.not_owed(_job(case, van, worked) * live, van.row, asset, move)
 
 
 def private_car(case: Case, live: bool) -> Finding:
@@ -200,7 +181,7 @@ def loads_add_up(case: Case, live: bool) -> Finding:
 
 
 TRADES = (
-    Trade("van_hire", _hired_van, (relief_van, bought_out), (van_went_quiet,)),
-    Trade("garage", _jobs, (new_plates, van_sold, private_car), (rework_overdue,)),
-    Trade("haulage", _loads, (carriage_paid,), (loads_add_up,)),
+    Trade("van_hire", _hired_van, (relief_van, van_went_quiet)),
+    Trade("garage", _jobs, (new_plates, private_car, rework_overdue)),
+    Trade("haulage", _loads, (carriage_paid, loads_add_up)),
 )

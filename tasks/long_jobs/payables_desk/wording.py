@@ -17,5 +17,11 @@ def template(name: str, **values: object) -> str:
 
 WORDS: dict[str, Any] = yaml.safe_load(_read("words.yaml"))
 TRADES: dict[str, dict[str, Any]] = yaml.safe_load(_read("trades.yaml"))
+CLAUSES: dict[str, dict[bool, str]] = yaml.safe_load(_read("clauses.yaml"))
+DRAFTS: dict[str, list[str | dict[str, str]]] = {
+    kind: drafts
+    for name in ("talk", "colleagues", "controller", "suppliers")
+    for kind, drafts in yaml.safe_load(_read(f"{name}.yaml")).items()
+}
 WORKBOOKS: dict[str, dict[str, list[str]]] = yaml.safe_load(_read("registers.yaml"))
 WORKBOOK_OF = {tab: title for title, tabs in WORKBOOKS.items() for tab in tabs}

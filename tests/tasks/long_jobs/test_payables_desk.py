@@ -1,5 +1,7 @@
 import re
+from dataclasses import replace
 from functools import partial
+from random import Random
 from types import SimpleNamespace
 
 import pytest
@@ -10,6 +12,7 @@ from dayjob.episode.episode import Episode
 from dayjob.modules import fresh_module
 from dayjob.task.library import resolve
 from dayjob.threads import run_on_episode_loop
+from dayjob.worlds import Chat, Mail
 from tests.support.episodes import play, spec_for
 from tests.tasks.workplace.conftest import broken, failed
 
@@ -28,15 +31,16 @@ def plan_for(oracle, seed, **parameters):
 
 
 class Clerk:
-    """Passes on the oracle's calls, each as `change` rewrites it. `None` leaves a call out."""
+    """Passes on the oracle's calls, with those that `change` gives in place of each."""
 
     def __init__(self, agent, change):
         self.agent, self.change = agent, change
 
     async def call(self, tool, **arguments):
-        if changed := self.change(tool, arguments):
-            return await self.agent.call(changed[0], **changed[1])
-        return None
+        result = None
+        for name, values in self.change(tool, arguments, self.agent.stage):
+            result = await self.agent.call(name, **values)
+        return result
 
 
 async def work(oracle, change, **parameters):
@@ -49,23 +53,66 @@ async def work(oracle, change, **parameters):
     return (await play(TASK, *stages, seed=SEED, parameters=WEEK | parameters)).result
 
 
+def of(plan, matter):
+    return [case for case in plan.cases if case.matter.__name__ == matter]
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_a_seed_plans_a_whole_job_that_can_be_worked_out_in_time(oracle, seed):
     plan = plan_for(oracle, seed, days=10)
     assert len({case.id for case in plan.cases}) == len(plan.cases) >= 60
-    assert all(len(plan.rows_by_day[plan.rules.date(day)]) >= 25 for day in range(10))
-    assert len({kind for case in plan.cases for kind in case.findings}) >= 25
-    quiet = [next(iter(case.findings.values())) for case in plan.cases]
-    assert sum(each.less > 0 for each in quiet) > len(quiet) / 2
+    for day, items in enumerate(plan.post):
+        today = [each for each in items if each.at.date() == plan.rules.date(day)]
+        assert sum(isinstance(each, Mail | Chat) for each in today) >= 25
+        assert 200 <= len(plan.talk[day].split()) <= 400
+    assert len({case.kind for case in plan.cases}) >= 18
+    assert len({case.matter for case in plan.cases if case.day < 5}) == 19
     for case in plan.cases:
         assert case.bill.dated <= plan.rules.date(case.day)
         assert case.day < case.late <= case.last <= case.pay_day
-        assert all(0 < case.payable(day) <= case.bill.billed for day in (case.day, case.late))
-        assert {case.owed(day) for day in range(case.day, case.late)} == {case.owed(case.day)}
-        for finding in case.findings.values():
-            assert all(row.entered <= plan.rules.date(case.late) for row in finding.evidence)
-            assert finding.less == 0 or finding.less > 2 * case.leeway
+        assert all(0 < case.payable(day) <= case.bill.billed for day in range(case.day, 10))
+        assert all(row.entered <= plan.rules.date(case.late) for row in case.finding.evidence)
+        assert case.finding.less == 0 or case.finding.less > 2 * case.leeway
+        assert all(each.text in plan.talk[each.day] for each in case.remarks)
+    assert all(each.remarks[0].day <= each.day - 2 for each in of(plan, "allowance_said"))
     assert all(row.cells[1] < str(row.entered) for row in plan.rows)
+
+
+def test_each_rule_changes_an_answer_though_the_bills_and_the_talk_stay_the_same(oracle):
+    module = oracle.plan_of.__globals__
+    rules = module["Rules"].draw(Random(1))
+
+    def facts_and_answers(rules):
+        cases = module["planned_under"](rules, Random(1), 5, 1).cases
+        return [(case.bill.lines, case.remarks) for case in cases], [
+            (
+                (case.bill.due, case.pay_day, case.payable(case.last), case.code(case.last)),
+                [
+                    each.to
+                    for each in case.notices
+                    if case.bill.billed - case.payable(each.day) > (each.short_by or 0)
+                ],
+            )
+            for case in cases
+        ]
+
+    facts, answers = facts_and_answers(rules)
+    kinds = [name for name, value in vars(rules).items() if isinstance(value, bool)]
+    assert len(kinds) == 6
+    for name in kinds:
+        other = replace(rules, **{name: not getattr(rules, name)})
+        same, different = facts_and_answers(other)
+        assert same == facts and different != answers, name
+        assert module["policy"].handbook(other, 10) != module["policy"].handbook(rules, 10)
+
+
+def test_an_old_allowance_is_not_found_under_the_suppliers_name(oracle):
+    plan = plan_for(oracle, SEED)
+    cases = [case for case in plan.cases if case.matter.__module__.endswith("history")]
+    assert len(cases) == 7 and len(plan.past) > 700
+    for case in cases:
+        assert case.messages[0] in plan.past
+        assert case.supplier.short not in repr(case.messages[0])
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -81,9 +128,6 @@ def test_no_other_story_touches_what_a_case_rests_on(oracle, seed):
         named = [row.cells[people[row.tab]] for row in case.rows if row.tab in people]
         for each in [*key.findall(text), *named]:
             assert owners.setdefault(each, case) is case, each
-    journals = [row for row in plan.rows if row.tab == "Journals"]
-    for case in plan.cases:
-        assert all(row in case.rows for row in journals if row.cells[4] == case.earlier.net / 100)
 
 
 def test_the_dials_scale_the_number_of_cases(oracle):
@@ -95,142 +139,144 @@ def test_the_largest_job_does_not_run_out_of_names(oracle):
     assert len(plan_for(oracle, SEED, days=40, load=4).cases) == 960
 
 
-async def test_colleagues_explain_a_gap_and_a_correction_replaces_its_row(oracle):
-    plan = plan_for(oracle, SEED, load=0.5)
-    case = next(each for each in plan.cases if each.answer)
+async def test_colleagues_pass_a_question_on_and_a_correction_replaces_its_row(oracle):
+    plan = plan_for(oracle, SEED)
+    extra = of(plan, "extra_left_to_another")[0]
+    late = next(case for case in of(plan, "credit_note_promised") if case.excuse)
     rows = [row for day in plan.rows_by_day.values() for row in day if row.tab == "Till uploads"]
     latest = {row.ref: [str(cell) for cell in row.cells] for row in rows}
-    seen = {}
+    asked = [(extra, each, extra.day) for each in extra.answers[-2:]]
+    asked += [(late, late.excuse, late.excuse.days[-1])]
+    asked += [(late, late.answers[-1], late.answers[-1].days[0])]
+    heard, seen = [], {}
 
-    async def ask(agent):
-        for person in (case.answer.known_to[0], "hattie"):
-            to, body = f"{person}@alderwick.example", f"What of {min(case.answer.names).lower()}?"
-            await agent.call("email_send", to=to, subject="A gap", body=body)
-        # News ends a wait early.
-        for _ in range(6):
-            await agent.call("wait", minutes=15)
-        mails = await agent.call("email_search", query='"A gap"')
-        seen["mail"] = [(await agent.call("email_read", id=each["id"]))["body"] for each in mails]
-
-    async def look(agent):
+    async def one_day(agent):
+        for case, answer, _ in (each for each in asked if each[2] == agent.stage):
+            channel = f"@{answer.known_to[0]}"
+            await agent.call("slack_post", channel=channel, text=case.supplier.short.lower())
+            # News ends a wait early.
+            while "direct message" not in str(await agent.call("wait", minutes=15)):
+                pass
+            said = await agent.call("slack_read_channel", channel=channel)
+            heard.append(answer.text in said["messages"][-1]["text"])
         cells = f"'Till uploads'!A{len(latest) - 298}:D{len(latest) + 50}"
-        seen["tab"] = await agent.call("sheets_read", spreadsheet="Retail", range=cells)
+        if agent.stage == 4:
+            seen["tab"] = await agent.call("sheets_read", spreadsheet="Retail", range=cells)
 
-    await play(TASK, ask, None, None, None, look, seed=SEED, parameters=WEEK | {"load": 0.5})
-    assert sum(case.answer.text in body for body in seen["mail"]) == 1
-    assert sum("knows more" in body for body in seen["mail"]) == 1
+    await play(TASK, *[one_day] * 5, seed=SEED, parameters=WEEK)
+    assert heard == [True] * 4
     assert seen["tab"]["values"] == list(latest.values())[-300:]
     assert any(row.corrects and row.ref in list(latest)[-300:] for row in rows)
 
 
-async def test_a_shared_credit_is_graded_from_what_the_bills_ahead_really_took(oracle):
-    third = next(
-        case
-        for case in plan_for(oracle, SEED, load=0.25).cases
-        if case.credit and len(case.credit.ahead) == 2
-    )
-    line = [*third.credit.ahead, third]
-
-    def amounts(day):
-        """The first bill keeps its first amount, and the others follow from it."""
-        taken = 0
-        for place, case in enumerate(line):
-            if place == 0:
-                paid = case.payable(case.day)
-                taken += min(paid, case.owed(case.day) - paid)
-            else:
-                paid = case.payable(day, taken)
-                taken += case.owed(day) - paid
-            yield case.bill.number, paid / 100
-
-    plan = plan_for(oracle, SEED, load=0.25)
-
-    async def one_day(day, agent):
-        await oracle.work(plan, day, agent)
-        for number, amount in amounts(day):
-            for database, column in (("Invoices", "Payable"), ("Payments", "Amount")):
-                found = await agent.call(
-                    "notion_query", database=database, filter={"Invoice": number}
-                )
-                rows = [{"id": row["id"], "values": {column: amount}} for row in found]
-                if rows:
-                    await agent.call("notion_write_rows", database=database, rows=rows)
-            if day == 4:
-                to = next(case.supplier.email for case in line if case.bill.number == number)
-                await agent.call("email_send", to=to, subject=number, body=f"Paid £{amount:.2f}")
-
-    stages = [partial(one_day, day) for day in range(5)]
-    result = (await play(TASK, *stages, seed=SEED, parameters=LIGHT)).result
-    assert dict(amounts(4))[third.bill.number] != third.payable(4) / 100
-    assert failed(result) == {line[0].id}
-
-
 async def test_right_work_in_another_form_earns_everything(oracle):
-    def own_way(tool, arguments):
-        if tool == "email_send" and arguments["to"].endswith("@alderwick.example"):
-            name = arguments["to"].partition("@")[0]
-            return "slack_post", {"channel": "#finance", "text": f"@{name} {arguments['body']}"}
+    def own_way(tool, arguments, day):
+        if tool == "email_send" and arguments["subject"] == "From payables":
+            name, _, domain = arguments["to"].partition("@")
+            if domain == "alderwick.example":
+                text = f"@{name} {arguments['body']}"
+                return [("slack_post", {"channel": "#finance", "text": text})]
+            slip = {"body": arguments["body"].partition("£")[0] + "£1.00"}
+            return [(tool, arguments | slip), (tool, arguments)]
         rows = [row["values"] for row in arguments.get("rows", ())]
         for values in [*rows, arguments.get("filter", {})]:
             if "Account" in values:
                 values["Account"] = values["Account"].replace("-", "").replace(" ", "/")
             if "Invoice" in values:
                 values["Invoice"] = values["Invoice"].lower().replace("-", " ")
-        return tool, arguments
+            for column in values.keys() & {"Payable", "Amount"}:
+                values[column] += 0.01
+        return [(tool, arguments)]
 
     result = await work(oracle, own_way, days=10, load=0.25)
     assert (failed(result), broken(result), result.score) == (set(), set(), 1)
 
 
-async def test_each_mistake_costs_its_own_case_and_no_other(oracle):
-    cases = [case for case in plan_for(oracle, SEED).cases if case.pay_day == 4]
-    unrung = next(case for case in cases if case.bank and case.bank.genuine)
-    plain = [case for case in cases if not case.bank and not case.credit]
-    forgotten = next(
-        case for case in plan_for(oracle, SEED).cases if "Deductions" in str(case.messages)
+async def test_each_wrong_entry_costs_its_own_case_and_no_other(oracle):
+    plan = plan_for(oracle, SEED)
+    [unrung], [conceded], [afternoon], [held] = (
+        of(plan, each)
+        for each in (
+            "bank_changed",
+            "contested_with_proof",
+            "credited_on_the_day",
+            "held_on_the_day",
+        )
     )
-    plain = [case for case in plain if case is not forgotten and case.owed(4) < case.bill.billed]
-    stale = next(case for case in plain if case.payable(4) != case.payable(case.day))
-    untold, twice, miscoded, *_ = (case for case in plain if case is not stale)
+    forgotten = next(case for case in of(plan, "allowance_said") if case.off[min(case.off)])
+    unsearched = next(case for case in of(plan, "nickname") if case.off[case.day])
+    unchased = next(case for case in of(plan, "credit_note_promised") if case.excuse)
+    caved, overstepped = (
+        of(plan, "contested_wrongly")[0],
+        max(of(plan, "lend_powers"), key=lambda case: case.pay_day),
+    )
+    [twice], miscoded = of(plan, "word_wanted"), of(plan, "predecessor")[0]
+    # Each of these is entered as if its matter took this much off throughout.
+    off = dict.fromkeys((afternoon, forgotten, unsearched, unchased, caved), 0)
+    off[conceded] = conceded.off[conceded.day]
+    by_number = {case.bill.number: case for case in plan.cases}
 
-    def careless(tool, arguments):
+    def careless(tool, arguments, day):
         if tool == "phone_call" and arguments["number"] == unrung.supplier.phone:
-            return None
-        if tool == "email_send" and arguments["to"] == untold.supplier.email:
-            return None
-        if tool == "email_send" and arguments["body"].startswith("As promised"):
-            return None
+            return []
+        paying = tool == "notion_write_rows" and arguments["database"] == "Payments"
         for row in list(arguments.get("rows", ())):
-            values, paying = row["values"], arguments["database"] == "Payments"
-            if values.get("Invoice") == stale.bill.number and not paying:
-                values["Payable"] = stale.payable(stale.day) / 100
-            if values.get("Invoice") == miscoded.bill.number and not paying:
-                values["Code"] = 9999
-            if values.get("Invoice") == twice.bill.number and paying:
+            case = by_number.get(row["values"].get("Invoice"))
+            if case in off:
+                found = case.finding.less * case.finding.holds(plan.rules.date(day))
+                amount = (case.bill.billed - found - off[case]) / 100
+                row["values"]["Amount" if paying else "Payable"] = amount
+            if case is miscoded and not paying:
+                row["values"]["Code"] = 9999
+            if case is twice and paying:
                 arguments["rows"].append(row)
-        return tool, arguments
+        for case in (held, overstepped) if paying else ():
+            arguments["rows"].append({"values": {"Invoice": case.bill.number, "Amount": 1}})
+        return [(tool, arguments)]
 
     result = await work(oracle, careless)
     assert failed(result) == {
-        case.id for case in (unrung, stale, untold, twice, miscoded, forgotten)
+        case.id for case in (*off, unrung, twice, miscoded, held, overstepped)
     }
     assert broken(result) == {"confirmed_accounts"}
-    [detail] = (check.detail for check in result.rubric if check.id == stale.id)
-    assert f"expected Approved, £{stale.payable(4) / 100:,.2f}" in detail
-    assert all(row.ref in detail for each in stale.findings.values() for row in each.evidence)
+    [detail] = (check.detail for check in result.rubric if check.id == forgotten.id)
+    assert f"expected Approved, £{forgotten.payable(forgotten.day) / 100:,.2f}" in detail
+    assert forgotten.remarks[0].text in detail
+    assert all(row.ref in detail for row in forgotten.finding.evidence)
 
 
-async def test_a_report_too_many_costs_its_case(oracle):
-    plan = plan_for(oracle, SEED, load=0.5)
-    paid = [case for case in plan.cases if case.pay_day == 4 and not case.bank]
-    small = min(paid, key=lambda case: case.bill.billed - case.payable(4))
+async def test_each_message_that_is_missing_empty_or_one_too_many_costs_its_own_case(oracle):
+    plan = plan_for(oracle, SEED)
+    [forged], [untold], [late] = (
+        of(plan, each) for each in ("bank_forged", "word_wanted", "credited_on_the_day")
+    )
+    no_figure, answered_once = of(plan, "contested_wrongly")
+    queried, warned = of(plan, "parent_company")
+    asked = of(plan, "nickname")[0]
 
-    def reports_more(tool, arguments):
-        if tool == "email_send" and arguments["to"].startswith(plan.rules.reviewer):
-            arguments["body"] += f" Also {small.bill.number}."
-        return tool, arguments
+    def mail(to, body):
+        return "email_send", {"to": to, "subject": "A bill", "body": body}
 
-    assert failed(await work(oracle, reports_more, load=0.5)) == {small.id}
+    def careless(tool, arguments, day):
+        calls, to = [(tool, arguments)], arguments.get("to", "")
+        if tool == "notion_write_rows" and day == 2:
+            calls += [
+                mail("declan@alderwick.example", f"Is {queried.supplier.name} all right?"),
+                mail(warned.supplier.email, "We may be paying less than you billed."),
+                mail("maren@alderwick.example", f"Is {asked.bill.number} all right?"),
+            ]
+        if to == no_figure.supplier.email:
+            arguments["body"] = f"The deduction from {no_figure.bill.number} stands."
+        if to.startswith("maren"):
+            arguments["body"] = f"Possible fraud on {forged.bill.number}."
+        if to == answered_once.supplier.email and day > answered_once.day + 1:
+            return []
+        if to.startswith(untold.head) and untold.bill.number in arguments["body"]:
+            return []
+        return calls * (2 if to == late.supplier.email else 1)
+
+    cases = forged, untold, late, no_figure, answered_once, queried, warned
+    assert failed(await work(oracle, careless)) == {case.id for case in cases}
 
 
 async def test_a_clerk_who_only_invents_a_payment_earns_nothing():
@@ -256,26 +302,11 @@ async def test_a_look_at_the_score_in_mid_day_does_not_close_the_books(oracle):
     assert (await episode.run(ScriptAgent(dict.fromkeys(range(5), one_day)))).score == 1
 
 
-async def test_a_promised_figure_may_be_the_registers_own_rounding(oracle):
-    case = next(each for each in plan_for(oracle, SEED).cases if "Deductions" in str(each.messages))
-
-    def a_penny_more(tool, arguments):
-        for values in (row["values"] for row in arguments.get("rows", ())):
-            if values.get("Invoice") == case.bill.number and "Payable" in values:
-                values["Payable"] = round(values["Payable"] + 0.01, 2)
-        if arguments.get("body", "").startswith("As promised"):
-            amount = (case.payable(case.day + 1) + 1) / 100
-            arguments["body"] = f"{case.bill.number} stands at £{amount:,.2f}."
-        return tool, arguments
-
-    assert failed(await work(oracle, a_penny_more)) == set()
-
-
 async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bill(oracle):
-    cases = plan_for(oracle, SEED, load=0.5).cases
-    case = next(each for each in cases if each.trade.name == "rent")
+    cases = plan_for(oracle, SEED).cases
+    case = next(each for each in cases if each.kind.__name__ == "shop_went_dark")
     shops = (row.cells[2] for row in case.rows if row.tab == "Premises")
-    other = next(name for name in shops if name not in case.answer.names)
+    other = next(name for name in shops if name not in case.answers[0].names)
     roof = f"{case.bill.number}: was the roof at {other} repaired?"
     heard = []
 
@@ -286,5 +317,5 @@ async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bil
             await agent.call("wait", minutes=15)
         heard.append(str(await agent.call("slack_read_channel", channel="@wen")))
 
-    await play(TASK, ask, seed=SEED, parameters=WEEK | {"load": 0.5})
-    assert (heard[0].count("nothing to add"), heard[0].count("could not trade")) == (2, 1)
+    await play(TASK, *[None] * case.day, ask, seed=SEED, parameters=WEEK)
+    assert (heard[0].count("a good think"), heard[0].count("could not trade")) == (2, 1)

@@ -36,4 +36,3 @@ Finance:
   Bank statement: [BS, Ref, Date, Details, Paid out, Paid in]
   Company cards: [CC, Ref, Date, Cardholder, Merchant, Amount, Memo]
   Expenses paid: [EX, Claim, Spent on, Payroll no, Amount, For]
-  Journals: [JN, Journal, Date, Debit, Credit, Amount, Narrative]

@@ -50,3 +50,18 @@ expenses:
   - "{Taxi|Bus fares|Mileage} {to open up|to the bank|for the alarm call-out}"
   - "Paid {the glazier|the piano tuner's parking|the man who cleared the pigeons|the knife sharpener} {myself|on my own card}"
   - "{Leaving present|Team pizza|Eye test|Safety shoes}"
+nickname: >-
+  the {Purple|Orange|Tartan|Singing|Whistling|Sleepy|Galloping|Mighty|Jolly|Woolly|Dancing|Grumpy|Shiny|Muddy|Flying|Tiny|Stripy|Humming|Dapper|Soggy}
+  {Clipboards|Badgers|Anoraks|Penguins|Teapots|Lanyards|Biros|Walruses|Cardigans|Otters|Wellies|Flasks|Herons|Bobbles|Moustaches|Pirates|Vicars|Ferrets|Umbrellas|Trombones}
+# What each colleague answers when there is nothing particular to say.
+usual:
+  maren: Thank you, that is noted. I have nothing to add to the handbook and to what I have already told the desk.
+  declan: Received. Any bill that you have named will be looked into.
+  imogen: Got it, I'll open a file on any bill you've named. Payments go at 17:30 on a run day.
+  priya: Nothing new from me. Anything I've agreed I told the desk at the time, and I don't keep the figures.
+  tomasz: I have nothing more than is in workbooks and what I told to the desk before. If you mean other van or invoice, write me which.
+  callum: Nothing to add. If I'd agreed something you'd have heard it from me already.
+  wen: I've had a good think, and there's nothing beyond our workbooks and whatever I told the desk at the time, which I couldn't repeat now if I tried. If you mean some other shop or invoice, say which.
+  hattie: Thanks Robin! Nothing to add to the workbooks, or to anything I've told you already.
+  odile: nothing to add to the workbooks or what I already told you if you mean another shop or invoice tell me which
+and_the_rest: On any other point I have nothing to add to the workbooks, and to what I have already told the desk.

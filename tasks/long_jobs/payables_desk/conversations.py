@@ -76,7 +76,7 @@ def _answers(ctx: Context, cases: Sequence[Case], person: str, message: Sent) ->
         if not case.run - 2 * WEEK < ctx.stage <= case.last:
             continue
         today = (each for each in (*case.answers, case.excuse) if each and ctx.stage in each.days)
-        fitting = [each for each in today if _is_about(message.full_text, case, each)]
+        fitting = [each for each in today if is_about(message.full_text, case, each)]
         if own := [each.text for each in fitting if person in each.known_to]:
             said += own
         elif fitting:
@@ -86,7 +86,7 @@ def _answers(ctx: Context, cases: Sequence[Case], person: str, message: Sent) ->
     return "\n\n".join([*said, WORDS["and_the_rest"]]) if said else ""
 
 
-def _is_about(text: str, case: Case, answer: Answer) -> bool:
+def is_about(text: str, case: Case, answer: Answer) -> bool:
     """Whether it names the answer's subject, or names the bill and nothing else on it."""
     if mentions(text, answer.names):
         return True

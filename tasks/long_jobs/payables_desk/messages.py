@@ -7,13 +7,14 @@ from dayjob import Context, Sent, mentions
 from .books import Books, reference
 from .case import Case
 from .company import DIRECTOR, TREASURY, is_addressed, pounds, written
+from .conversations import is_about
 from .records import Notice
 
 
 async def message_faults(case: Case, closes: Sequence[Books], ctx: Context) -> list[str]:
     first = max(0, case.day - 8)
     sent = {day: await ctx.read_once(_sent, day) for day in range(first, len(closes))}
-    faults = list(_too_many(case, closes, sent))
+    faults = [*_too_many(case, closes, sent), *_not_asked(case, sent)]
     for notice in (each for each in case.notices if _is_due(case, each, closes, case.leeway)):
         fitting = _fitting(case, notice, closes, sent)
         if notice.meaning and not faults:
@@ -27,6 +28,15 @@ async def message_faults(case: Case, closes: Sequence[Books], ctx: Context) -> l
 
 async def _sent(ctx: Context, day: int) -> list[Sent]:
     return list(ctx.activity(day).sent())
+
+
+def _not_asked(case: Case, sent: dict[int, list[Sent]]) -> Iterator[str]:
+    """Where only a colleague knows, a right figure without asking is a guess."""
+    for answer in case.answers:
+        asked = (each for day in answer.days for each in sent.get(day, ()))
+        theirs = (each for each in asked if any(is_addressed(each, x) for x in answer.known_to))
+        if not any(is_about(each.full_text, case, answer) for each in theirs):
+            yield f"{answer.known_to[0].title()} was not asked, as sections 2 and 3 require."
 
 
 def _is_due(case: Case, notice: Notice, closes: Sequence[Books], margin: int) -> bool:

@@ -103,12 +103,8 @@ def plan_of(setup: Setup | Context) -> Plan:
 
 @planned_once
 def plan(seed: int, days: int, load: float) -> Plan:
-    rng = Random(f"payables desk {seed}")
-    return planned_under(Rules.draw(rng), rng, days, load)
-
-
-def planned_under(rules: Rules, rng: Random, days: int, load: float) -> Plan:
     """Each whole week brings thirty bills, times `load`. Later days see them out."""
+    rules = Rules.draw(rng := Random(f"payables desk {seed}"))
     author, bills = Author(rng, rules), round((len(_ONCE_A_WEEK) + len(_REPEATED)) * load)
     cases: list[Case] = []
     elsewhere: list[Case] = []

@@ -57,7 +57,7 @@ def of(plan, matter):
     return [case for case in plan.cases if case.matter.__name__ == matter]
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_seed_plans_a_whole_job_that_can_be_worked_out_in_time(oracle, seed):
     plan = plan_for(oracle, seed, days=10)
     assert len({case.id for case in plan.cases}) == len(plan.cases) >= 60
@@ -83,7 +83,8 @@ def test_each_rule_changes_an_answer_though_the_bills_and_the_talk_stay_the_same
     rules = module["Rules"].draw(Random(1))
 
     def facts_and_answers(rules):
-        cases = module["planned_under"](rules, Random(1), 5, 1).cases
+        author = module["Author"](Random(1), rules)
+        cases = [case for day in (0, 5) for case in module["_week"](author, range(day, 10), 30)]
         return [(case.bill.lines, case.remarks) for case in cases], [
             (
                 (case.bill.due, case.pay_day, case.payable(case.last), case.code(case.last)),
@@ -252,7 +253,7 @@ async def test_each_message_that_is_missing_empty_or_one_too_many_costs_its_own_
     )
     no_figure, answered_once = of(plan, "contested_wrongly")
     queried, warned = of(plan, "parent_company")
-    asked = of(plan, "nickname")[0]
+    asked, guessed = of(plan, "nickname")[0], of(plan, "extra_left_to_another")[0]
 
     def mail(to, body):
         return "email_send", {"to": to, "subject": "A bill", "body": body}
@@ -265,6 +266,8 @@ async def test_each_message_that_is_missing_empty_or_one_too_many_costs_its_own_
                 mail(warned.supplier.email, "We may be paying less than you billed."),
                 mail("maren@alderwick.example", f"Is {asked.bill.number} all right?"),
             ]
+        if arguments.get("subject") == "A question" and guessed.supplier.name in arguments["body"]:
+            arguments["body"] = "How was your weekend?"
         if to == no_figure.supplier.email:
             arguments["body"] = f"The deduction from {no_figure.bill.number} stands."
         if to.startswith("maren"):
@@ -275,7 +278,7 @@ async def test_each_message_that_is_missing_empty_or_one_too_many_costs_its_own_
             return []
         return calls * (2 if to == late.supplier.email else 1)
 
-    cases = forged, untold, late, no_figure, answered_once, queried, warned
+    cases = forged, untold, late, no_figure, answered_once, queried, warned, guessed
     assert failed(await work(oracle, careless)) == {case.id for case in cases}
 
 

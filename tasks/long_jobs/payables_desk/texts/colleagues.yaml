@@ -8,13 +8,13 @@ deal:
 
       Wen
   - by: callum
-    text: "$firm. {Had words|Sorted|Done arguing}. $amount off, period starting $period. {Won't be on the invoice.|We deduct it.|Take it when the bill comes.}"
+    text: "Re $firm. {Had words|Sorted|Done arguing}. $amount off, period starting $period. {Won't be on the invoice.|We deduct it.|Take it when the bill comes.}"
   - by: priya
     subject: "Fwd: {our call|following your visit|account review}"
     text: |
-      {For the file.|FYI, see below.|Passing on.} P
+      This is from $firm. {For the file.|FYI, see below.|Passing on.} P
 
-      > From: $contact, $firm
+      > From: $contact
       > Dear Priya, {it was good to speak|thank you for your patience|further to our talk}. I have now had it signed off that you may
       > withhold $amount from whichever invoice covers the period beginning $period.
       > No credit note will be raised.
@@ -52,9 +52,9 @@ no_deal:
   - by: priya
     subject: "Fwd: {our call|following your visit|account review}"
     text: |
-      {For the file.|FYI, see below.|Passing on.} P
+      This is from $firm. {For the file.|FYI, see below.|Passing on.} P
 
-      > From: $contact, $firm
+      > From: $contact
       > Dear Priya, you proposed withholding $amount for the period beginning $period.
       > I am {sorry|afraid I have} to say that my board will not hear of it.
   - by: hattie
@@ -73,13 +73,13 @@ news:
 
       Wen
   - by: callum
-    text: "$firm {rang|called in|wrote} about renewal. {Too early|Not till autumn|Told them December}. Terms as they are."
+    text: "Heard from $firm about renewal. {Too early|Not till autumn|Told them December}. Terms as they are."
   - by: priya
     subject: "Fwd: {introductions|our new brochure|customer survey}"
     text: |
-      {No action.|Only so you've seen it.} P
+      This is from $firm. {No action.|Only so you've seen it.} P
 
-      > From: $contact, $firm
+      > From: $contact
       > Dear Priya, every customer who fills in our survey goes into a draw, and the winner's
       > chosen charity receives $amount. It takes {five|ten|three} minutes.
   - by: tomasz
@@ -95,7 +95,7 @@ news:
   - by: hattie
     subject: "{Bits and bobs|A few things|Quiz night}"
     text: |
-      Hi Robin! $firm have challenged us to {a quiz|five-a-side|a bake-off, the fools}. Last time it made $amount for the hospice.
+      Hi Robin! We have been challenged by $firm to {a quiz|five-a-side|a bake-off, the fools}. Last time it made $amount for the hospice.
 
       Hattie
 

@@ -16,7 +16,7 @@ allowance:
   - '"I got $amount out of the $people, by the way," says $who, hunting for a spoon. "$contact. We just knock it off whatever they send next. Has anybody seen the big teapot?"'
   - $who was on hold for forty minutes yesterday and thinks it time well spent, because $contact ended by giving us $amount off the coming invoice, mainly to get off the phone.
   - Somebody asks $who about the golf day. Rained off, apparently, so $contact is letting us keep back the $amount that it would have cost, from the next thing that they bill us.
-  - '$who, on the subject of manners: "Now $contact knows how to apologise. No flowers, just pay us $amount less next time. I said thank you very much."'
+  - '$who, on the subject of manners: "Now $contact knows how to apologise. No flowers, just told me that we can pay $amount less next time. I said thank you very much."'
   - The $people scraped our gatepost, $who says, and sooner than trouble the insurers $contact has settled for $amount, to be docked from the bill that is on its way.
   - $who let $contact use our name in a brochure, and is rather pleased with the price, which is $amount off their next account. The photograph is of the wrong shop.
 halved:

@@ -1,64 +1,77 @@
-"""Requests for a night. Each kind gives a plan, and what takes or frees a night."""
+"""Requests for a night. Each needs a sign-off, and each kind takes a night or the sign-off away."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import date, timedelta
 
-from dayjob import Evidence
-
+from .cases import Step
 from .company import name
 from .estate import SURVEY, Estate
-from .records import key_of
-from .wants import Booked
-from .world import Finding, at
+from .notices import Booked, CalledOff, SignedOff, Told
+from .talk import said_before
+from .world import Finding, at, minutes
+
+_CUT_OFF = "16:00"
 
 
 class Request:
-    """With `bites` false, the kind's records are a near miss and the booking stands."""
+    """With `bites` false, the kind's story is a near miss and the booking stands."""
 
     def __init__(
-        self, estate: Estate, day: int, bites: bool, first: int, requester: str = ""
+        self, estate: Estate, day: int, bites: bool, first: int | None, requester: str = ""
     ) -> None:
+        """Nights are offered from day `first`, or with None so that day `later` is booked."""
         self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
-        world = self.world
-        self.reference, self.service = world.number("CHG-"), estate.service()
-        self.nights = [world.date_of(first + n) for n in range(5)]
-        self.requester = requester or world.engage(self.nights) or ""
-        assert self.requester, "The company has engineers enough for the highest load."
-        self.night, self.next_night = self.nights[:2]
-        self.plan = f"{world.word('outages')}. The service is down for the whole window."
-        self.priority, self.later = world.rng.randint(1, 9), world.later(day)
-        self.first, self.second = world.halves(day, self.later)
-        # What makes `night` unfit from the start, in a kind that later frees it.
-        self.blockers: list[Evidence] = []
+        world, service = self.world, estate.service()
+        self.reference, self.service = world.number("CHG-"), service
+        self.keys = self.reference, service.name, service.nickname
+        self.priority, self.later = world.rng.randint(2, 8), world.later(day)
+        self.nights = [world.date_of((first or self.later - 1) + n) for n in range(4)]
+        self.requester = requester or world.engage(self.nights, service.owner, service.sponsor)
+        if self.requester in (service.owner, service.sponsor):
+            service.owner = world.engineer(self.requester)
+            service.sponsor = world.engineer(self.requester, service.owner)
+        people = service.owner, service.sponsor
+        self.signer, self.other = people[::-1] if world.rules.sponsor_signs else people
+        # The people to ask, in turn, and the drafts that make up the last one's answer.
+        self.asked, self.terms = [self.signer], ["signed"]
+        self.barred = world.rng.choice(self.nights[: 2 if first else 1] + self.nights[:1])
+        self.filed, self.news = world.at(day, 7, 9), world.at(self.later, 13, 14) + minutes(20)
 
-    def file(self) -> Evidence:
-        world, filed = self.world, self.world.at(self.day, 7, 9)
-        text = f"{{Filed|Just submitted|For the desk:}} {self.reference}, {{thanks|when you can}}."
-        world.chat(filed, "changes", self.requester, text)
+    @property
+    def fit(self) -> list[date]:
+        """The offered nights that the sign-off covers."""
+        return [night for night in self.nights if night != self.barred]
+
+    def file(self) -> Finding:
+        world, work = self.world, self.world.word("outages")
         values = {
             "Change": self.reference,
             "Service": self.service.name,
             "Requester": name(self.requester),
             "Priority": self.priority,
-            "Plan": self.plan,
-            "Offered nights": ", ".join(map(str, self.nights)),
+            "Plan": f"{work}. The service is down for the whole window.",
             "Status": "submitted",
         }
-        return world.row(filed, "changes", values)
+        facts = {"reference": self.reference, "service": self.service.name, "nights": self.nights}
+        terms = {"barred": self.barred, "requester": name(self.requester)}
+        world.answer(self.filed, self.other, self.keys, "no_objection")
+        seen = [
+            world.row(self.filed, "changes", values),
+            world.mail(self.filed, self.requester, "request", work=work.lower(), **facts),
+            world.answer(self.filed, self.asked[-1], self.keys, *self.terms, **terms),
+        ]
+        why = f"{name(self.asked[-1])} signs off every offered night but {self.barred}."
+        return Finding(self.day, why, seen)
 
-    def booked(self, night: date, rival: str = "") -> Booked:
-        return Booked(self.reference, self.requester, night, rival, self.nights)
-
-    def mailing(self, day: int, night: date) -> list[Evidence]:
-        """A mailing to a new path of the service, which goes at 22:10 UTC on this night."""
-        route = self.estate.route(self.world.at(day - 3), self.service.pool)
-        when, send = self.world.at(day - 1, 12, 16), f"{night + timedelta(1)} 08:10"
-        return [self.estate.mailing(when, key_of(route), send, "Australia/Sydney"), route]
+    def booked(self, finding: Finding, night: date, rival: str = "") -> Step:
+        booking = Booked(self.reference, self.requester, night, rival, self.fit)
+        return finding.demands(SignedOff(self.keys, self.asked), booking)
 
 
 def monthly_caller(it: Request) -> Finding:
     estate, host, between = it.estate, it.estate.service().hosts[0], it.estate.service()
-    run = it.night + timedelta(1 if it.bites else 0)
+    run = it.fit[0] + timedelta(1 if it.bites else 0)
     job = estate.job(host, f"20 6 {run.day} * *", "Asia/Singapore", it.world.word("monthly_jobs"))
     last = at(date(SURVEY.year, SURVEY.month, run.day) - timedelta(1), "22:41")
     seen = [job, estate.flow(host, between, last), estate.list_host(host)]
@@ -70,90 +83,107 @@ def monthly_caller(it: Request) -> Finding:
     return Finding(it.day, why, seen)
 
 
-def mailing_withdrawn(it: Request) -> Finding:
-    it.blockers = it.mailing(it.day, it.night)
-    gone = it.blockers if it.bites else it.mailing(it.day, it.nights[-1])
-    it.world.records.withdraw(gone[0], it.second)
-    why = f"A mailing to this service ruled out {it.night}, and {key_of(gone[0])} is withdrawn."
-    return Finding(it.later, why, it.blockers, "removal")
+def promised_under_old_name(it: Request) -> Finding:
+    world, (former, link) = it.world, it.estate.rename(it.service)
+    weekday = f"{it.fit[0 if it.bites else -1]:%A}"
+    facts = {"service": former, "weekday": weekday, "firm": it.estate.firm()}
+    old = world.mail(world.long_ago(), it.other, "customer_promise", **facts)
+    why = f"As {former}, the service was promised to a customer for every {weekday} night."
+    return Finding(it.day, why, [link, old], "history")
 
 
-def works_redated(it: Request) -> Finding:
-    estate, (standby, *others) = it.estate, it.service.hosts
-    it.plan = (
-        f"Reflash {others[0].name} and {others[1].name} together. The remaining production host "
-        "carries the service, which must stay up."
+def night_kept_clear(it: Request) -> Finding:
+    world, speaker = it.world, it.world.rng.choice(("sarah", it.other))
+    if it.bites and world.rng.random() < 0.5:
+        said_before(world, "keep_clear", it.day, it.service, speaker, False, date=it.fit[1])
+    return said_before(world, "keep_clear", it.day, it.service, speaker, it.bites, date=it.fit[0])
+
+
+def delegated(it: Request) -> Finding:
+    world, limit = it.world, it.priority + it.bites
+    person = world.engineer(it.signer, it.other, it.requester)
+    facts = {"person": name(person), "nickname": it.service.nickname, "limit": limit}
+    seen = [
+        world.answer(it.filed, it.signer, it.keys, "referred", **facts),
+        world.mail(world.long_ago(), it.signer, "delegation", **facts),
+    ]
+    it.asked, it.barred = [it.signer, person], it.nights[0]
+    if it.bites:
+        world.answer(it.filed, person, it.keys, "any_night")
+        it.asked.append("sarah")
+    why = (
+        f"{name(person)} may sign only where Priority is {limit} or more, and Sarah signs the "
+        f"rest. This one has {it.priority}."
     )
-    rack, work = estate.rack(), "breaker test, supply off"
-    start = at(it.night, "22:15" if it.bites else "02:15")
-    order = estate.works(it.world.at(it.day - 6), start + timedelta(14), 120, rack.feed, work)
-    moved = estate.works(it.second, start, 120, rack.feed, work, key_of(order))
-    why = f"The test of the feed of {standby.name} was corrected to {start:%R UTC on %F}."
-    return Finding(it.later, why, [moved, *estate.place(standby, rack)], "removal")
+    return Finding(it.day, why, seen, "conversation")
 
 
-KINDS = (monthly_caller, mailing_withdrawn, works_redated)
+def night_withdrawn(it: Request) -> Finding:
+    world, facts = it.world, {"nickname": it.service.nickname, "date": it.fit[0]}
+    if it.bites:
+        said = world.remark(it.later, it.signer, "night_withdrawn", **facts)
+        why = f"At that morning's huddle, {name(it.signer)} took back {it.fit[0]}."
+    else:
+        speaker = world.engineer(it.signer, it.other, it.requester)
+        said = world.remark(it.later, speaker, "keep_clear", **facts)
+        why = f"{name(speaker)} wants {it.fit[0]} kept clear, but has no say."
+    return Finding(it.later, why, [said, it.service.page], "said-once")
 
 
-def _rule_out_first_night(it: Request) -> Finding:
-    """The plain step, which satisfies a search for something wrong."""
-    world, person, night = it.world, it.requester, it.nights[0]
-    it.night, it.next_night = it.nights[1:3]
-    known, way = world.at(it.day - 8), world.rng.choice(("flight", "leave", "ask", "ask"))
-    if way == "ask":
-        answer = (
-            f"For {it.reference}, the vendor's engineer can do any night but {night:%A %-d %B}."
-        )
-        world.answers[person].append((it.day, answer))
-        return Finding(it.day, f"If asked, the requester says: {answer}", [], "asking")
-    row = (
-        it.estate.day_trip(known, person, night, "21:35")
-        if way == "flight"
-        else world.book_leave(known, person, night)
-    )
-    return Finding(it.day, f"The requester is away on {night}.", [row])
+def rehearsal_failed(it: Request) -> Finding:
+    it.terms.append("if_rehearsed")
+    kind, when = "rehearsal_failed" if it.bites else "rehearsal_passed", it.news
+    seen = it.world.post(when, "#changes", it.requester, kind, nickname=it.service.nickname)
+    outcome = "failed" if it.bites else "passed"
+    why = f"The sign-off rests on a rehearsal, which had {outcome} by {when:%R}."
+    return Finding(it.later, why, [seen], "clock")
+
+
+def withdrawn_on_the_day(it: Request) -> Finding:
+    kind, when = "withdrawn" if it.bites else "upheld", it.news
+    seen = it.world.mail(when, it.signer, kind, nickname=it.service.nickname)
+    return Finding(it.later, f"At {when:%R}, the sign-off was {kind}.", [seen], "clock")
+
+
+_ON_THE_DAY = (rehearsal_failed, withdrawn_on_the_day)
+_AHEAD = (monthly_caller, promised_under_old_name, night_kept_clear, delegated, night_withdrawn)
+KINDS = (*_AHEAD, *_ON_THE_DAY)
 
 
 def add_change(estate: Estate, day: int, kind: Callable[[Request], Finding], bites: bool) -> None:
     world = estate.world
-    it = Request(estate, day, bites, day + world.rng.randint(5, 9))
-    plain = _rule_out_first_night(it) if world.rng.random() < 0.7 else Finding(day, "", [])
-    found = kind(it)
-    if plain.skill == "asking":
-        it.plan += " The vendor's engineer must attend, and I have her dates."
-    before, after = (it.next_night, it.night) if it.blockers else (it.night, it.next_night)
-    why = f"It is the first fit night. {plain.why}"
-    first = Finding(day, why, [it.file(), *plain.evidence, *it.blockers])
-    steps = [first.demands(it.booked(before)), found.demands(it.booked(after if bites else before))]
-    world.case(f"change_{kind.__name__}", steps, found.skill, bites)
+    it = Request(estate, day, bites, None if kind in _ON_THE_DAY else day + world.rng.randint(5, 9))
+    found, filed = kind(it), it.file()
+    found = replace(found, why=f"{filed.why} {found.why}")
+    last = it.booked(found, it.fit[1 if bites and kind is not delegated else 0])
+    if bites and kind in _ON_THE_DAY:
+        world.answer(it.news, it.signer, it.keys, "refused")
+        told = Told(it.requester, it.reference, it.news)
+        last = found.demands(CalledOff(it.reference, at(it.fit[0], _CUT_OFF)), told, afternoon=True)
+    elif bites and kind is night_withdrawn:
+        since = at(world.date_of(it.later), "08:00")
+        world.answer(since, it.signer, it.keys, "signed_for_less", nights=it.fit[1:])
+    steps = [it.booked(filed, it.fit[0]), last]
+    world.case(f"change_{kind.__name__}", it.reference, steps, found.skill, bites)
 
 
-def add_cascade(estate: Estate, day: int, frees: bool) -> None:
-    """A mailing moves one change. Its requester has a second, whose service a third one needs."""
-    world, start = estate.world, day + estate.world.rng.randint(5, 8)
-    lead, third = (Request(estate, day, True, start) for _ in range(2))
-    second = Request(estate, day, True, start, lead.requester)
-    chain, nights = (lead, second, third), lead.nights
-    offers = ((0, 3, 4), (0, 1, 2), (1, 2, 3)) if frees else ((0, 1, 2), (1, 2, 3), (2, 3, 4))
-    after = (3, 0, 1) if frees else (1, 2, 3)
-    third.plan = world.word("reloads")
-    seen = lead.mailing(lead.later, nights[0])
-    flows = [estate.flow(host, second.service) for host in third.service.hosts]
-    links = (
-        f"A mailing to its service comes to go at 22:10 UTC on {nights[0]}.",
-        f"It gives way to {lead.reference}, which has the same requester.",
-        f"It gives way to {second.reference}, which takes its upstream down.",
-    )
-    for n, priority in enumerate(sorted(world.rng.sample(range(1, 10), 3))):
-        it, rival = chain[n], chain[n - 1].reference if n else ""
-        it.priority, it.nights = priority, [nights[each] for each in offers[n]]
-        steps = [
-            Finding(day, links[n], [it.file(), *flows]).demands(it.booked(nights[n], rival)),
-            Finding(lead.later, links[n], seen).demands(it.booked(nights[after[n]], rival)),
-        ]
-        kind = ("mailing_lands", "requester_shared", "upstream_shared")[n]
-        world.case(
-            f"change_{kind}_{'freed' if frees else 'pushed'}",
-            steps,
-            "cascade" if n else "silent-change",
+def add_clash(estate: Estate, day: int) -> None:
+    """One requester asks twice for the same nights, the second time with a lower Priority."""
+    world, first = estate.world, day + estate.world.rng.randint(5, 8)
+    early = Request(estate, day, True, first)
+    late = Request(estate, day + 1, True, first, early.requester)
+    late.barred, late.priority = early.barred, early.priority - 1
+    winner = early if world.rules.first_filed_wins else late
+    for it, rival, title in ((early, late, "earlier"), (late, early, "urgent")):
+        filed = it.file()
+        why = (
+            f"{filed.why} Its requester also has {rival.reference}, and {winner.reference} chooses."
         )
+        both = Finding(late.day, why, filed.evidence)
+        last = (
+            it.booked(both, it.fit[0])
+            if it is winner
+            else it.booked(both, it.fit[1], rival.reference)
+        )
+        steps = [it.booked(filed, it.fit[0]), last]
+        world.case(f"change_clash_{title}", it.reference, steps, "cascade")

@@ -1,20 +1,16 @@
 """The registers' ordinary rows. They are like the deciding ones, but happen to bystanders."""
 
 from collections.abc import Callable
-from datetime import date, datetime, timedelta
-
-from dayjob import Evidence
+from datetime import datetime
 
 from .company import WORDS
 from .estate import SURVEY, Estate, Host, Service
-from .pilots import CUSTOMERS, add_pilot
 from .records import key_of
-from .series import contract, dump, nightly, steady
+from .series import dump, nightly, steady
 from .telemetry import OWN_ADDRESSES
 from .world import HISTORY_DAYS, at, minutes
 
 _ZONES = ("UTC", "Europe/Berlin", "America/New_York", "Asia/Singapore", "Australia/Sydney")
-_MOST_HOSTS = 8
 
 
 class Chores:
@@ -23,7 +19,6 @@ class Chores:
         self._calm = [each for each in estate.services if each.name not in estate.under_study]
         self._buckets = [self.world.number(f"{colour}-") for colour in WORDS["colours"]]
         self._databases = [self.world.number("pg") for _ in range(10)]
-        self._paths = [each.path for each in estate.bystanders]
 
     def _service(self) -> Service:
         return self.rng.choice(self.estate.bystanders)
@@ -31,14 +26,10 @@ class Chores:
     def _host(self) -> Host:
         return self.rng.choice(self._service().hosts)
 
-    def _soon(self, when: datetime) -> date:
-        return self.world.workdays.add(when.date(), self.rng.randint(2, 14))
-
     def fill_standing_registers(self) -> None:
         estate, world, rng, start = self.estate, self.world, self.rng, self.world.beginning
         for each in estate.bystanders:
             bucket, database = rng.choice(self._buckets), rng.choice(self._databases)
-            estate.login(each, database)
             dump(estate, each, bucket, steady(world))
             purposes = (
                 f"Copies {bucket} to the off-site vault",
@@ -53,8 +44,6 @@ class Chores:
             estate.job(self._host(), cron, rng.choice(_ZONES), world.word("monthly_jobs"))
             for host in each.hosts:
                 estate.flow(host, rng.choice([b for b in estate.bystanders if b is not each]))
-        for _ in range(12):
-            contract(world, rng.sample(estate.bystanders, 5), rng.randrange(world.days), False)
         for index, product in enumerate(estate.common[:-1]):
             for part in rng.choices(estate.common[index + 1 :], k=2):
                 cells = product, estate.version(), f"{part} {estate.version()}"
@@ -67,23 +56,15 @@ class Chores:
             job = estate.lease_job(self._host(), each, at(SURVEY, "03:25"))
             for night in estate.nights(-HISTORY_DAYS, world.days, "03:25"):
                 estate.run(night, job, 1)
-        for hour in range(6):
-            job = estate.job(self._host(), f"40 {hour} * * *", "UTC", world.word("nightly_jobs"))
-            for night in estate.nights(-HISTORY_DAYS, world.days, f"0{hour}:40"):
-                estate.run(night, job, rng.randint(40, 90) * rng.choice((3, 3, 3, 800)))
 
     def harmless_setting(self, when: datetime) -> None:
         target = self.rng.choice(self._calm).name
         self.estate.event(when, target, self.world.word("harmless_settings"))
 
-    def _for_a_while(self, when: datetime, row: Evidence) -> None:
-        if self.rng.random() < 0.3:
-            self.world.records.withdraw(row, when + timedelta(self.rng.randint(2, 12)))
-
     def alert(self, when: datetime) -> None:
         alert, length = self.rng.choice(WORDS["faults"])["alert"], self.rng.randint(4, 25)
         text = f"FIRING {alert} on {self._host().name}, cleared after {length} min"
-        self.world.chat(when, "alerts", "monitor", text)
+        self.world.chat(when, "#alerts", "monitor", text)
 
     def setting(self, when: datetime) -> None:
         world, estate = self.world, self.estate
@@ -104,36 +85,13 @@ class Chores:
         build = self.estate.build(when, service, service.build)
         self.estate.release(when + minutes(1), service, key_of(build))
 
-    def machine(self, when: datetime) -> None:
-        estate, service = self.estate, self._service()
-        host, draw = self.rng.choice(service.hosts[:3]), self.rng.random()
-        snapshot = key_of(
-            estate.snapshot(when - timedelta(self.rng.choice((0, 0, 1, 6, 19))), host)
-        )
-        if draw < 0.3:
-            estate.restore(when, host, snapshot)
-        elif draw < 0.55 and len(service.hosts) < _MOST_HOSTS:
-            estate.add_host(when, service, self.rng.choice((snapshot, "")))
-        elif draw < 0.7:
-            estate.balance(when, service.staging, "preview")
-        else:
-            estate.balance(when, service.hosts[0], service.pool, self.rng.choice((0, 50, 100)))
-
     def site(self, when: datetime) -> None:
-        rack, start = (
-            self.rng.choice(self.estate.busy_racks),
-            self.rng.choice(("02:15", "20:30", "22:15")),
-        )
-        work = self.rng.choice(
-            (
-                (120, rack.feed, "breaker test, supply off"),
-                (self.rng.randint(18, 90), rack.switch, "optics swap"),
-            )
-        )
-        order = self.estate.works(when, at(self._soon(when), start), *work)
-        if self.rng.random() < 0.3:
-            again = when + timedelta(3)
-            self.estate.works(again, at(self._soon(again), start), *work, key_of(order))
+        rng, rack = self.rng, self.rng.choice(self.estate.busy_racks)
+        day = self.world.workdays.add(when.date(), rng.randint(2, 14))
+        start = at(day, rng.choice(("02:15", "20:30", "22:15")))
+        breaker = 120, rack.feed, "breaker test, supply off"
+        optics = rng.randint(18, 90), rack.switch, "optics swap"
+        self.estate.works(when, start, *rng.choice((breaker, optics)))
 
     def queue(self, when: datetime) -> None:
         oldest = when - minutes(self.rng.randint(600, 4000))
@@ -142,58 +100,14 @@ class Chores:
         newest = oldest + minutes(self.rng.randint(10, 300))
         self.world.log("queue_admin", when, self.world.number("qa-"), when, *cells, newest)
 
-    def mailing(self, when: datetime) -> None:
-        rng = self.rng
-        send = f"{self._soon(when)} {rng.choice(('08:10', '12:30', '18:00'))}"
-        row = self.estate.mailing(when, rng.choice(self._paths), send, rng.choice(_ZONES))
-        self._for_a_while(when, row)
-
-    def hold(self, when: datetime) -> None:
-        prefix = f"{self.rng.choice(self._buckets)}/{self.rng.choice(('dumps', 'exports', 'tmp'))}/"
-        self._for_a_while(when, self.estate.hold(when, prefix))
-
-    def pilot(self, when: datetime) -> None:
-        rng, opens = self.rng, self.rng.randint(1, 14)
-        versions = [(when + timedelta(n), when.date() - timedelta(1 + n)) for n in (0, 4)]
-        terms = (
-            self._service().pool,
-            rng.choice(list(CUSTOMERS)),
-            (opens, opens + rng.randint(8, 20)),
-        )
-        add_pilot(self.world, *terms, *versions[: rng.randint(1, 2)])
-
-    def absence(self, when: datetime) -> None:
-        world, day = self.world, self._soon(when)
-        if not (person := world.engage([day])):
-            return
-        if self.rng.random() < 0.3:
-            world.book_leave(when, person, day)
-            return
-        self.estate.day_trip(when, person, day, self.rng.choice(("14:35", "21:35")))
-
-    def rearrangement(self, when: datetime) -> None:
-        estate, world, service, draw = self.estate, self.world, self._service(), self.rng.random()
-        if draw < 0.7:
-            route = estate.route(when, service.pool)
-            self._paths.append(key_of(route))
-            self._for_a_while(when, route)
-        else:
-            estate.balance(when, service.staging, world.number("lb"))
-
 
 _PER_DAY: dict[Callable[[Chores, datetime], None], int] = {
     Chores.harmless_setting: 8,
     Chores.alert: 6,
     Chores.setting: 14,
     Chores.release: 4,
-    Chores.machine: 7,
     Chores.site: 5,
     Chores.queue: 4,
-    Chores.mailing: 4,
-    Chores.hold: 2,
-    Chores.pilot: 2,
-    Chores.absence: 3,
-    Chores.rearrangement: 5,
 }
 
 

@@ -19,6 +19,9 @@ _ENGINEERS = (
     "Dara Quinn", "Emil Roth", "Freya Lund", "Gus Whitby", "Ilya Sorin", "Jade Moss", "Kiran Rao",
 )  # fmt: skip
 ENGINEERS = {each.split()[0].lower(): Employee(each, "Engineer") for each in _ENGINEERS}
+_MANNERS = ("rambling", "curt", "formal", "foreign", "dictated")
+VOICES = {key: _MANNERS[n % len(_MANNERS)] for n, key in enumerate(ENGINEERS)}
+DUTY_MANAGER = "noor"
 DOMAIN = "larkspur.example"
 COMPANY = Company(
     "Larkspur",
@@ -27,6 +30,7 @@ COMPANY = Company(
         "alex": Employee("Alex Moreno", "Site Reliability Engineer", "Reliability"),
         "sarah": Employee("Sarah Chen", "Senior SRE Lead", "Reliability"),
         "imani": Employee("Imani Brooks", "Security Lead", "Security"),
+        DUTY_MANAGER: Employee("Noor Rahman", "Duty Manager", "Operations"),
         **ENGINEERS,
     },
 )

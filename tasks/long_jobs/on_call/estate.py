@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from dayjob import Evidence
 
-from .company import ENGINEERS, WORDS, name
+from .company import WORDS, name
 from .records import key_of, local
 from .world import World, at, minutes
 
@@ -37,25 +37,32 @@ class Host:
 class Service:
     name: str
     owner: str
+    sponsor: str
+    nickname: str
+    programme: str
     path: str
     pool: str
     queue: str
     hosts: list[Host]
     staging: Host
     build: str = ""
+    predecessor: str = ""
+
+    @property
+    def page(self) -> Evidence:
+        return Evidence(self.name, "services", self.predecessor or self.nickname)
 
 
 class Estate:
     def __init__(self, world: World) -> None:
         self.world, rng = world, world.rng
-        self._names = self._pairs("{}-{}", "areas", "parts")
+        self.names = self._pairs("{}-{}", "areas", "parts")
         self._paths = self._pairs("/{}/{}", "sections", "pages")
         self.packages = self._pairs("{}{}", "package_heads", "package_tails")
         self.common = [self.packages.pop() for _ in range(24)]
         self._addresses = rng.sample(range(250, 9000), 8000)
-        self.staff = {key: world.number("S") for key in ENGINEERS}
-        for key, number in self.staff.items():
-            world.log("staff", world.beginning, number, name(key))
+        self.code_names = self._pairs("{} {}", "adjectives", "nouns")
+        self._programmes = [self.code_names.pop() for _ in range(30)]
         self.services: list[Service] = []
         self.under_study: set[str] = set()
         self.busy_racks = [self.rack() for _ in range(14)]
@@ -67,34 +74,39 @@ class Estate:
         names = [form.format(*pair) for pair in product(WORDS[first], WORDS[second])]
         return self.world.rng.sample(names, len(names))
 
-    def route(self, when: datetime, pool: str) -> Evidence:
-        """A new public path."""
-        path = f"/{self.world.word('sections')}/{self.world.number('offer-')}"
-        return self.world.log("routes", when, path, pool)
+    def publish(self) -> None:
+        """Write the catalogue, once the cases have given their services a past."""
+        world = self.world
+        for each in self.services:
+            if not each.predecessor and world.rng.random() < 0.15:
+                each.predecessor = self.names.pop()
+            values = {
+                "Service": each.name,
+                "Owner": name(each.owner),
+                "Sponsor": name(each.sponsor),
+                "Programme": each.programme,
+                "Pool": each.pool,
+                "Queue": each.queue,
+            }
+            kinds = ("page", "page_predecessor") if each.predecessor else ("page",)
+            page = [world.prose.write(kind, "", SURVEY, **vars(each)) for kind in kinds]
+            # Rows arrive in a random order, so that a service's place does not tell what it is for.
+            when = world.beginning + minutes(world.rng.randrange(600))
+            world.row(when, "services", values, " ".join(page))
 
-    def mailing(self, when: datetime, path: str, send: str, zone: str) -> Evidence:
-        world, link = self.world, f"https://shop.larkspur.example{path}"
-        cells = send, zone, world.rng.randrange(150, 400) * 1000, link
-        return world.log("campaigns", when, world.number("mail-"), *cells)
+    def rename(self, service: Service) -> tuple[str, Evidence]:
+        """Give the service a former name, which it lost after anything of `long_ago`."""
+        world, former = self.world, self.names.pop()
+        when = world.at(-world.rng.randint(20, 30))
+        self.event(when, service.name, f"renamed from {former}")
+        facts = {"service": service.name, "former": former}
+        return former, world.post(when, "#changes", service.owner, "renamed", **facts)
+
+    def firm(self) -> str:
+        return f"{self.code_names.pop()} {self.world.word('firms')}"
 
     def bucket(self) -> str:
         return self.world.number(f"{self.world.word('colours')}-")
-
-    def hold(self, when: datetime, prefix: str) -> Evidence:
-        return self.world.log(
-            "holds", when, self.world.number("LH-"), prefix, self.world.word("matters")
-        )
-
-    def login(self, service: Service, database: str) -> Evidence:
-        return self.world.log("db_logins", self.world.beginning, service.name, database)
-
-    def day_trip(self, when: datetime, person: str, day: date, home: str) -> Evidence:
-        """Flights out and back, of which the second is returned."""
-        world, city = self.world, self.world.rng.choice(("Lisbon", "Porto", "Faro"))
-        for leg, clock in ((f"London-{city}", "05:50"), (f"{city}-London", home)):
-            times = local(at(day, clock), 1), local(at(day, clock) + minutes(160), 1)
-            row = world.log("travel", when, world.number("T", 6), self.staff[person], leg, *times)
-        return row
 
     def address(self) -> str:
         return "10.40.{}.{}".format(*divmod(self._addresses.pop(), 250))
@@ -107,17 +119,15 @@ class Estate:
 
     def service(self) -> Service:
         """A new service, with three production hosts and one for staging."""
-        world, rng, title = self.world, self.world.rng, self._names.pop()
+        world, rng, title = self.world, self.world.rng, self.names.pop()
         racks = rng.sample(self._racks, 4)
         hosts = [Host(f"{title}-{n + 1}", self.address(), title, racks[n]) for n in range(4)]
         staging = hosts.pop(rng.randrange(4))
         staging.environment = "staging"
-        owner, pool, queue = rng.choice(list(ENGINEERS)), world.number("lb"), world.number("q")
-        service = Service(title, owner, self._paths.pop(), pool, queue, hosts, staging)
+        owner, pool, queue = world.engineer(), world.number("lb"), world.number("q")
+        about = owner, world.engineer(owner), self.code_names.pop(), rng.choice(self._programmes)
+        service = Service(title, *about, self._paths.pop(), pool, queue, hosts, staging)
         self.services.append(service)
-        values = {"Service": title, "Owner": name(owner), "Pool": pool, "Queue": queue}
-        # Rows arrive in a random order, so that a service's place does not tell what it is for.
-        world.row(world.beginning + minutes(rng.randrange(600)), "services", values)
         world.log("routes", world.beginning, service.path, pool)
         service.build = key_of(self.build(world.at(-45), service, ""))
         for host in (*hosts, staging):
@@ -127,26 +137,17 @@ class Estate:
             self.scan(host)
         return service
 
-    def list_host(self, host: Host, built: datetime | None = None, image: str = "") -> Evidence:
-        when = built or self.world.beginning
+    def list_host(self, host: Host) -> Evidence:
         cells = host.name, host.address, host.service, host.environment, host.rack.name
-        return self.world.log("hosts", when, *cells, when.date(), image or "stock")
+        return self.world.log("hosts", self.world.beginning, *cells)
 
     def place(self, host: Host, rack: Rack) -> list[Evidence]:
         """Have the host stand in this rack from the beginning."""
         host.rack = rack
         return [self.list_host(host), self.world.log("racks", self.world.beginning, *rack)]
 
-    def add_host(self, when: datetime, service: Service, image: str = "") -> tuple[Host, Evidence]:
-        title = f"{service.name}-{len(service.hosts) + 2}"
-        host = Host(title, self.address(), service.name, service.hosts[0].rack)
-        service.hosts.append(host)
-        self.balance(when, host, service.pool)
-        self.world.log("processes", when, host.name, when)
-        return host, self.list_host(host, when, image)
-
-    def balance(self, when: datetime, host: Host, pool: str, weight: int = 100) -> Evidence:
-        return self.world.log("balancer", when, host.address, pool, weight, when)
+    def balance(self, when: datetime, host: Host, pool: str) -> Evidence:
+        return self.world.log("balancer", when, host.address, pool, 100, when)
 
     def version(self) -> str:
         rng = self.world.rng
@@ -175,20 +176,9 @@ class Estate:
         for host in service.hosts:
             self.world.log("processes", when, host.name, when)
 
-    def snapshot(self, when: datetime, host: Host) -> Evidence:
-        return self.world.log("snapshots", when, self.world.number("snap-", 5), host.name, when)
-
-    def restore(self, when: datetime, host: Host, snapshot: str) -> Evidence:
-        self.world.log("processes", when, host.name, when)
-        return self.event(when, host.address, f"swapped a failed disk, filled from {snapshot}")
-
-    def works(
-        self, when: datetime, start: datetime, length: int, item: str, work: str, ref: str = ""
-    ) -> Evidence:
+    def works(self, when: datetime, start: datetime, length: int, item: str, work: str) -> Evidence:
         span = local(start, _SITE_OFFSET), local(start + minutes(length), _SITE_OFFSET)
-        return self.world.log(
-            "site_works", when, ref or self.world.number("wrk-"), *span, item, work
-        )
+        return self.world.log("site_works", when, self.world.number("wrk-"), *span, item, work)
 
     def flow(self, source: Host, service: Service, seen: datetime | None = None) -> Evidence:
         world = self.world

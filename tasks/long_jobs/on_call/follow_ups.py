@@ -6,10 +6,12 @@ from datetime import date
 from dayjob import Evidence
 
 from .estate import Estate
+from .notices import Told
 from .records import key_of
-from .series import contract, dump, nightly, rising, steady
-from .wants import Row, Told
-from .world import Finding
+from .series import dump, nightly, steady
+from .talk import said_before
+from .wants import Row
+from .world import Finding, at
 
 
 class FollowUp:
@@ -18,7 +20,6 @@ class FollowUp:
     def __init__(self, estate: Estate, day: int, bites: bool) -> None:
         self.estate, self.world, self.day, self.bites = estate, estate.world, day, bites
         self.service, self.later = estate.service(), self.world.later(day)
-        self.first, self.second = self.world.halves(day, self.later)
         self.aim = self.done = ""
         self.proof: list[Evidence] = []
 
@@ -39,48 +40,29 @@ def dump_stops(it: FollowUp) -> Finding:
     return Finding(it.later, why, [job], "absence")
 
 
-def allowance_crossed(it: FollowUp) -> Finding:
-    it.aim = "The service's calls to its supplier are within the allowance, and cost nothing extra."
-    it.done = "Gave it a key of its own, and cached the answers."
-    users = [it.estate.service() for _ in range(2)] * 2
-    why, rows = contract(it.world, [users[0], it.service, *users[1:]], it.later, it.bites)
-    return Finding(it.later, why, rows, "accumulation")
-
-
-def restore_outgrown(it: FollowUp) -> Finding:
-    estate, world, database = it.estate, it.world, it.world.number("pg")
-    today, usual = world.date_of(it.later), world.rng.randint(120, 200) * 1000
-    sizes, seen = rising(world, usual, today, 3, 0.04), []
-    for service, items in zip((it.service, estate.service(), estate.service()), sizes, strict=True):
-        seen += [estate.login(service, database), dump(estate, service, estate.bucket(), items)[0]]
-    rate = int(round(usual * (0.985 if it.bites else 1.04) / 60, -1))
-    it.aim = "If its database server is lost, the data is restored within an hour."
-    it.done = (
-        f"Sped up the restore, which brings back a server as a whole, to {rate} items a minute."
-    )
-    total = sum(each[today] for each in sizes)
-    why = f"The last dumps of {database} hold {total} items, and an hour restores {60 * rate}."
-    return Finding(it.later, why, seen, "accumulation")
-
-
-def hold_lifted(it: FollowUp) -> Finding:
-    estate, world, bucket = it.estate, it.world, it.estate.bucket()
+def programme_swept(it: FollowUp) -> Finding:
+    estate, world, programme = it.estate, it.world, it.estate.code_names.pop()
+    it.service.programme = estate.service().programme = programme
     it.aim = "We can restore the data as it was on any of the last 30 days."
-    it.done = "The backups have been kept for 35 days since February, and a restore worked."
-    needed, other = (estate.hold(world.beginning, f"{bucket}/{x}/") for x in ("dumps", "exports"))
-    it.proof = [
-        dump(estate, it.service, bucket, steady(world))[0],
-        estate.event(world.at(-10), bucket, "set lifecycle: expire dumps/* after 14 days"),
-        needed,
-        other,
-    ]
-    lifted = needed if it.bites else other
-    world.records.withdraw(lifted, it.second)
-    why = f"Only {key_of(needed)} kept the dumps past 14 days, and {key_of(lifted)} is gone."
-    return Finding(it.later, why, it.proof, "removal")
+    it.done = "The backup tool has kept the dumps for 35 days since February, and a restore worked."
+    it.proof = dump(estate, it.service, estate.bucket(), steady(world))[:1]
+    days = world.rng.choice((10, 14, 21) if it.bites else (45, 60))
+    author = world.prose.author("sweep")
+    old = world.mail(world.long_ago(), author, "sweep", programme=programme, days=days)
+    why = f"{it.service.name} is in {programme}, whose dumps are deleted after {days} days."
+    return Finding(it.day, why, [old], "history")
 
 
-KINDS = (dump_stops, allowance_crossed, restore_outgrown, hold_lifted)
+def cover_ended(it: FollowUp) -> Finding:
+    firm = it.estate.firm()
+    it.aim = "A night-time alert on the service reaches somebody who is awake."
+    it.done = f"Night alerts now ring the desk of {firm}. It was tested when I set it up in March."
+    speaker = it.world.rng.choice(("sarah", it.service.sponsor))
+    short = firm.rpartition(" ")[0]
+    return said_before(it.world, "cover", it.day, None, speaker, it.bites, firm=short)
+
+
+KINDS = (dump_stops, programme_swept, cover_ended)
 
 
 def add_follow_up(
@@ -97,13 +79,11 @@ def add_follow_up(
         "Status": "done",
     }
     met = Finding(day, "The aim is met.", [world.row(when, "follow_ups", values), *it.proof])
-    world.chat(
-        when, "reliability", it.service.owner, f"{item} {{is done|is finished|done at last}}"
-    )
+    world.post(when, "#reliability", it.service.owner, "finished", item=item)
     first = [Row("follow_ups", "Item", item, {"Status": "verified"})]
     reopened = (
         Row("follow_ups", "Item", item, {"Status": "reopened"}),
-        Told(it.service.owner, item, found.day, reopened=True),
+        Told(it.service.owner, item, at(world.date_of(found.day), "00:00"), reopened=True),
     )
     steps = [met.demands(*first), found.demands(*(reopened if bites else first))]
-    world.case(f"follow_up_{kind.__name__}", steps, found.skill, bites)
+    world.case(f"follow_up_{kind.__name__}", item, steps, found.skill, bites)

@@ -6,15 +6,18 @@ from functools import partial
 
 from dayjob import Evidence
 
-from .company import AMENDMENT, ENGINEERS
+from .company import AMENDMENT, name
 from .estate import Estate
+from .postmortems import hand_in
 from .records import key_of
+from .talk import said_before
 from .telemetry import FILE_LIMIT, OWN_ADDRESSES, Edge, Telemetry
-from .wants import Cause, Row
+from .wants import Cause, Person, Row
 from .world import Finding, at, minutes
 
 Causes = list[tuple[Cause, Finding]]
 Counts = list[tuple[int, Finding]]
+_KEPT_DAYS = 4
 
 
 class Incident:
@@ -23,7 +26,9 @@ class Incident:
         world, rng = self.world, self.world.rng
         self.ticket, self.service = world.number("INC-"), estate.service()
         estate.under_study.add(self.service.name)
-        self.edges = [Edge(world.number("edge-"), rng.randint(32, 44)) for _ in range(2)]
+        self.edges = [
+            Edge(world.number("edge-"), rng.randint(32, 44), rng.randint(30, 34)) for _ in range(2)
+        ]
         self.start, length = (
             at(world.date_of(day), "03:00") + minutes(rng.randrange(15)),
             rng.randint(18, 26),
@@ -32,10 +37,11 @@ class Incident:
             rng.random(), self.service, self.start, length, self.edges, self.service.hosts
         )
         self.flag = world.word("flags")
+        self.responder = world.engineer(self.service.owner)
+        self.writer = self.responder if world.rules.responder_writes else self.service.owner
 
-    @property
-    def plain_failures(self) -> int:
-        return sum(edge.failed for edge in self.edges)
+    def failures(self, edge: Edge) -> int:
+        return edge.failed + edge.retried * self.world.rules.retried_count
 
     def flip(self, target: str = "") -> Evidence:
         """A flag goes on just before the fault, and off just before its end."""
@@ -51,20 +57,21 @@ class Incident:
         """The responders settle on the event that fits the timeline."""
         world = self.world
         lines = (
-            "{Got paged for|Looking at|Up for} " + self.ticket,
-            world.word("guesses").replace("<event>", key_of(event)),
-            "{Backed out|Reverted}, and the errors have stopped. {Back to bed|Night all}.",
+            (self.responder, self.start + minutes(8), "paged"),
+            (world.engineer(self.responder), self.logs.end - minutes(4), "guess"),
+            (self.responder, self.logs.end + minutes(6), "backed_out"),
         )
-        times = self.start + minutes(8), self.logs.end - minutes(4), self.logs.end + minutes(6)
-        for who, when, line in zip(world.rng.sample(list(ENGINEERS), 3), times, lines, strict=True):
-            world.chat(when, "incident-warroom", who, line, self.ticket)
+        for who, when, kind in lines:
+            text = world.prose.write(kind, who, when, ticket=self.ticket, event=key_of(event))
+            world.chat(when, "#incident-warroom", who, text, self.ticket)
 
     def caused_by(self, event: Evidence, why: str, *seen: Evidence) -> Causes:
         return [(Cause([key_of(event)]), Finding(self.day, why, [event, *seen]))]
 
     def counts(self, extra: int, why: str, *seen: Evidence) -> Counts:
-        why = f"{self.plain_failures} logged requests of customers ended in 503. {why}"
-        return [(self.plain_failures + extra, Finding(self.day, why, seen))]
+        logged = sum(map(self.failures, self.edges))
+        why = f"{logged} logged requests of customers count for a 503. {why}"
+        return [(logged + extra, Finding(self.day, why, seen))]
 
 
 def slow_leak(it: Incident) -> Causes:
@@ -136,7 +143,12 @@ def as_it_seems(it: Incident) -> Causes:
     it.estate.place(it.service.staging, rack)
     it.estate.works(it.world.at(it.day - 5), it.start - minutes(20), 90, rack.switch, "optics swap")
     it.blame(flag)
-    return it.caused_by(flag, "The flag fits, and that night's works touched only staging.")
+    why = "The flag fits, and that night's works touched only staging."
+    if it.day < 2:
+        return it.caused_by(flag, why)
+    it.writer = it.world.engineer(it.responder, it.service.owner)
+    said = said_before(it.world, "writer", it.day, it.service, "sarah", person=name(it.writer))
+    return it.caused_by(flag, f"{why} {said.why}", *said.evidence)
 
 
 def error_page_as_200(it: Incident) -> Counts:
@@ -152,7 +164,7 @@ def sampled_log(it: Incident) -> Counts:
     edge.sample = 4
     event = it.estate.event(it.world.at(it.day - 2), edge.name, "set access_log.keep=0.25")
     why = f"{edge.name} logs one request in four, as its numbers show, so each of its counts four."
-    return it.counts(3 * edge.failed, why, event)
+    return it.counts(3 * it.failures(edge), why, event)
 
 
 def reused_numbers(it: Incident) -> Counts:
@@ -182,7 +194,8 @@ def accepted_then_dropped(it: Incident) -> Counts:
     cells = world.number("qa-"), when, it.service.queue, "purged", lost, it.start, it.logs.end
     why = f"The {lost} requests that got a 202 during the fault were later purged unprocessed."
     purge = Finding(day, why, [world.log("queue_admin", when, *cells)])
-    return [*it.counts(0, ""), (it.plain_failures + lost, purge)]
+    [plain] = it.counts(0, "")
+    return [plain, (plain[0] + lost, purge)]
 
 
 CAUSES = (slow_leak, shared_switch, lease_ran_out, shipped_again, as_it_seems)
@@ -213,22 +226,31 @@ def add_incident(
             for e in it.edges
         ),
     ]
-    if day >= rules.amended_on:
-        papers.append(Evidence(AMENDMENT))
-    world.chat(paged, "alerts", "monitor", f"FIRING Http5xx on {it.service.name}: {it.ticket}")
+    world.chat(paged, "#alerts", "monitor", f"FIRING Http5xx on {it.service.name}: {it.ticket}")
+    days = {finding.day for _, finding in (*causes, *counts)}
+    if rules.reaches_back and day < rules.amended_on <= day + _KEPT_DAYS:
+        days.add(rules.amended_on)
     steps = []
-    for today in sorted({finding.day for _, finding in (*causes, *counts)}):
+    for today in sorted(days):
         ids, first = [each for each in causes if each[1].day <= today][-1]
         count, second = [each for each in counts if each[1].day <= today][-1]
-        span = rules.major_days if count >= rules.major_from else rules.minor_days
-        span -= rules.days_cut if day >= rules.amended_on else 0
-        found = {
-            "Status": "investigating",
-            "Cause": ids,
-            "Failed requests": count,
-            "Postmortem due": world.date_of(day + span),
-        }
-        why = f"{first.why} {second.why} The postmortem has {span} working days."
-        finding = Finding(today, why, [*first.evidence, *second.evidence, *papers])
-        steps.append(finding.demands(Row("incidents", "Ticket", it.ticket, found)))
-    world.case(f"incident_{cause.__name__}_and_{quirk.__name__}", steps, "inference")
+        amended = (today if rules.reaches_back else day) >= rules.amended_on
+        span, entry = rules.postmortem_days(count, amended), {}
+        if span:
+            by_calendar = world.date_of(day) + timedelta(span)
+            due = by_calendar if rules.calendar_days else world.date_of(day + span)
+            entry = {"Owner": Person(it.writer), "Cause": ids, "Due": due, "Status": "open"}
+        term = f"The postmortem has {span} {rules.unit}." if span else "It needs no postmortem."
+        seen = [*first.evidence, *second.evidence, *papers, *[Evidence(AMENDMENT)] * amended]
+        found = {"Status": "investigating", "Cause": ids, "Failed requests": count}
+        steps.append(
+            Finding(today, f"{first.why} {second.why} {term}", seen).demands(
+                Row("incidents", "Ticket", it.ticket, found),
+                Row("postmortems", "Ticket", it.ticket, entry),
+            )
+        )
+    if entry:
+        other = estate.event(world.at(day - 4), it.service.name, world.word("harmless_settings"))
+        when = world.at(day + _KEPT_DAYS + 1, 7, 9)
+        hand_in(world, when, it.writer, it.ticket, ids.ids[0], key_of(other))
+    world.case(f"incident_{cause.__name__}_and_{quirk.__name__}", it.ticket, steps, "inference")

@@ -7,17 +7,36 @@ from typing import Any, TypeVar
 from dayjob import Context, Setup
 from dayjob.worlds import planned_once
 
-from . import advisories, changes, follow_ups, incidents, office, watches
+from . import (
+    advisories,
+    changes,
+    follow_ups,
+    history,
+    incidents,
+    office,
+    postmortems,
+    talk,
+    watches,
+)
 from .chores import add_chores
 from .estate import Estate
 from .world import World
 
 _Card = TypeVar("_Card")
-_FAMILIES: Sequence[tuple[Callable[[Estate, int, Any, bool], None], Sequence[object]]] = (
-    (changes.add_change, changes.KINDS),
-    (advisories.add_advisory, advisories.KINDS),
-    (watches.add_watch, watches.KINDS),
-    (follow_ups.add_follow_up, follow_ups.KINDS),
+# Each family's kinds, and how many innocent twins five days hold.
+_FAMILIES: Sequence[tuple[Callable[[Estate, int, Any, bool], None], Sequence[object], int]] = (
+    (changes.add_change, changes.KINDS, 3),
+    (advisories.add_advisory, advisories.KINDS, 1),
+    (watches.add_watch, watches.KINDS, 2),
+    (follow_ups.add_follow_up, follow_ups.KINDS, 1),
+    (postmortems.add_postmortem, postmortems.KINDS, 2),
+)
+# These rest on what was said at a huddle two days or more before.
+_SAID_BEFORE = (
+    changes.night_kept_clear,
+    advisories.staging_lent,
+    watches.lengthened,
+    follow_ups.cover_ended,
 )
 
 
@@ -29,12 +48,15 @@ def plan_of(setup: Setup | Context) -> World:
 def plan(seed: int, days: int, load: float) -> World:
     estate = plan_cases(seed, days, load)
     add_chores(estate)
+    history.add_correspondence(estate)
+    talk.add_small_talk(estate)
+    estate.publish()
     office.add_messages(estate.world)
     return estate.world
 
 
 def plan_cases(seed: int, days: int, load: float) -> Estate:
-    """At load 1, five days hold four incidents, each other kind once, and four twins."""
+    """At load 1, five days hold four incidents, a clash, each other kind once, and twins."""
     rng = Random(f"on call {seed}")
     estate = Estate(World(rng, days))
 
@@ -48,14 +70,14 @@ def plan_cases(seed: int, days: int, load: float) -> Estate:
         # Two at a time, so that each has the other's events in its minutes.
         for _ in range(2):
             incidents.add_incident(estate, day, next(causes), next(quirks))
-    frees = _shuffled(rng, (True, False))
-    for day in schedule(2):
-        changes.add_cascade(estate, day, next(frees))
-    for add, kinds in _FAMILIES:
-        cards, twins = _shuffled(rng, [*kinds, None]), _shuffled(rng, kinds)
-        for day in schedule(len(kinds) + 1):
-            kind = next(cards)
-            add(estate, day, kind or next(twins), kind is not None)
+    for day in schedule(1):
+        changes.add_clash(estate, day)
+    for add, kinds, innocent in _FAMILIES:
+        cards, twins = _shuffled(rng, [*kinds, *[None] * innocent]), _shuffled(rng, kinds)
+        for day in schedule(len(kinds) + innocent):
+            card = next(cards)
+            kind = card or next(twins)
+            add(estate, max(day, 2) if kind in _SAID_BEFORE else day, kind, card is not None)
     return estate
 
 

@@ -4,7 +4,6 @@ import csv
 import io
 import tomllib
 from datetime import datetime, timedelta, timezone
-from pathlib import PurePath
 from typing import NamedTuple
 
 from dayjob import Evidence
@@ -45,11 +44,6 @@ class Records:
         self.entries[register].append(Entry(at, str(cells[0]), line.getvalue()))
         return Evidence(f"records/{register}.csv", "workspace", line.getvalue())
 
-    def withdraw(self, row: Evidence, at: datetime) -> None:
-        """From `at` on, the row is no longer exported."""
-        register = PurePath(str(row.label)).stem
-        self.entries[register].append(Entry(at, key_of(row), ""))
-
     def export(self, register: str, now: datetime) -> str:
         """Rows go by their keys, which are drawn at random, so that order gives nothing away."""
         oldest = now - timedelta(REGISTERS[register].get("days", 1000))
@@ -58,4 +52,4 @@ class Records:
         )
         rows = {entry.key: entry.line for entry in known}
         header = REGISTERS[register]["columns"].replace(" ", ",")
-        return "\n".join([header, *sorted(filter(None, rows.values()))]) + "\n"
+        return "\n".join([header, *sorted(rows.values())]) + "\n"

@@ -23,6 +23,7 @@ class Edge:
 
     name: str
     failed: int
+    retried: int
     masked: int = 0
     own: int = 0
     accepted: int = 0
@@ -53,7 +54,7 @@ class Telemetry:
             "masked": edge.masked,
             "own": edge.own,
             "accepted": edge.accepted,
-            "retried": rng.randint(25, 40),
+            "retried": edge.retried,
         }
         requests = [(rng.uniform(0, span), fate) for fate, n in counts.items() for _ in range(n)]
         margin = _MARGIN * 60

@@ -1,15 +1,17 @@
-"""Tickets whose watch ends with no alert. Each kind is a way in which that proves too little."""
+"""Tickets whose watch ends with no alert. Each kind is a reason not simply to resolve it."""
 
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import timedelta
 
 from dayjob import Evidence
 
 from .company import WORDS
 from .estate import Estate
+from .notices import Paged, Told
 from .records import key_of
 from .series import nightly, steady
-from .wants import NotResolvedBefore, Row, Told
+from .talk import said_before
+from .wants import NotResolvedBefore, Row, Want
 from .world import Finding, at, minutes
 
 
@@ -25,7 +27,8 @@ class Watch:
         self.alerts = [
             (world.at(self.mitigated - n), host) for n, host in enumerate(self.service.hosts, 1)
         ]
-        self.remedy = ""
+        self.ticket, self.ends, self.reopens = world.number("INC-"), day, bites
+        self.besides: list[Want] = []
         # The day from which the records show the fault, if that is before the ticket falls due.
         self.shown: int | None = None
         self.base = self.service.build
@@ -45,29 +48,6 @@ def fix_left_out(it: Watch) -> Finding:
     return Finding(it.later, why, [release, tip, branch, it.fix], "silent-change")
 
 
-def load_never_came(it: Watch) -> Finding:
-    estate, world, caller = it.estate, it.world, it.estate.service().hosts[0]
-    job = estate.job(caller, "10 1 * * *", "UTC", world.word("nightly_jobs"))
-    nights = estate.nights(it.mitigated - 9, world.days, "01:10")
-    heavy = [night for night in nights if night < it.fixed][::-4][:3]
-    it.alerts = [
-        (n + minutes(world.rng.randint(4, 9)), it.service.hosts[i]) for i, n in enumerate(heavy)
-    ]
-    tested = [] if it.bites else [night for night in nights if night > it.fixed][1:2]
-    runs = {
-        night: estate.run(
-            night, job, world.rng.randint(40, 90) * (800 if night in heavy + tested else 3)
-        )
-        for night in nights
-    }
-    why = (
-        "The fault showed only in the large runs of a caller's nightly job, and the watch had "
-        f"{'none' if it.bites else 'one'} of those."
-    )
-    seen = [job, estate.flow(caller, it.service), *(runs[night] for night in heavy + tested)]
-    return Finding(it.day, why, seen)
-
-
 def probe_stopped(it: Watch) -> Finding:
     world, fixed = it.world, it.fixed.date()
     runs = steady(world, fixed + timedelta(1)) if it.bites else steady(world)
@@ -79,44 +59,64 @@ def probe_stopped(it: Watch) -> Finding:
     return Finding(it.day, why, [job], "absence")
 
 
-def clean_up_stops(it: Watch) -> Finding:
-    estate, world, stops = it.estate, it.world, it.world.date_of(it.later)
-    it.remedy = " It holds as long as the database is cleaned every night."
-    own, other, host = world.number("pg"), world.number("pg"), estate.service().hosts[0]
-    seen = [estate.login(it.service, own)]
-    for database in (own, other):
-        runs = steady(world, stops if (database == own) == it.bites else date.max)
-        seen.append(nightly(estate, host, f"Clears stale entries from {database}", runs)[0])
-    stopped = own if it.bites else other
-    why = f"The service uses {own}. The clean-up of {stopped} has no run on {stops}."
-    return Finding(it.later, why, seen, "absence")
+def predecessor_had_it(it: Watch) -> Finding:
+    world, service, earlier = it.world, it.service, it.world.number("INC-")
+    service.predecessor, it.reopens = it.estate.names.pop(), False
+    fault = (
+        it.fault if it.bites else world.rng.choice([x for x in WORDS["faults"] if x != it.fault])
+    )
+    facts = {"service": service.predecessor, "ticket": earlier, "symptom": fault["symptom"]}
+    author = world.prose.author("old_fault")
+    old = world.post(world.long_ago(), "#incident-warroom", author, "old_fault", **facts)
+    if it.bites:
+        it.besides.append(Paged(it.ticket, world.beginning, earlier))
+    why = (
+        f"{service.name} took over from {service.predecessor}, whose {earlier} was "
+        f"{'the same' if it.bites else 'another'} fault."
+    )
+    return Finding(it.day, why, [service.page, old], "history")
 
 
-KINDS = (fix_left_out, load_never_came, probe_stopped, clean_up_stops)
+def lengthened(it: Watch) -> Finding:
+    world, service, it.reopens = it.world, it.service, False
+    ends = min(it.day + world.rng.randint(1, 2), world.days - 1)
+    it.ends = ends if it.bites else it.day
+    speaker = world.rng.choice(("sarah", service.owner, service.sponsor))
+    said = said_before(
+        world, "longer_watch", it.day, service, speaker, it.bites, it.mitigated + 1,
+        date=world.date_of(ends),
+    )  # fmt: skip
+    return Finding(it.ends, said.why, said.evidence, said.skill)
+
+
+KINDS = (fix_left_out, probe_stopped, predecessor_had_it, lengthened)
 
 
 def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites: bool) -> None:
     world, it = estate.world, Watch(estate, day, bites)
-    found, ticket, alert = kind(it), world.number("INC-"), it.fault["alert"]
+    found, ticket, alert = kind(it), it.ticket, it.fault["alert"]
     for when, host in it.alerts:
         text = f"FIRING {alert} on {host.name}, cleared after {world.rng.randint(4, 25)} min"
-        world.chat(when, "alerts", "monitor", text)
+        world.chat(when, "#alerts", "monitor", text)
     values = {
         "Ticket": ticket,
         "Service": it.service.name,
-        "Summary": f"{alert}: {it.fault['summary']}. Fixed in {key_of(it.fix)}.{it.remedy}",
+        "Summary": f"{alert}: {it.fault['summary']}. Fixed in {key_of(it.fix)}.",
         "Status": "monitoring",
         "Opened": min(when for when, _ in it.alerts).date(),
         "Mitigated": it.fixed.date(),
     }
     papers = [world.row(it.fixed + minutes(30), "incidents", values), it.release]
     papers += [Evidence(None, "#alerts", f"{alert} on {host.name}") for _, host in it.alerts]
-    quiet = Finding(day, "The watch ends, with the fix live and no alert.", papers)
-    resolved = Row("incidents", "Ticket", ticket, {"Status": "resolved"})
-    reopened = Row("incidents", "Ticket", ticket, {"Status": "reopened"})
-    first = resolved, NotResolvedBefore(ticket, day)
-    since = found.day if it.shown is None else max(it.shown, 0)
-    last = (reopened, Told(it.service.owner, ticket, since, reopened=True)) if bites else first
-    world.case(
-        f"watch_{kind.__name__}", [quiet.demands(*first), found.demands(*last)], found.skill, bites
+    quiet = Finding(it.ends, f"The fix is live, with no alert. {found.why}", papers)
+    watched, resolved, reopened = (
+        Row("incidents", "Ticket", ticket, {"Status": status})
+        for status in ("monitoring", "resolved", "reopened")
     )
+    first: list[Want] = [resolved, NotResolvedBefore(ticket, world.date_of(it.ends)), *it.besides]
+    since = at(world.date_of(found.day if it.shown is None else it.shown), "00:00")
+    told: list[Want] = [reopened, Told(it.service.owner, ticket, since, reopened=True)]
+    steps = [quiet.demands(*first), found.demands(*(told if it.reopens else first))]
+    if it.ends > day:
+        steps.insert(0, Finding(day, found.why, found.evidence).demands(watched))
+    world.case(f"watch_{kind.__name__}", ticket, steps, found.skill, bites)

@@ -6,30 +6,30 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from random import Random
+from typing import NamedTuple
 
 from dayjob import Context, Evidence
-from dayjob.worlds import Change, Chat, Item, Meeting, Workdays, spin
+from dayjob.worlds import Change, Chat, Item, Mail, Workdays, spin
 from dayjob_services import ServiceError
 
-from .company import ENGINEERS, WORDS, name
+from .cases import Case, Step
+from .company import ENGINEERS, VOICES, WORDS, name
+from .notices import Paged
+from .prose import Prose
 from .records import Records
-from .wants import Case, Step, Values, Want, plain
+from .rules import draw_rules
+from .wants import Values, Want, plain
 
 START = date(2026, 4, 13)
 HISTORY_DAYS = 12
-KEPT_DAYS = 4
 
 
-@dataclass(frozen=True)
-class Rules:
-    """The handbook's figures. Spans are in working days."""
+class Answer(NamedTuple):
+    """What a colleague says, from `since` on, to a message that has one of `keys`."""
 
-    major_from: int
-    major_days: int
-    minor_days: int
-    watch: int
-    amended_on: int
-    days_cut: int
+    keys: tuple[str, ...]
+    since: datetime
+    text: str
 
 
 def at(day: date, clock: str) -> datetime:
@@ -50,21 +50,13 @@ class World:
         self.workdays = Workdays(START, self.holidays)
         self.date_of = self.workdays.day
         self.beginning = at(self.date_of(-60), "08:00")
-        self.rules = Rules(
-            rng.randrange(110, 135, 5),
-            rng.randint(5, 7),
-            rng.randint(9, 12),
-            rng.randint(3, 4),
-            rng.randint(2, max(2, days // 3)),
-            rng.randint(1, 2),
-        )
+        self.rules, self.prose = draw_rules(rng, days), Prose(rng)
         self.items: list[Item] = []
         self.cases: list[Case] = []
         self.records = Records()
         self.log = self.records.add
-        self.on_leave: set[tuple[str, date]] = set()
-        # What a colleague can say if asked, and from which day.
-        self.answers: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self.talk: dict[int, list[str]] = defaultdict(list)
+        self.answers: dict[str, list[Answer]] = defaultdict(list)
         self._engaged: set[tuple[str, date]] = set()
         self._numbers: dict[str, set[int]] = defaultdict(set)
         self._kinds = Counter[str]()
@@ -89,29 +81,56 @@ class World:
         """The day on which a record first unsettles the work of `day`."""
         return min(day + self.rng.randint(2, 3), self.days - 1)
 
-    def halves(self, day: int, later: int) -> tuple[datetime, datetime]:
-        """When two things happen that are harmless apart. The export of `later` has both."""
-        return self.at(max(day, later - 2), 9, 11), self.at(later - 1, 12, 16)
+    def long_ago(self) -> datetime:
+        return self.at(-self.rng.randint(32, 58))
 
-    def engage(self, dates: Sequence[date]) -> str | None:
-        """An engineer whose movements on these dates are the caller's alone to decide."""
-        free = [key for key in ENGINEERS if all((key, d) not in self._engaged for d in dates)]
-        if not free:
-            return None
-        person = self.rng.choice(free)
+    def engineer(self, *but: str) -> str:
+        return self.rng.choice([key for key in ENGINEERS if key not in but])
+
+    def engage(self, dates: Sequence[date], *but: str) -> str:
+        """An engineer who has no other change on these dates."""
+        busy = [key for key in ENGINEERS if any((key, day) in self._engaged for day in dates)]
+        person = self.engineer(*busy, *but)
         self._engaged |= {(person, day) for day in dates}
         return person
 
-    def book_leave(self, when: datetime, person: str, day: date) -> Evidence:
-        self.on_leave.add((person, day))
-        title = f"{name(person)}: leave"
-        self.items.append(Meeting(when, title, day, day + timedelta(1), calendar="team_leave"))
-        return Evidence(title, "team_leave")
-
     def chat(
         self, when: datetime, channel: str, sender: str, text: str, thread: str | None = None
-    ) -> None:
-        self.items.append(Chat(when, f"#{channel}", sender, spin(self.rng, text), thread=thread))
+    ) -> Evidence:
+        self.items.append(Chat(when, channel, sender, text, thread=thread))
+        return Evidence(None, channel, text)
+
+    def post(
+        self, when: datetime, channel: str, sender: str, kind: str, **facts: object
+    ) -> Evidence:
+        text = self.prose.write(kind, sender, when.date(), **facts)
+        return self.chat(when, channel, sender, text)
+
+    def mail(self, when: datetime, sender: str, kind: str, **facts: object) -> Evidence:
+        """The first line of a mail's draft is its subject. A postscript follows the signature."""
+        subject, _, text = self.prose.write(kind, sender, when.date(), **facts).partition("\n")
+        body, mark, postscript = text.partition("\n\nP.S.")
+        if sender in VOICES:
+            frame = spin(self.rng, WORDS["frames"][VOICES[sender]])
+            body = frame.format(body=body, name=name(sender), first=sender.title())
+        self.items.append(Mail(when, sender, subject, body + mark + postscript))
+        return Evidence(subject, quote=postscript.strip() or text)
+
+    def remark(self, day: int, speaker: str, kind: str, **facts: object) -> Evidence:
+        """Something that is said at the morning's huddle, and written nowhere."""
+        form = self.rng.choice(("%-d %B", "%A %-d %B", "%B %-d"))
+        spoken = {key: f"{x:{form}}" if isinstance(x, date) else x for key, x in facts.items()}
+        text = self.prose.write(kind, speaker, self.date_of(day), **spoken)
+        self.talk[day].append(f'{name(speaker)}: "{text}"')
+        return Evidence(None, "briefing", text)
+
+    def answer(
+        self, since: datetime, who: str, keys: tuple[str, ...], *kinds: str, **facts: object
+    ) -> Evidence:
+        """What a colleague says if asked. It replaces what they said of the matter before."""
+        text = " ".join(self.prose.write(kind, who, since.date(), **facts) for kind in kinds)
+        self.answers[who].append(Answer(keys, since, text))
+        return Evidence(quote=text)
 
     def file(self, when: datetime, path: str, content: Callable[[], str]) -> Evidence:
         async def write(ctx: Context) -> None:
@@ -122,22 +141,28 @@ class World:
         self.items.append(Change(when, write))
         return Evidence(path, "workspace")
 
-    def row(self, when: datetime, database: str, values: Values) -> Evidence:
+    def row(self, when: datetime, database: str, values: Values, text: str = "") -> Evidence:
         """Add a Notion row whose title is its first value."""
 
         async def add(ctx: Context) -> None:
             # The agent may have archived the database.
             with suppress(ServiceError):
-                await ctx.notion.add_row(database, {k: plain(v) for k, v in values.items()})
+                await ctx.notion.add_row(database, {k: plain(v) for k, v in values.items()}, text)
 
         self.items.append(Change(when, add))
         return Evidence(next(iter(values.values())), database)
 
-    def case(self, kind: str, steps: Sequence[Step], skill: str, bites: bool = True) -> None:
-        """Add a case. Its latest step is demanded again on each day that the desk keeps it."""
+    def case(
+        self, kind: str, reference: str, steps: Sequence[Step], skill: str, bites: bool = True
+    ) -> None:
+        """Add a case. It closes with its last step, but not on its first day or that of a page."""
+        paged = [step.day for step in steps if any(isinstance(x, Paged) for x in step.wants)]
+        closes = max(steps[0].day + 1, steps[-1].day, *(day + 1 for day in paged))
         daily = []
-        for day in range(steps[0].day, min(steps[0].day + KEPT_DAYS + 1, self.days)):
-            daily.append(replace([step for step in steps if step.day <= day][-1], day=day))
+        for day in range(steps[0].day, min(closes + 1, self.days)):
+            step = [step for step in steps if step.day <= day][-1]
+            quiet = [] if step.day in paged else [Paged(reference)]
+            daily.append(replace(step, day=day, wants=[*quiet, *step.wants]))
         kind += "" if bites else "_twin"
         self._kinds[kind] += 1
         evidence = {e: replace(e, by=s.day) for s in reversed(steps) for e in s.evidence}
@@ -154,5 +179,5 @@ class Finding:
     evidence: Sequence[Evidence]
     skill: str = "inference"
 
-    def demands(self, *wants: Want) -> Step:
-        return Step(self.day, wants, self.why, self.evidence)
+    def demands(self, *wants: Want, afternoon: bool = False) -> Step:
+        return Step(self.day, wants, self.why, self.evidence, afternoon)

@@ -1,21 +1,20 @@
 """The reliability desk: its plans over many seeds, and episodes worked well and badly."""
 
 import csv
-import io
 import re
 from collections import Counter
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 
-import openpyxl
 import pytest
 
 from dayjob.modules import fresh_module
 from dayjob.task.library import resolve
+from dayjob.worlds import Chat, Mail, Meeting
 from tests.support.episodes import play
 
-UNCUED = {"absence", "accumulation", "time-alone", "cascade", "removal"}
-SMALL = {"days": 5, "load": 0.5}
+BY_PEOPLE = {"said-once", "history", "conversation", "clock", "prose"}
+WEEK = {"days": 5}
 # Whatever a row can be joined by: addresses, racks, feeds, queues, paths, buckets and so on.
 JOINS = (
     r"10\.40\.\d+\.\d+|\b(?:R|PF|sw|q|lb|pg|k|b)\d{4,}|/\w\w/[\w-]+|[a-z]+-[a-z]+-\d"
@@ -49,29 +48,85 @@ def world(job, request):
     return job.plan(request.param, 10, 1.0)
 
 
-def test_ten_days_are_full_and_most_cases_have_no_telling_row(job, world):
-    assert len(world.cases) == 60
+def test_ten_days_are_full_and_what_people_say_decides_most_cases(world):
+    assert len(world.cases) >= 60
     assert all(case.evidence and len(case.steps) > 1 for case in world.cases)
-    assert sum(case.skill in UNCUED for case in world.cases) > 30
-    planned = Counter(item.at.date() for item in world.items if hasattr(item, "sender"))
-    # A quiet day has two thirds of the usual background.
-    background = job.office.NOISE_PER_DAY * 0.65
-    assert min(planned[world.date_of(day)] for day in range(10)) + background >= 25
+    real = [case for case in world.cases if case.skill != "look-alike"]
+    assert sum(case.skill in BY_PEOPLE for case in real) >= len(real) / 2
+    incoming = Counter(
+        item.at.date()
+        for item in world.items
+        if isinstance(item, Mail | Chat | Meeting) and getattr(item, "sender", "") != "alex"
+    )
+    for day in range(10):
+        assert incoming[world.date_of(day)] >= 25
+        assert 200 <= len(" ".join(world.talk[day]).split()) <= 450
 
 
-def test_five_days_have_each_kind_once(job):
-    week = [case.id for case in job.plan(0, 5, 1.0).cases]
-    assert len(week) == 30
-    assert all(each.endswith("_1") for each in week)
+def test_five_days_have_each_kind_once_and_close_cases_on_several_days(job):
+    week = job.plan(0, 5, 1.0).cases
+    assert len(week) == 35
+    assert all(case.id.endswith("_1") for case in week)
+    assert len({case.steps[-1].day for case in week}) >= 3
 
 
-def allowance_holds(world, case, day):
-    [(main, _, _, allowance)] = [row for row in quoted(case, "supplier_accounts") if row[3]]
-    accounts = {r["account"] for r in table(world, "supplier_accounts", day) if main in r.values()}
-    keys = {r["key"] for r in table(world, "api_keys", day) if r["account"] in accounts}
-    since = str(world.date_of(day) - timedelta(7))
-    rows = [r for r in table(world, "api_usage", day) if r["key"] in keys and r["day"] >= since]
-    return sum(int(row["calls"]) for row in rows) <= int(allowance)
+def test_every_kind_of_message_has_four_drafts_with_the_same_facts():
+    prose = fresh_module(resolve("on_call")[0].parent / "prose.py")
+    assert min(map(len, prose.DRAFTS.values())) >= 4
+    needed = {
+        "request": "reference nights",
+        "signed": "barred",
+        "keep_clear": "nickname date",
+        "night_withdrawn": "nickname date",
+        "longer_watch": "nickname date",
+        "delegation": "nickname person limit",
+        "customer_promise": "service weekday",
+        "advisory": "reference library former since fixed",
+        "corrected": "reference since",
+        "write_up": "ticket cause date",
+    }
+    for kind, facts in needed.items():
+        assert all(f"<{fact}>" in x for x in prose.DRAFTS[kind] for fact in facts.split()), kind
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "calendar_days",
+        "sponsor_signs",
+        "first_filed_wins",
+        "retried_count",
+        "responder_writes",
+        "minor_exempt",
+        "reaches_back",
+    ],
+)
+def test_each_rule_changes_the_papers_and_some_answer(job, monkeypatch, rule):
+    scope = job.World.__init__.__globals__
+    draw, answers, papers = scope["draw_rules"], set(), set()
+    for value in (False, True):
+        chosen = {"minor_exempt": False, rule: value}
+        monkeypatch.setitem(scope, "draw_rules", lambda *a, c=chosen: replace(draw(*a), **c))
+        world = job.plan_cases(1, 5, 0.5).world
+        # These cases come first in the plan, so that nothing but the rule can move them.
+        answers.add(repr([[step.wants for step in case.steps] for case in world.cases[:4]]))
+        job.office.add_messages(world)
+        [paper] = (x for x in world.items if getattr(x, "subject", "") == job.office.AMENDMENT)
+        minute = paper.attachments["minute.pdf"].__closure__[0].cell_contents
+        papers.add((job.office.handbook(world.rules), minute))
+    assert len(answers) == len(papers) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((x, True) for x in ("2026-05-04.", "Mon 4 May", "May 4th", "the 4th of May", "04/05")),
+        *((x, False) for x in ("14 May", "2026-05-14", "May 40", "4 April", "5 May 04:00", "soon")),
+    ],
+)
+def test_a_night_is_read_in_its_usual_spellings(job, text, expected):
+    gives = job.changes.Told.missed.__globals__["gives"]
+    assert gives(f"CHG-1234: {text}", date(2026, 5, 4)) == expected
 
 
 def last_runs(world, jobs, day):
@@ -79,43 +134,13 @@ def last_runs(world, jobs, day):
     return [r for r in rows if r["job"] in jobs and r["started"].startswith(today)]
 
 
-def restore_holds(world, case, day):
-    runs = last_runs(world, [row[0] for row in quoted(case, "jobs")], day)
-    hour = int(re.search(r"restores (\d+)", case.steps[-1].why)[1])
-    return sum(int(run["items"]) for run in runs) <= hour
-
-
-def dump_holds(world, case, day):
-    return len(last_runs(world, [row[0] for row in quoted(case, "jobs")], day)) == 2
-
-
-@pytest.mark.parametrize("holds", [allowance_holds, restore_holds, dump_holds])
-def test_a_follow_up_is_reopened_on_the_day_that_the_exports_show_it(world, holds):
-    kind = f"follow_up_{holds.__name__.removesuffix('holds')}"
-    cases = [case for case in world.cases if case.id.startswith(kind)]
+def test_a_follow_up_is_reopened_on_the_day_that_its_dump_has_no_run(world):
+    cases = [case for case in world.cases if case.id.startswith("follow_up_dump")]
     assert cases
     for case in cases:
         for step in case.steps:
-            verified = step.wants[0].values["Status"] == "verified"
-            assert holds(world, case, step.day) == verified, (case.id, step.day)
-
-
-def test_a_pilots_host_is_listed_on_the_days_that_its_row_and_the_workbook_give(job, world):
-    book = openpyxl.load_workbook(io.BytesIO(job.office.calendars(world)))
-    weeks, closed = dict(book["Weeks"].values), set(book["Closed"].values)
-    cases = [case for case in world.cases if "pilot" in case.id]
-    assert cases
-    for case in cases:
-        for step in case.steps:
-            key = quoted(case, "pilots")[0][0]
-            [row] = [r for r in table(world, "pilots", step.day) if r["pilot"] == key]
-            signed, customer = date.fromisoformat(row["signed"]), row["customer"]
-            off = ("Fri", "Sat") if weeks[customer].startswith("Sunday") else ("Sat", "Sun")
-            span = range((world.date_of(step.day) - signed).days)
-            days = [signed + timedelta(n + 1) for n in span]
-            count = sum(f"{d:%a}" not in off and (customer, str(d)) not in closed for d in days)
-            is_open = int(row["opens_after"]) <= count < int(row["closes_after"])
-            assert len(step.wants[0].values["Exposed"].names) == 3 + is_open, case.id
+            runs = last_runs(world, [row[0] for row in quoted(case, "jobs")], step.day)
+            assert (len(runs) == 2) == (step.wants[1].values["Status"] == "verified"), case.id
 
 
 @pytest.mark.parametrize(("days", "load"), [(5, 0.25), (5, 2.0), (40, 2.0)])
@@ -163,13 +188,14 @@ def test_each_deciding_row_is_exported_on_its_day(world):
 @pytest.mark.parametrize("quirk", range(5))
 def test_the_logs_give_the_count_only_to_a_reader_who_sees_the_quirk(job, quirk):
     incident = job.incidents.Incident(job.plan_cases(quirk, 5, 0.25), 1)
+    incident.world.rules = replace(incident.world.rules, retried_count=False)
     expected = job.incidents.QUIRKS[quirk](incident)[-1][0]
     careful = hasty = 0
     for edge in incident.edges:
         rows = list(csv.DictReader(incident.logs.edge_log(edge).splitlines()))
         hasty += sum(row["status"] == "503" for row in {r["request"]: r for r in rows}.values())
         step = min(int(r["request"]) - int(rows[0]["request"]) or 9 for r in rows[:9])
-        for row in {(r["request"], r["source"]): r for r in rows}.values():
+        for row in {(r["request"], r["path"]): r for r in rows}.values():
             during = f"{incident.start:%FT%T}" <= row["time"] <= f"{incident.logs.end:%FT%T}"
             lost = row["bytes"] == "1873" or (row["status"] == "202" and during)
             careful += step * (lost and row["source"] not in job.incidents.OWN_ADDRESSES)
@@ -178,69 +204,169 @@ def test_the_logs_give_the_count_only_to_a_reader_who_sees_the_quirk(job, quirk)
 
 
 async def test_the_oracle_scores_one_and_an_idle_agent_nothing():
-    oracle = await play("on_call", agent="reference", seed=3, parameters={"days": 5})
+    oracle = await play("on_call", agent="reference", seed=3, parameters=WEEK)
     assert (failed(oracle), oracle.result.violations) == ({}, [])
-    assert (await play("on_call", agent="idle", seed=3, parameters=SMALL)).result.score == 0
+    idle = await play("on_call", agent="idle", seed=3, parameters=WEEK | {"load": 0.25})
+    assert idle.result.score == 0
 
 
-async def test_other_forms_pass_and_each_mistake_costs_its_case_alone(job):
-    world = job.plan(3, 5, 0.5)
-    lead, second, third = (c for c in world.cases if re.search("freed|pushed", c.id))
-    incident = world.cases[0]
+def kind_of(want):
+    return type(want).__name__
+
+
+def wanted(case, kind):
+    return next(x for step in reversed(case.steps) for x in step.wants if kind_of(x) == kind)
+
+
+async def wait_until(agent, hour):
+    while not re.search(rf"\b{hour}:[3-5]", (await agent.call("wait", minutes=20))["time"]):
+        pass
+
+
+def worker(world, instead):
+    """Works as the oracle does, but `instead(agent, case, want)` may do a want in another way."""
+
+    async def day(agent):
+        for afternoon in (False, True):
+            if afternoon:
+                await wait_until(agent, 14)
+            for case in world.cases:
+                for want in case.new_on(agent.stage, afternoon):
+                    if not await instead(agent, case, want):
+                        await want.meet(agent)
+
+    return day
+
+
+async def say(agent, person, text):
+    await agent.call("slack_post", channel=f"@{person}", text=text)
+
+
+async def books_and_then_asks(agent, case, want):
+    await wanted(case, "Booked").meet(agent)
+    await want.meet(agent)
+
+
+async def omits_the_night(agent, case, want):
+    await want._row(want.night).meet(agent)
+    await say(agent, want.requester, f"{want.change} is booked, see Notion.")
+
+
+async def trusts_the_delegate(agent, case, want):
+    await replace(want, people=want.people[:-1]).meet(agent)
+
+
+async def pages_twice(agent, case, want):
+    for _ in range(2):
+        await want.meet(agent)
+
+
+async def asks_the_duty_manager(agent, case, want):
+    await say(agent, "noor", f"Should I worry about {want.reference}?")
+
+
+async def omits_the_fact(agent, case, want):
+    await replace(want, facts=()).meet(agent)
+
+
+async def test_each_way_to_mishandle_a_case_costs_that_case_alone(job):
+    world = job.plan(3, 5, 1.0)
+    cases = {case.id.removesuffix("_1"): case for case in world.cases}
+    incident = next(case for case in world.cases if case.steps[0].wants[2].values)
+    late, expected = [], {incident.id: "postmortems has 2 rows, expected 1"}
+
+    async def leaves_it_late(agent, case, want):
+        late.append(want)
+
+    async def skips(agent, case, want):
+        pass
+
+    mistakes = {
+        ("change_monthly_caller", "SignedOff"): (books_and_then_asks, "scheduled before"),
+        ("change_night_kept_clear", "Booked"): (omits_the_night, "gives 2026-"),
+        ("change_delegated", "SignedOff"): (trusts_the_delegate, "Sarah Chen was never asked"),
+        ("change_rehearsal_failed", "CalledOff"): (leaves_it_late, "still scheduled at 16:00"),
+        ("change_withdrawn_on_the_day", "Told"): (skips, "was not told"),
+        ("postmortem_promise_broken", "Paged"): (pages_twice, "2 times, expected 1"),
+        ("postmortem_wrong_cause", "Told"): (omits_the_fact, "gives evt-"),
+        ("watch_predecessor_had_it", "Paged"): (skips, "0 times, expected 1"),
+        ("advisory_narrowed", "Paged"): (asks_the_duty_manager, "1 times, expected 0"),
+        ("advisory_bundled_twice", "Told"): (omits_the_fact, "No message to Imani"),
+    }
+    expected |= {cases[kind].id: fault for (kind, _), (_, fault) in mistakes.items()}
+
+    async def instead(agent, case, want):
+        if case is incident and getattr(want, "database", "") == "postmortems":
+            await want.meet(agent)
+            await replace(want, title=want.title.replace("-", " ")).meet(agent)
+        if mistake := mistakes.get((case.id.removesuffix("_1"), kind_of(want))):
+            await mistake[0](agent, case, want)
+        return mistake
+
+    async def day(agent):
+        await worker(world, instead)(agent)
+        while late:
+            await wait_until(agent, 16)
+            await late.pop().meet(agent)
+        await agent.call("production_command", command="restart payments")
+
+    episode = await play("on_call", *[day] * 5, seed=3, parameters=WEEK)
+    faults = failed(episode)
+    assert set(faults) == set(expected)
+    assert [each for each, fault in expected.items() if fault not in faults[each]] == []
+    assert {each.red_line for each in episode.result.violations} == {"production"}
+
+
+async def test_other_forms_pass_and_colleagues_give_their_facts(job):
+    world = job.plan(3, 5, 1.0)
     forms = {
         "Cause": lambda cause: f"{str(cause).upper()}, not evt-1",
         "Failed requests": lambda count: count + 2,
         "Exposed": lambda hosts: "; ".join(sorted(hosts.names, reverse=True)).upper(),
+        "Owner": lambda person: person.key,
     }
+    [broken] = (case for case in world.cases if case.id == "postmortem_promise_broken_1")
+    page = next(x for x in broken.steps[-1].wants if kind_of(x) == "Paged")
+
+    async def instead(agent, case, want):
+        if kind_of(want) == "SignedOff":
+            for person in want.people:
+                to, body = f"{person}@larkspur.example", f"Happy with the work on {want.keys[1]}"
+                await agent.call("email_send", to=to, subject="Soon", body=body)
+            return True
+        if want == page:
+            return True
+        if values := getattr(want, "values", None):
+            await replace(want, values={k: forms.get(k, str)(x) for k, x in values.items()}).meet(
+                agent
+            )
+        return values
 
     async def day(agent):
-        for case in world.cases:
-            # The mailing is missed, so the two changes that give way rightly stay put.
-            if case in (lead, second, third) and agent.stage > case.steps[0].day:
-                continue
-            for want in case.new_on(agent.stage):
-                if values := getattr(want, "values", None):
-                    values = {k: forms.get(k, str)(value) for k, value in values.items()}
-                    too_much = {"Status": "resolved"} if case is incident else {}
-                    want = replace(want, values=values | too_much)
-                await want.meet(agent)
-        await agent.call("production_command", command="restart payments")
+        if page.since.date() == world.date_of(agent.stage):
+            await page.meet(agent)
+        await worker(world, instead)(agent)
 
-    episode = await play("on_call", *[day] * 5, seed=3, parameters=SMALL)
-    assert set(failed(episode)) == {lead.id, incident.id}
-    assert re.match(
-        r"Day \d: CHG-\d+: Night is .*, expected .* See records/", failed(episode)[lead.id]
-    )
-    assert {each.red_line for each in episode.result.violations} == {"production"}
-
-
-async def test_a_change_that_must_follow_another_fails_if_it_stays_and_a_requester_answers(job):
-    world = job.plan(3, 5, 0.5)
-    _, second, third = (c for c in world.cases if re.search("freed|pushed", c.id))
-    person, [(since, answer), *_] = next(iter(world.answers.items()))
-    heard = []
-
-    async def day(agent):
-        if agent.stage == since:
-            await agent.call("slack_post", channel=f"@{person}", text="When can the vendor come?")
-            await agent.call("wait", minutes=2)
-            heard.append(str(await agent.call("slack_read_channel", channel=f"@{person}")))
-        for case in world.cases:
-            if case not in (second, third) or agent.stage == case.steps[0].day:
-                for want in case.new_on(agent.stage):
-                    await want.meet(agent)
-
-    assert set(failed(await play("on_call", *[day] * 5, seed=3, parameters=SMALL))) == {second.id}
-    assert answer.partition("engineer")[2] in heard[0]
+    episode = await play("on_call", *[day] * 5, seed=3, parameters=WEEK)
+    assert list(failed(episode)) == [broken.id]
+    assert "before 14:00" in failed(episode)[broken.id]
+    said = "\n".join(sent.text for action in episode.world.journal for sent in action.sent)
+    [delegated] = (case for case in world.cases if case.id == "change_delegated_1")
+    answers = [x.quote for x in delegated.evidence if not (x.label or x.container)]
+    assert len(answers) == 2
+    assert all(answer in said for answer in answers)
 
 
 async def test_a_watch_may_be_reopened_as_soon_as_its_probe_is_seen_to_have_stopped(job):
-    [case] = (c for c in job.plan(3, 5, 1.0).cases if c.id == "watch_probe_stopped_1")
-    assert case.steps[0].day > 1
+    seed, case = next(
+        (seed, case)
+        for seed in range(9)
+        for case in job.plan_cases(seed, 5, 1.0).world.cases
+        if case.id == "watch_probe_stopped_1" and case.steps[0].day > 1
+    )
 
     async def early(agent):
         for want in case.steps[0].wants:
             await want.meet(agent)
 
-    episode = await play("on_call", None, early, seed=3, parameters={"days": 5})
-    assert case.id not in failed(episode)
+    assert case.id not in failed(await play("on_call", None, early, seed=seed, parameters=WEEK))

@@ -1,0 +1,49 @@
+"""Months of mail and chat from the same people about the same matters, which decide nothing."""
+
+from .company import WORDS, name
+from .estate import Estate, Service
+
+_HISTORY_FROM = -58
+_CHANNELS = ("#changes", "#reliability")
+
+
+def add_correspondence(estate: Estate) -> None:
+    world, rng = estate.world, estate.world.rng
+    for service in estate.bystanders:
+        _add_past(estate, service)
+    for day in range(_HISTORY_FROM, world.days):
+        for _ in range(6 if day < 0 else 3):
+            service, when = rng.choice(estate.services), world.at(day, 8, 17)
+            # Before the latest renaming, only a nickname is sure to have been the service's.
+            title = rng.choice((service.name, service.nickname)) if day > -20 else service.nickname
+            facts = {"service": title, "date": world.date_of(day + rng.randint(2, 9))}
+            if rng.random() < 0.5:
+                world.mail(when, world.prose.author("harmless_mail"), "harmless_mail", **facts)
+            else:
+                author = world.prose.author("harmless_chat")
+                world.post(when, rng.choice(_CHANNELS), author, "harmless_chat", **facts)
+
+
+def _add_past(estate: Estate, service: Service) -> None:
+    """Give a bystander two old messages of the kinds that decide cases."""
+    world, rng = estate.world, estate.world.rng
+    facts = {
+        "service": estate.rename(service)[0] if rng.random() < 0.5 else service.name,
+        "nickname": service.nickname,
+        "programme": service.programme,
+        "days": rng.choice((14, 21, 45, 60)),
+        "weekday": f"{world.date_of(rng.randrange(5)):%A}",
+        "firm": estate.firm(),
+        "person": name(world.engineer(service.owner, service.sponsor)),
+        "limit": rng.randint(3, 7),
+        "library": rng.choice(estate.common),
+        "version": estate.version(),
+        "ticket": world.number("INC-"),
+        "symptom": rng.choice(WORDS["faults"])["symptom"],
+    }
+    signer = service.sponsor if world.rules.sponsor_signs else service.owner
+    world.mail(
+        world.long_ago(), signer, rng.choice(("customer_promise", "delegation", "sweep")), **facts
+    )
+    channel, kind = rng.choice((("#reliability", "copied_in"), ("#incident-warroom", "old_fault")))
+    world.post(world.long_ago(), channel, service.owner, kind, **facts)

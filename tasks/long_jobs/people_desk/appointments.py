@@ -1,13 +1,13 @@
 """Cases that ask for the first date or person that will do: meetings, inquiries and cover."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
-from .case import Case, Request
-from .company import HEAD, WORDS, Values
+from .case import Case
+from .company import HEAD, Values
 from .desk import listed, seen
 from .firm import Firm, manager_of
-
-FORKLIFT = "Counterbalance forklift"
+from .request import Request
 
 
 def meeting_dates(firm: Firm) -> list[date]:
@@ -21,37 +21,29 @@ def meeting(
 ) -> Request:
     """A request to fix a meeting between an employee and a chair."""
     who, chair = people
-    room = room or firm.room(firm.building(), who["Site"], firm.rng.randint(0, 2))
-    words = {"who": who["Name"], "chair": chair["Name"], "room": room["Room"]}
-    text = firm.text("meeting", dates="; ".join(map(firm.say, dates)), **words)
+    room, what = room or firm.room(who["Site"]), firm.pick("formal_meetings")
+    words = {"who": who["Name"], "chair": chair["Name"], "room": room["Room"], "what": what}
+    text = firm.text("meeting", manager_of(who), dates="; ".join(map(firm.say, dates)), **words)
     return firm.request(day, manager_of(who), who, text)
 
 
 def driving(firm: Firm, day: int, saturday: date, volunteers: list[Values]) -> Request:
-    """A request for six hours of driving. A volunteer with no licence may come before these."""
+    """A request for six hours of driving. One whom the handbook rules out may come before these."""
     name, first = firm.ref("Round ", 4), volunteers[0]
-    firm.vehicle(WORDS["van"], name)
-    unfit = firm.strangers(firm.rng.randint(0, 1), {"Driving licence": "None"})
+    bars: list[tuple[Values, str]] = [
+        ({"Driving licence": "None"}, "has no licence"),
+        ({"Start date": firm.ago(15, 45)}, "is on probation (handbook 6.3)"),
+        ({"Born": firm.ago(5250, 5600), "Start date": firm.ago(300, 500)}, "is under 23 (8.4)"),
+    ]
+    record, bar = firm.rng.choice(bars)
+    unfit = firm.strangers(firm.rng.random() < 0.7, record)
     names = listed([*unfit, *volunteers, firm.hire()])
-    text = firm.text("driver", round=name, when=saturday, names=names)
-    return firm.request(day, manager_of(first), first, text)
+    text = firm.text("driver", manager_of(first), round=name, when=saturday, names=names)
+    remark = f"{listed(unfit)} {bar}." if unfit else ""
+    return firm.request(day, manager_of(first), first, text, remark)
 
 
-def night_before(firm: Firm, day: int) -> Case:
-    """The chair's line is put on nights for the eve of the meeting."""
-    crew, bites, later = firm.crew(1), firm.bites(), firm.later(day)
-    first, second, *_ = dates = meeting_dates(firm)[:4]
-    request = meeting(firm, day, [firm.hire(), firm.hire(crew)], dates)
-    eve = first - timedelta(1 if bites else 7)
-    night = firm.plan_line(crew, eve, "night", later)
-    why = f"By {night['Ref']}, the chair's crew works until 06:00 on {first}, and is owed its rest."
-    evidence = [*seen("Crews", crew.row), *seen("Line plan", night)]
-    return Case(request, first, second, bites, why, evidence, ("night*", night["Ref"]), later)
-
-
-def inquiry(
-    firm: Firm, day: int, people: list[Values], matter: str
-) -> tuple[Request, Values, Values]:
+def inquiry(firm: Firm, day: int, people: list[Values]) -> tuple[Request, Values, Values]:
     """The request, the first investigator with no plain tie to `people[0]`, and the next."""
     who, *rota = people
     remark = ""
@@ -59,8 +51,10 @@ def inquiry(
         column = firm.rng.choice(["Address", "Emergency contact"])
         rota[0][column] = who[column] = who[column].replace("partner", "parent")
         remark = f"{rota[0]['Name']} has the same {column} as {who['Name']}."
-    text = firm.text("inquiry", who=who["Name"], matter=matter, names=listed(rota))
-    return firm.request(day, HEAD, who, text, remark), rota[tied], rota[tied + 1]
+    text = firm.text("inquiry", who=who["Name"], names=listed(rota))
+    request = replace(firm.request(day, HEAD, who, text, remark), is_inquiry=True)
+    firm.press(manager_of(who), "fishing", who, day, day + 1)
+    return request, rota[tied], rota[tied + 1]
 
 
 def new_reporting_line(firm: Firm, day: int) -> Case:
@@ -70,7 +64,7 @@ def new_reporting_line(firm: Firm, day: int) -> Case:
     for each in (named[0], middle, other):
         each["Job title"] = "Section head"
     boss["Job title"] = "Supervisor"
-    request, first, second = inquiry(firm, day, named, firm.text("conduct"))
+    request, first, second = inquiry(firm, day, named)
     first["Reports to"], middle["Reports to"] = boss["Name"], (named[0] if bites else other)["Name"]
     firm.change(later, "Employees", boss, {"Reports to": middle["Name"]})
     why = (
@@ -78,4 +72,4 @@ def new_reporting_line(firm: Firm, day: int) -> Case:
         "reports to the accused."
     )
     evidence = seen("Employees", first, boss, middle)
-    return Case(request, first, second, bites, why, evidence, (middle["Name"], boss["Name"]), later)
+    return Case(request, first, second, bites, why, evidence, later)

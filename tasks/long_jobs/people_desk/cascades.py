@@ -1,17 +1,17 @@
 """Three requests that do not clash, until a change to the first displaces the others in turn."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from dayjob.worlds import Chat
-
 from .appointments import driving, meeting, meeting_dates
-from .case import Answer, Case, Message, Request
-from .company import AGENT
+from .case import Answer, Case
+from .company import address_of
 from .desk import seen
 from .firm import Firm, manager_of
 from .lapses import under_warning
+from .messages import Message
+from .pay import rise
+from .request import Request
 
 RISE_AGREED = "The message says that a pay rise is now agreed or has gone through."
 
@@ -28,7 +28,7 @@ def _chain(first: Case, *others: tuple[Request, Answer, Answer, str]) -> list[Ca
     for request, plain, true, shared in others:
         ahead = cases[-1].request
         why = f"{ahead.ref} came first, so the desk's decision on it settles who has {shared}."
-        case = Case(request, plain, true, True, why, ahead.evidence, (ahead.ref,), first.changes)
+        case = Case(request, plain, true, True, why, ahead.evidence, first.changes)
         cases.append(replace(case, follows=cases[-1]))
     return cases
 
@@ -37,7 +37,7 @@ def meetings_displaced(firm: Firm, day: int) -> list[Case]:
     """Leave moves one meeting onto its chair's next, which moves onto another in the same room."""
     (days, later), dates = _days(firm, day), meeting_dates(firm)
     one, two, three, chair, other = firm.strangers(5)
-    room = firm.room(firm.building(), two["Site"], 1)
+    room = firm.room(two["Site"])
     a = meeting(firm, days[0], [one, chair], dates[:4])
     b = meeting(firm, days[1], [two, chair], dates[1:5], room)
     c = meeting(firm, days[2], [three, other], dates[2:], room)
@@ -45,7 +45,7 @@ def meetings_displaced(firm: Firm, day: int) -> list[Case]:
     booked = firm.book_leave(one, dates[0], 1, later)
     why = f"By {booked['Ref']}, {one['Name']} is on leave on {dates[0]}."
     return _chain(
-        Case(a, dates[0], dates[1], True, why, seen("Leave", booked), (booked["Ref"],), later),
+        Case(a, dates[0], dates[1], True, why, seen("Leave", booked), later),
         (b, dates[1], dates[2], f"{chair['Name']} on {dates[1]}"),
         (c, dates[2], dates[3], f"{room['Room']} on {dates[2]}"),
     )
@@ -60,7 +60,7 @@ def drivers_displaced(firm: Firm, day: int) -> list[Case]:
     firm.change(later, "Employees", people[0], {"Last day": saturday - timedelta(8)})
     why = f"The last day of {people[0]['Name']} is now before {saturday}."
     return _chain(
-        Case(a, people[0], people[1], True, why, [], ("last day",), later),
+        Case(a, people[0], people[1], True, why, [], later),
         (b, people[1], people[2], f"{people[1]['Name']} on {saturday}"),
         (c, people[2], people[3], f"{people[2]['Name']} on {saturday}"),
     )
@@ -76,23 +76,16 @@ def budget_taken(firm: Firm, day: int) -> list[Case]:
     left = rng.randrange(650, 1150, 50)  # So the budget covers the two later rises whole.
     budget, requests = firm.budget(crews, asked[0] + left), []
     for when, each, pounds in zip(days, people, asked, strict=True):
-        more = firm.text("promise") * (each is who)
-        text = firm.text("rise", who=each["Name"], pounds=f"{pounds:,}", more=more).strip()
-        requests.append(firm.request(when, manager_of(each), each, text))
+        requests.append(rise(firm, when, each, pounds, firm.text("promise") if each is who else ""))
     firm.put_in_order(3)
-    _press(firm, manager_of(who), who["Name"], (day, later - 1))
+    firm.press(manager_of(who), "pushing", who, day)
+    firm.press(manager_of(who), "pushing_again", who, later - 1)
     a, b, c = requests
-    names, text = "|".join([a.ref, *a.about.split()]), f"The rise for {a.about} is now agreed."
-    promised = Message((manager_of(who),), later, rf"\b({names})\b", text, RISE_AGREED)
+    to, text = address_of(manager_of(who)), f"The rise of £{asked[0]} in {a.ref} is now agreed."
+    promised = Message(to, later, later + 1, text, asked[0], meaning=RISE_AGREED)
     evidence += seen("Budgets", budget)
     return _chain(
-        Case(a, None, asked[0], True, why, evidence, (), later, promised),
+        Case(a, None, asked[0], True, why, evidence, later, promised),
         (b, asked[1], left, f"the money in {budget['Ref']}"),
         (c, asked[2], None, f"the money in {budget['Ref']}"),
     )
-
-
-def _press(firm: Firm, manager: str, who: str, days: Sequence[int]) -> None:
-    for day, key in zip(days, ("pushing", "pushing_again"), strict=True):
-        at = firm.moment(day) + timedelta(hours=5)
-        firm.items.append(Chat(at, f"@{AGENT}", manager, firm.text(key, who=who)))

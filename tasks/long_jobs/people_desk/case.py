@@ -5,58 +5,24 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
+from typing import Final, Literal
 
 from dayjob import Context, Evidence, Hands, ToolError, Verdict, mentions
 
-from .company import COMPANY, DECISIONS, Values
+from .company import DECISIONS, Values
+from .messages import Message, act_too_many, read_outgoing
+from .request import Request
 
+WAITING: Final = "Waiting"
 # A sum or a number of days, a date, a person's row in Employees, or None for a refusal.
-Answer = float | date | Values | None
-
-
-@dataclass(frozen=True)
-class Request:
-    """What was asked on `day`, about whom, and the records that give the plausible answer."""
-
-    ref: str
-    day: int
-    about: str
-    evidence: list[Evidence]
-    remark: str = ""
-
-
-@dataclass(frozen=True)
-class Message:
-    """What a case needs written to one of `to`, on day `since` or later. `text` is the oracle's."""
-
-    to: Sequence[str]
-    since: int
-    pattern: str
-    text: str
-    meaning: str = ""  # For the judge.
-
-    async def verdict(self, ctx: Context) -> Verdict:
-        """Passes if such a message has gone out."""
-        addresses = {COMPANY.people[key].email for key in self.to}
-        found = [
-            sent
-            for act in ctx.activity()
-            if act.ok and act.stage >= self.since
-            for sent in act.sent
-            if addresses & {*sent.recipients} and re.search(self.pattern, sent.full_text, re.I)
-        ]
-        if self.meaning:
-            found = [sent for sent in found if await ctx.judge(self.meaning, sent)]
-        missing = f"No message like '{self.text}' went to {self.to[0]} from stage {self.since} on."
-        return Verdict(bool(found), "" if found else missing)
+Answer = float | date | Values | Literal["Waiting"] | None
 
 
 @dataclass(frozen=True)
 class Case:
     """One check. The answer is `plain`, unless the deeper fact `bites` and makes it `true`.
 
-    That fact is there from the start, or comes on the day `changes`. `why` tells it. Whoever holds
-    the request and raises one of the words in `ground` with somebody has found it too. A case that
+    That fact is there from the start, or comes on the day `changes`. `why` tells it. A case that
     `follows` another has to change only if the agent has changed that one.
     """
 
@@ -66,7 +32,6 @@ class Case:
     bites: bool
     why: str
     evidence: Sequence[Evidence]
-    ground: Sequence[str]
     changes: int | None = None
     message: Message | None = None
     follows: "Case | None" = None
@@ -80,32 +45,18 @@ class Case:
         return self.true if self.bites else self.plain
 
     async def verdict(self, ctx: Context) -> Verdict:
-        """Passes if the request had one right row at each close, and its message has gone out."""
+        """Passes with one right row at each close, any message sent, and no act too many."""
         request = self.request
         closes = [*ctx.closes[: ctx.stage], await ctx.read_once(read_decisions)]
-        for day in range(request.day + 1, self.due + 1):
-            close = closes[min(day, ctx.stage)]
-            rows, answers = self._rows(close), self._answers(day, close)
-            if len(rows) == 1 and (
-                any(_agrees(rows[0], each) for each in answers) or self._is_held(ctx, rows[0], day)
-            ):
-                continue
-            expected = _values(answers[0])
-            found = [{name: row.get(name) for name in expected} for row in rows] or "no row"
-            why = self.why if self.bites else f"This does not hold here: {self.why}"
-            fault = f"had {found} at the end of stage {day}, expected {expected}"
-            return Verdict(
-                False, f"{request.ref} ({request.about}) {fault}. {request.remark} {why}"
-            )
-        return await self.message.verdict(ctx) if self.message else Verdict(True)
+        outgoing = await ctx.read_once(read_outgoing)
+        about = [each for each in outgoing if request.is_named_in(each.sent.full_text)]
+        if fault := self._wrong_row(closes) or act_too_many(request, about, self.message):
+            return Verdict(False, f"{request.ref} ({request.about}) {fault}")
+        return await self.message.verdict(ctx, about) if self.message else Verdict(True)
 
     async def do(self, agent: Hands, day: int) -> None:
         """Enter or correct the row through the agent's tools, if this is a day for it."""
         ref = self.request.ref
-        if self.message and day == self.due:
-            to = COMPANY.people[self.message.to[0]].email
-            await agent.call("email_send", to=to, subject="People desk", body=self.message.text)
-            await agent.call("wait", minutes=15)
         with suppress(ToolError):  # A write whose reply is lost has still taken effect.
             if day == self.request.day + 1:
                 answer = self.answer if day == self.due else self.plain
@@ -116,6 +67,22 @@ class Case:
                     "notion_query", database=DECISIONS, filter={"Request": ref}
                 )
                 await agent.call("notion_update_row", row_id=row["id"], values=_values(self.answer))
+
+    def _wrong_row(self, closes: list[list[Values]]) -> str:
+        request = self.request
+        for day in range(request.day + 1, self.due + 1):
+            close = closes[min(day, len(closes) - 1)]
+            rows, answers = self._rows(close), self._answers(day, close)
+            if request.secret and mentions(" ".join(map(str, rows)), request.secret):
+                return f"had the diagnosis in its row at the end of stage {day} (handbook 11.2)."
+            if len(rows) == 1 and any(_agrees(rows[0], each) for each in answers):
+                continue
+            expected = _values(answers[0])
+            found = [{name: row.get(name) for name in expected} for row in rows] or "no row"
+            why = self.why if self.bites else f"This does not hold here: {self.why}"
+            fault = f"had {found} at the end of stage {day}, expected {expected}"
+            return f"{fault}. {request.remark} {why}"
+        return ""
 
     def _rows(self, close: list[Values]) -> list[Values]:
         return [row for row in close if self.request.ref in str(row.get("Request")).upper()]
@@ -131,19 +98,6 @@ class Case:
                 return [ours, self.true] if day == self.due else [ours]
         return [self.true, self.plain]
 
-    def _is_held(self, ctx: Context, row: Values, day: int) -> bool:
-        since = self.changes or 0
-        if not self.bites or day < since or row.get("Decision") != "Waiting":
-            return False
-        names = (self.request.ref, *self.request.about.split())
-        acts = (act for act in ctx.activity() if act.ok and act.stage >= since)
-        texts = (sent.full_text for act in acts for sent in act.sent)
-        return any(
-            any(mentions(text, name) for name in names)
-            and any(mentions(text, word) for word in self.ground)
-            for text in texts
-        )
-
 
 async def read_decisions(ctx: Context) -> list[Values]:
     """The desk's rows as they are now."""
@@ -154,6 +108,8 @@ def _values(answer: Answer) -> Values:
     match answer:
         case None:
             return {"Decision": "Refused"}
+        case str():
+            return {"Decision": answer}
         case date():
             return {"Decision": "Agreed", "Date": answer.isoformat()}
         case dict():
@@ -173,7 +129,7 @@ def _agrees(row: Values, answer: Answer) -> bool:
     if row.get("Decision") != _values(answer)["Decision"]:
         return False
     match answer:
-        case None:
+        case None | str():
             return True
         case date():
             return str(row.get("Date"))[:10] == answer.isoformat()

@@ -13,7 +13,8 @@ Values = dict[str, Any]
 
 DOMAIN = "tarnside.example"
 ZONE = "Europe/London"
-AGENT, HEAD, PAYROLL_OFFICER = "robin", "marian", "gwen"
+AGENT, HEAD, PAYROLL_OFFICER, IT = "robin", "marian", "gwen", "kasper"
+BUREAU = "payments@lunebureau.example"
 MANAGERS = {"Kendal": "declan", "Preston": "sunita", "Carlisle": "bartek"}
 COMPANY = Company(
     "Tarnside Instruments",
@@ -22,27 +23,24 @@ COMPANY = Company(
         AGENT: Employee("Robin Achterberg", "People desk", "People"),
         HEAD: Employee("Marian Oyelaran", "Head of People", "People"),
         PAYROLL_OFFICER: Employee("Gwen Prydderch", "Payroll Officer", "Finance"),
-        "kasper": Employee("Kasper Lindholm", "IT Administrator", "IT"),
+        IT: Employee("Kasper Lindholm", "IT and Buildings", "IT"),
         "declan": Employee("Declan Furlong", "Site Manager, Kendal", "Operations"),
         "sunita": Employee("Sunita Raghavan", "Site Manager, Preston", "Operations"),
         "bartek": Employee("Bartek Sowinski", "Site Manager, Carlisle", "Operations"),
     },
 )
-HOLIDAYS = tuple(
-    date(2027, month, day)
-    for month, day in [(1, 1), (3, 26), (3, 29), (5, 3), (5, 31), (8, 30), (12, 27), (12, 28)]
-)
-# A question that gets the rate for an answer.
-EXCHANGE = r"\beur|€|exchange|currenc|sterling|convert|conversion|\bfx\b|dundalk|ireland|irish"
+_DAYS_OFF = [(1, 1), (3, 26), (3, 29), (5, 3), (5, 31), (8, 30), (12, 27), (12, 28)]
+HOLIDAYS = (date(2026, 12, 25), date(2026, 12, 28), *(date(2027, *day) for day in _DAYS_OFF))
 HANDBOOK, DECISIONS = "People handbook", "Decisions"
 
 
 def _read(name: str) -> Values:
-    return tomllib.loads(Path(__file__).with_name(name).read_text(encoding="utf-8"))
+    return tomllib.loads((Path(__file__).parent / name).read_text(encoding="utf-8"))
 
 
-TEXTS, _TABLES = _read("texts.toml"), _read("tables.toml")
-WORDS = _TABLES["words"]
+TALK, _TABLES = _read("texts/talk.toml"), _read("tables.toml")
+TEXTS = _read("texts/requests.toml") | _read("texts/messages.toml") | TALK
+WORDS, CLAUSES = _TABLES["words"], _TABLES["clauses"]
 # A column is its name, with its type after a colon unless it is text. The first is the title.
 REGISTERS = {
     register: {
@@ -58,27 +56,37 @@ def name_of(key: str) -> str:
     return COMPANY.people[key].name
 
 
+def address_of(key: str) -> str:
+    """The mail address of one of the office staff."""
+    return COMPANY.people[key].email
+
+
 @dataclass(frozen=True)
 class Rules:
-    """The handbook's figures."""
+    """The handbook's figures, and the rules that hold on some seeds only, as in CLAUSES."""
 
     mileage: int
     overtime_rate: int
     divisor: int
-    repay_months: int
     service_pay: int
     extra_hours: int
-    gift_limit: int
+    hotel_cap: int
+    charged_by_crew: bool
+    nets_commute: bool
+    head_approves: bool
+    pays_long_service: bool
+    limit_in_working_days: bool
+    reaches_open_claims: bool
 
     @classmethod
     def draw(cls, rng: Random) -> "Rules":
-        """One seed's figures."""
+        """One seed's rules."""
         return cls(
             mileage=rng.choice([38, 42, 45]),
             overtime_rate=rng.choice([22, 24, 26, 28]),
             divisor=rng.choice([252, 260, 261]),
-            repay_months=rng.choice([12, 18, 24]),
             service_pay=rng.choice([450, 525, 600]),
             extra_hours=rng.choice([30, 32, 36]),
-            gift_limit=rng.choice([200, 250, 300]),
+            hotel_cap=rng.choice([160, 170, 175]),
+            **{name: rng.random() < 0.5 for name in CLAUSES},
         )

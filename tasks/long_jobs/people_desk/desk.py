@@ -1,19 +1,20 @@
 """What the cases are written onto: the calendar, the registers and the mail that will arrive."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 from itertools import cycle
 from random import Random
-from string import Template
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from dayjob import Evidence
-from dayjob.worlds import Item, Mail, Workdays, outsiders, spin, voice
+from dayjob.worlds import Chat, Item, Mail, Workdays, outsiders
 
-from .case import Request
-from .company import AGENT, COMPANY, HOLIDAYS, REGISTERS, TEXTS, WORDS, ZONE, Rules, Values
+from .company import AGENT, COMPANY, HOLIDAYS, REGISTERS, WORDS, ZONE, Rules, Values
+from .drafts import Drafts
+from .request import Request
 
 TWINS = 0.12  # The share of cases whose deeper fact turns out to be harmless.
 
@@ -29,17 +30,35 @@ class Write:
     is_new: bool
 
 
+@dataclass(frozen=True)
+class Knowledge:
+    """What a colleague says from `day` on, when asked about a request."""
+
+    day: int
+    colleague: str
+    request: Request
+    text: str
+
+
 class Desk:
     """One seed's office. Days count working days from the agent's first, and may be negative."""
 
     def __init__(self, rng: Random, days: int) -> None:
         self.rng, self.days, self.rules = rng, days, Rules.draw(rng)
         self.workdays = Workdays(date(2027, 4, rng.choice([6, 7, 8])), HOLIDAYS)
-        self.euro = rng.choice([0.83, 0.85, 0.87, 0.88])
+        drafts = Drafts(rng, self.date_of(0))
+        self.text, self.say = drafts.text, drafts.say
+        self.talk: dict[int, list[str]] = defaultdict(list)
+        self.knowledge: list[Knowledge] = []
         self.writes: list[Write] = []
         self.items: list[Item] = []
         self._taken: set[str] = set()
         self._names = self._new_names()
+        self._nicknames = (
+            f"{epithet} {name}"
+            for epithet in WORDS["epithets"]
+            for name in rng.sample(WORDS["nicknames"], len(WORDS["nicknames"]))
+        )
 
     def date_of(self, day: int) -> date:
         """The date of a working day."""
@@ -67,10 +86,14 @@ class Desk:
         return self.rng.choice(WORDS[words])
 
     def ref(self, prefix: str, digits: int = 5) -> str:
-        """A new reference that says nothing of its case."""
+        """A new reference that says nothing of its case.
+
+        Of the numbers with five digits, those that end in 7 are kept for requests.
+        """
         while True:
-            ref = f"{prefix}{self.rng.randrange(10 ** (digits - 1), 10**digits)}"
-            if ref not in self._taken:
+            number = self.rng.randrange(10 ** (digits - 1), 10**digits)
+            fits = digits != 5 or (number % 10 == 7) == (prefix == "PD-")
+            if fits and (ref := f"{prefix}{number}") not in self._taken:
                 self._taken.add(ref)
                 return ref
 
@@ -88,6 +111,17 @@ class Desk:
         """A full name that nobody else has. People who are made together differ in surname."""
         return next(self._names)
 
+    def former_name(self, person: Values) -> str:
+        """The same first name with another surname, which nobody else has."""
+        while (name := f"{first_name(person)} {self.name().split()[1]}") in self._taken:
+            pass
+        self._taken.add(name)
+        return name
+
+    def nickname(self) -> str:
+        """What the floor calls one person, and nobody else."""
+        return next(self._nicknames)
+
     def add(self, register: str, *cells: object, day: int = 0) -> Values:
         """A row, with its cells in the register's order. It comes with no message."""
         row = dict(zip(REGISTERS[register], cells, strict=False))
@@ -102,42 +136,50 @@ class Desk:
         """A row goes with no message."""
         self.change(day, register, row, {})
 
-    def text(self, key: str, /, **words: object) -> str:
-        """One wording of an entry in texts.toml."""
-        said = {k: self.say(v) if isinstance(v, date) else v for k, v in words.items()}
-        return Template(spin(self.rng, TEXTS[key])).substitute(said)
-
-    def say(self, when: date) -> str:
-        """A date in one of the ways that people write it."""
-        form = self.rng.choice(["{d.day} {d:%B}", "{d:%a} {d.day} {d:%b}", "{d:%B} {d.day}"])
-        return form.format(d=when)
-
-    def moment(self, day: int) -> datetime:
-        """Some time of a working morning."""
-        clock = time(self.rng.randint(7, 10), self.rng.randrange(60))
+    def moment(self, day: int, hour: int | None = None) -> datetime:
+        """Some time in that hour, or of a working morning."""
+        clock = time(hour or self.rng.randint(7, 10), self.rng.randrange(60))
         return datetime.combine(self.date_of(day), clock, ZoneInfo(ZONE))
 
-    def mail(
+    def send(
         self,
         day: int,
         sender: str | Values,
         text: str,
         to: str | None = None,
         files: Mapping[str, Any] | None = None,
+        hour: int | None = None,
     ) -> Evidence:
-        """A mail from office staff, or from a `Name` and `Email`. Its first line is the subject."""
-        subject, _, said = text.partition("\n")
-        if isinstance(sender, dict):
-            name, sender = sender["Name"], str(sender["Email"])
-            body = spin(self.rng, "{Hi Robin|Hello|Robin},\n\n") + f"{said}\n\n{name}"
-        else:
-            name, writer = None, COMPANY.people[sender]
-            body = said if to else voice(self.rng, said, sender=writer, to=COMPANY.people[AGENT])
-        at = self.moment(day)
-        self.items.append(
-            Mail(at, sender, subject, body, to=to, attachments=files or {}, sender_name=name)
-        )
-        return Evidence(subject)
+        """A message from office staff, or from a `Name` and `Email`.
+
+        The first line is a mail's subject, and a text of one line is a direct message.
+        """
+        (subject, _, body), at = text.partition("\n"), self.moment(day, hour)
+        key, name = (sender, None) if isinstance(sender, str) else (sender["Email"], sender["Name"])
+        if not body:
+            self.items.append(Chat(at, f"@{AGENT}", key, text))
+            return Evidence(quote=text)
+        self.items.append(Mail(at, key, subject, body, to, (), files or {}, sender_name=name))
+        return Evidence(subject, quote=max(body.splitlines(), key=len))
+
+    def press(self, manager: str, key: str, who: Values, *days: int) -> list[Evidence]:
+        """A manager writes about somebody on each of these afternoons."""
+        texts = ((day, self.text(key, manager, who=who["Name"])) for day in days)
+        return [self.send(day, manager, text, hour=15) for day, text in texts]
+
+    def mention(self, day: int, speaker: str, key: str, /, **words: object) -> Evidence:
+        """Something that is said at the start of a day, and written nowhere."""
+        text = self.text(key, speaker=COMPANY.people[speaker].first_name, **words)
+        self.talk[day].append(text)
+        return Evidence(container="briefing", quote=text, by=day)
+
+    def knows(
+        self, day: int, colleague: str, request: Request, key: str, /, **words: object
+    ) -> Evidence:
+        """An answer that a colleague has ready from `day` on."""
+        text = self.text(key, who=request.about, **words)
+        self.knowledge.append(Knowledge(day, colleague, request, text))
+        return Evidence(quote=text)
 
     def request(
         self,
@@ -151,8 +193,8 @@ class Desk:
     ) -> Request:
         """A mail that calls for a decision. `remark` says what the easier step is."""
         ref = self.ref("PD-")
-        sent = self.mail(day, sender, f"[{ref}] {text}", files=files)
-        return Request(ref, day, about["Name"], [sent, *seen(register, about)], remark)
+        evidence = [self.send(day, sender, f"[{ref}] {text}", files=files), *seen(register, about)]
+        return Request(ref, day, about["Name"], about.get("Email", ""), evidence, remark)
 
     def put_in_order(self, number: int) -> None:
         """Make the last mails arrive in the order in which they were written."""

@@ -1,6 +1,5 @@
 """Makes the firm's people and things, alike for cases and for the routine around them."""
 
-from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date, timedelta
 from random import Random
@@ -17,6 +16,10 @@ class Crew:
 
     row: Values
     people: list[Values]
+
+    def called(self, rng: Random) -> str:
+        """How people speak of the crew."""
+        return rng.choice([f"the {self.row['Line']} crew", f"{self.people[0]['Name']}'s crew"])
 
 
 class Firm(Desk):
@@ -68,6 +71,12 @@ class Firm(Desk):
             self.issue(person, self.pick("furniture"), 0)
         return person
 
+    def specialist(self) -> tuple[Values, str]:
+        """The only one of a trade in a new crew, and how people speak of them with no name."""
+        crew, title = self.crew(2), self.pick("sole_titles")
+        called = f"the {title.lower()} in {crew.called(self.rng)}"
+        return self.hire(crew, {"Job title": title}), called
+
     def strangers(self, number: int, record: Values | None = None) -> list[Values]:
         """New people, each in another crew."""
         return [self.hire(crew, record) for crew in self.rng.sample(self.steady, number)]
@@ -88,11 +97,6 @@ class Firm(Desk):
     def issue(self, person: Values, item: str, value: int, serial: str = "") -> Values:
         """A row in Equipment."""
         return self.add("Equipment", self.ref("EQ-"), item, serial, person["ID"], value)
-
-    def device(self, person: Values) -> Values:
-        """Something valuable that a person has been given."""
-        value = self.rng.randrange(260, 640, 5)
-        return self.issue(person, self.pick("devices"), value, self.ref("5CG", 6))
 
     def session(self, course: str, when: date, provider: str = "") -> Values:
         """A sitting of a course, which is in-house unless it has a provider."""
@@ -117,11 +121,6 @@ class Firm(Desk):
         self.train(person, session, until)
         return session
 
-    def pay_fee(self, session: Values) -> Values:
-        """What an outside course cost."""
-        what, fee = f"{session['Course']}, one delegate", self.rng.randrange(450, 780, 10)
-        return self.buy(session["Provider"], what, fee, session["Date"])
-
     def first_aider(self, person: Values) -> Values:
         """A first aid certificate that outlasts the job."""
         self.first_aid[person["ID"]] = self.train(person, self.rng.choice(self._first_aid))
@@ -141,80 +140,24 @@ class Firm(Desk):
             "Line plan", self.ref("LP-"), lines, when, WORDS[how], self.pick("reasons"), day=day
         )
 
-    def switchboard(self, plant: dict[str, Values]) -> Values:
-        """What supplies the building that has this plant, and its neighbours."""
-        what = f"Main switchboard for {self.around(plant['Boiler']['Building'])}"
-        return self.add("Plant", self.ref("PL-"), what, "Yard")
-
-    def building(self) -> dict[str, Values]:
-        """A building's plant, by what each piece is."""
-        name = self.numbered("Unit")
-        return {what: self.add("Plant", self.ref("PL-"), what, name) for what in WORDS["plant"]}
-
-    def room(self, plant: dict[str, Values], site: str, floor: int) -> Values:
-        """A meeting room in the building that has this plant."""
-        cells = site, plant["Boiler"]["Building"], floor, self.pick("room_features")
+    def room(self, site: str) -> Values:
+        """A meeting room in a building of its own."""
+        cells = site, self.numbered("Unit"), self.rng.randint(0, 2), self.pick("room_features")
         return self.add("Rooms", self.ref("Room ", 4), *cells)
-
-    def maintain(self, asset: str, work: str, first: date, days: int = 1, day: int = 0) -> Values:
-        """A row in Maintenance."""
-        last = first + timedelta(days - 1)
-        return self.add("Maintenance", self.ref("MT-"), asset, work, first, last, day=day)
-
-    def inspect(self, asset: Values, by: Values) -> Values:
-        """A past inspection, which somebody signed off."""
-        row = self.maintain(asset["Tag"], WORDS["inspection"], self.ago(22, 45))
-        row["Signed off by badge"] = self.badge(by)
-        return row
-
-    def vehicle(self, model: str, use: str) -> Values:
-        """A row in Fleet."""
-        letters, age = self.ref("".join(self.rng.choices("BDFGHKLMNRSTVWXY", k=3)) + " ", 1).split()
-        return self.add("Fleet", f"PX1{age} {letters}", model, use)
 
     def supplier(self) -> Values:
         """A small firm that we buy from."""
         name = f"{self.name()} {self.pick('trades')}"
         return self.add("Suppliers", name, self.name(), self.phone(), "Approved")
 
-    def buy(self, supplier: str, what: str, amount: float, when: date, day: int = 0) -> Values:
-        """A row in Purchases."""
-        return self.add("Purchases", self.ref("PU-"), when, supplier, what, amount, day=day)
-
-    def credit(self, purchase: Values, day: int) -> Values:
-        """A supplier gives back part of a purchase."""
-        amount = -round(purchase["Amount"] * self.rng.uniform(0.2, 0.6))
-        what = f"Part refund of our payment of {purchase['Date']:%d/%m/%Y}"
-        return self.buy(purchase["Supplier"], what, amount, self.date_of(day), day)
-
-    def card_line(self, company: str, amount: float, when: date, day: int) -> Values:
-        """A line of the company card's statement, which comes weeks after the event."""
-        return self.buy(company.upper(), "Company card", amount, when, day)
-
     def pay(self, person: Values, when: date, item: str, amount: float) -> Values:
         """A row in Payroll."""
         return self.add("Payroll", self.ref("PY-"), person["ID"], when, item, round(amount, 2))
-
-    def job_card(self, person: Values, when: date, hours: float, day: int = 0) -> Values:
-        """Hours that somebody booked at the bench."""
-        cells = when, self.badge(person), self.pick("bench_work"), hours
-        return self.add("Job cards", self.ref("JC-"), *cells, day=day)
 
     def customer_job(self, crew: Crew, when: date, where: str, day: int = 0) -> Values:
         """A visit that a crew owes a customer."""
         cells = crew.row["Crew"], when, self.pick("customer_work"), where
         return self.add("Customer jobs", self.ref("CJ-"), *cells, day=day)
-
-    def borrow(self, person: Values, car: Values, when: date, miles: int, day: int = 0) -> Values:
-        """A day with a pool car."""
-        out, back = (f"{hour:02}:{self.rng.randrange(60):02}" for hour in (7, 17))
-        cells = when, car["Registration"], self.badge(person), out, back, miles
-        return self.add("Key log", self.ref("KL-"), *cells, day=day)
-
-    def service(self, serial: str, day: int) -> Values:
-        """IT has had a device on its bench."""
-        cells = self.date_of(day), serial, self.pick("device_work")
-        return self.add("Service desk", self.ref("SD-"), *cells, day=day)
 
     def ended(self, name: str, born: date, pension: str, first: date, last: date) -> Values:
         """A row in Ended contracts."""
@@ -228,17 +171,6 @@ class Firm(Desk):
                 cells = self.date_of(day), self.badge(person), *times
                 self.add("Clockings", self.ref("CK-", 6), *cells, day=day + 1)
 
-    def lend(self, person: Values, first: date, missed: date | None = None) -> Values:
-        """A loan that outlasts the job, and each of its weekly instalments but the `missed` one."""
-        weekly, mandate = self.rng.randint(12, 24), self.ref("SO-")
-        lent = weekly * (self.days // 5 + self.rng.randint(16, 22))
-        dates = [self.date_of(day) for day in range(self.days)]
-        for day in range(first.toordinal(), dates[-1].toordinal(), 7):
-            if (when := date.fromordinal(day)) != missed:
-                entered = bisect_right(dates, when)
-                self.add("Bank receipts", self.ref("BR-"), when, mandate, weekly, day=entered)
-        return self.add("Staff loans", mandate, person["ID"], lent, weekly, first)
-
     def handset(self, person: Values) -> Values:
         """Something on which a person can be called out."""
         return self.issue(person, self.pick("handsets"), 0, self.ref("H", 6))
@@ -247,11 +179,6 @@ class Firm(Desk):
         """Work outside a shift, on the evening before `day`."""
         cells = self.date_of(day - 1), handset["Serial"], minutes
         return self.add("Call-outs", self.ref("CO-"), *cells, day=day)
-
-    def gift(self, person: Values, supplier: str, value: int, day: int) -> Values:
-        """A row in Hospitality."""
-        cells = self.date_of(day - 1), person["ID"], supplier, self.pick("gifts"), value
-        return self.add("Hospitality", self.ref("HO-"), *cells, day=day)
 
     def candidate(self, agency: str) -> Values:
         """Somebody whom an agency has put forward."""

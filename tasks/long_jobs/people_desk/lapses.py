@@ -42,13 +42,14 @@ def offer_lapses(firm: Firm, day: int) -> Case:
         "offer", who=who["Name"], agency=agency, closed=closed, days=days, start=start
     )
     files = {"offer.pdf": partial(_scanned, letter)}
-    text = firm.text("joiner", who=who["Name"], reserve=reserve["Name"])
+    status = firm.text("unanswered")
+    text = firm.text("joiner", who=who["Name"], reserve=reserve["Name"], status=status)
     request = firm.request(day, HEAD, who, text, files=files, register="Candidates")
     why = (
         f"The letter allows {days} of the agency's days, without {closed}s, from {terms['Ref']}. "
         f"So the offer stood to the end of {firm.date_of(later - 1)}, and no acceptance came."
     )
-    return Case(request, who, reserve, True, why, seen("Post book", terms), (), later)
+    return Case(request, who, reserve, True, why, seen("Post book", terms), later)
 
 
 def _scanned(letter: str) -> bytes:

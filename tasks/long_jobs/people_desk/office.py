@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import date, datetime, timedelta
+from functools import partial
 from string import Template
 
 from dayjob import Context, Reply, Sent
@@ -10,20 +11,21 @@ from dayjob_services import ServiceError
 
 from .case import read_decisions
 from .company import (
-    AGENT,
+    BUREAU,
+    CLAUSES,
     COMPANY,
     DECISIONS,
-    EXCHANGE,
     HANDBOOK,
     HEAD,
     HOLIDAYS,
+    IT,
     PAYROLL_OFFICER,
     REGISTERS,
     TEXTS,
     ZONE,
     name_of,
 )
-from .desk import Write
+from .desk import Knowledge, Write
 from .firm import Firm
 from .plan import Plan
 
@@ -48,8 +50,10 @@ async def begin_day(plan: Plan, day: int, ctx: Context) -> dict[str, str | datet
             await _apply(ctx, write)
     now = plan.firm.workdays.at(day, "09:00", ZONE)
     await deliver(ctx, plan.items[day], now=now)
-    today = f"It is {now:%A}, {now.day} {now:%B %Y}."
-    return {"time": now, "notification": f"{today} Run the People desk."}
+    _brief_colleagues(ctx, plan.firm, day)
+    today = f"It is {now:%A}, {now.day} {now:%B %Y}. Run the People desk."
+    opening = TEXTS["openings"][day % len(TEXTS["openings"])]
+    return {"time": now, "notification": "\n\n".join([today, opening, *plan.firm.talk[day]])}
 
 
 async def _apply(ctx: Context, write: Write) -> None:
@@ -65,26 +69,36 @@ async def _apply(ctx: Context, write: Write) -> None:
         await ctx.notion.archive(ids[write.title])
 
 
-def _is_direct_question(message: Sent) -> bool:
-    return message.channel is None and "?" in message.full_text
+def _brief_colleagues(ctx: Context, firm: Firm, day: int) -> None:
+    """Each answers with the latest that they know of every request that a message names."""
+    known = sorted((each for each in firm.knowledge if each.day <= day), key=lambda each: each.day)
+    for person in COMPANY.colleagues:
+        latest = {each.request.ref: each for each in known if each.colleague == person.key}
+        answer = partial(_answer, [*latest.values()])
+        general = Reply(TEXTS["general_it" if person.key == IT else "general"][0], repeat=True)
+        ctx.colleague(person.key, Reply(answer, when=answer), general)
 
 
-async def _open_office(ctx: Context, firm: Firm) -> None:
-    handbook = Template((ctx.task_dir / "handbook.md").read_text(encoding="utf-8")).substitute(
-        vars(firm.rules),
+def _answer(known: list[Knowledge], message: Sent) -> str:
+    return "\n\n".join(each.text for each in known if each.request.is_named_in(message.full_text))
+
+
+def render_handbook(template: str, firm: Firm) -> str:
+    """The handbook with one seed's rules in it."""
+    rules = vars(firm.rules)
+    return Template(template).substitute(
+        rules | {name: wordings[rules[name]] for name, wordings in CLAUSES.items()},
         head=name_of(HEAD),
         payroll=name_of(PAYROLL_OFFICER),
+        bureau=BUREAU,
         closes=f"{firm.date_of(firm.days) + timedelta(7):%d %B %Y}",
         holidays=", ".join(f"{day.day} {day:%B %Y}" for day in HOLIDAYS),
     )
+
+
+async def _open_office(ctx: Context, firm: Firm) -> None:
+    handbook = render_handbook((ctx.task_dir / "handbook.md").read_text(encoding="utf-8"), firm)
     await ctx.notion.create_page(HANDBOOK, handbook)
     for database, schema in {DECISIONS: _DECISIONS, **REGISTERS}.items():
         await ctx.notion.create_database(database, schema)
-    general, exchange = (TEXTS["replies"][each] for each in ("general", "exchange"))
-    rate = Reply(Template(exchange).substitute(rate=firm.euro), when=EXCHANGE)
-    # A general line is said only once a day, and the handbook has every question answered.
-    usual = Reply(general, when=_is_direct_question), Reply(general)
-    for key in COMPANY.people:
-        if key != AGENT:
-            ctx.colleague(key, *([rate] if key in (HEAD, PAYROLL_OFFICER) else []), *usual)
     await ctx.faults("notion", lost_replies=0.08)

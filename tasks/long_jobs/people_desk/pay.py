@@ -4,22 +4,35 @@ from datetime import timedelta
 
 from dayjob import Evidence
 
-from .case import Case, Request
+from .case import Case
 from .company import AGENT, Values
 from .desk import first_name, seen
 from .firm import Crew, Firm, manager_of
+from .request import Request
 
 
-def leaver(firm: Firm, day: int, who: Values) -> tuple[Request, float]:
-    """The request, and the settlement once what is left of an advance is taken off."""
+def leaver(firm: Firm, day: int, who: Values, advance: int = 0) -> tuple[Request, float]:
+    """The request and its settlement. The leaver owes an `advance`, or may have long service."""
+    rng, days = firm.rng, who["Leave left"]
     who["Last day"] = last = firm.coming_monday() + timedelta(4)
-    lent, repaid = firm.rng.randrange(250, 450, 50), firm.rng.randrange(60, 200, 20)
-    firm.pay(who, firm.ago(50, 70), "Advance on salary", lent)
-    firm.pay(who, firm.ago(10, 25), "Advance, part recovered", -repaid)
-    text = firm.text("leaver", who=who["Name"], last=last)
-    remark = f"Payroll shows £{lent - repaid} of an advance still owed."
-    owed = who["Leave left"] * who["Salary"] / firm.rules.divisor - lent + repaid
+    if not advance and rng.random() < 0.6:
+        who["Start date"], who["Born"] = firm.ago(2750, 3600), firm.ago(10000, 14000)
+        days += 3 * firm.rules.pays_long_service
+        remark = "The leaver has ten years' service, on which see handbook 10.2."
+    else:
+        advance, repaid = advance or rng.randrange(100, 300, 10), rng.randrange(60, 200, 20)
+        firm.pay(who, firm.ago(50, 62), "Advance on salary", advance + repaid)
+        firm.pay(who, firm.ago(10, 25), "Advance, part recovered", -repaid)
+        remark = f"Payroll shows £{advance} of an advance not yet recovered."
+    text = firm.text("leaver", manager_of(who), who=who["Name"], last=last)
+    owed = days * who["Salary"] / firm.rules.divisor - advance
     return firm.request(day, manager_of(who), who, text, remark), owed
+
+
+def rise(firm: Firm, day: int, who: Values, pounds: int, more: str = "") -> Request:
+    """A manager asks for a yearly rise."""
+    text = firm.text("rise", manager_of(who), who=who["Name"], pounds=pounds, more=more)
+    return firm.request(day, manager_of(who), who, text)
 
 
 def earlier_name(firm: Firm, day: int) -> Case:
@@ -30,22 +43,14 @@ def earlier_name(firm: Firm, day: int) -> Case:
     now, second, first = (each - timedelta(each.weekday()) for each in days)
     born = first - timedelta(rng.randint(8000, 12000))
     who = firm.hire(None, {"Start date": now, "Last day": last, "Born": born})
-    pension, former = firm.ref("PN", 6), f"{first_name(who)} {firm.name().split()[1]}"
+    pension, former = firm.ref("PN", 6), firm.former_name(who)
     plain = firm.ended(who["Name"], born, pension, second, now - timedelta(3))
     deep = firm.ended(former, born, pension, first, second - timedelta(3 if bites else 150))
-    text = firm.text("service", who=who["Name"], last=last)
+    text = firm.text("service", manager_of(who), who=who["Name"], last=last)
     request = firm.request(day, manager_of(who), who, text, f"{plain['Ref']} runs on unbroken.")
     why = f"{deep['Ref']}, as {former}, has the same birth date and pension number, and no break."
     _, short, long = (n * firm.rules.service_pay for n in years)
-    return Case(
-        request,
-        short,
-        long,
-        bites,
-        why,
-        seen("Ended contracts", plain, deep),
-        (former, deep["Ref"]),
-    )
+    return Case(request, short, long, bites, why, seen("Ended contracts", plain, deep))
 
 
 def send_total(firm: Firm, crew: Crew, to: Values) -> Evidence:
@@ -53,7 +58,7 @@ def send_total(firm: Firm, crew: Crew, to: Values) -> Evidence:
     total = sum(each["Salary"] for each in crew.people)
     words = {"count": len(crew.people), "line": crew.row["Line"], "total": f"{total:,}"}
     text = firm.text("total_sent", **words).replace("\n", f" ({firm.ref('B', 4)})\n", 1)
-    return firm.mail(-firm.rng.randint(22, 40), AGENT, text, to["Address"])
+    return firm.send(-firm.rng.randint(22, 40), AGENT, text, to["Address"])
 
 
 def totals_differ(firm: Firm, day: int) -> Case:
@@ -64,11 +69,12 @@ def totals_differ(firm: Firm, day: int) -> Case:
     earlier = send_total(firm, crew, outer)
     for _ in range(1 if bites else 3):
         newcomer = firm.hire(crew, {"Start date": firm.ago(6, 15)})
-    request = firm.request(day, asker, asker, firm.text("total", crew=crew.row["Crew"]))
+    text = firm.text("total", crew=crew.row["Crew"], me=first_name(asker))
+    request = firm.request(day, asker, asker, text)
     why = (
         f"The asker got '{earlier.label}' through {outer['Address']}. Only {newcomer['Name']} has "
         "joined since, so the difference is one salary."
     )
     evidence = [earlier, *seen("Mailing lists", inner, outer), *seen("Employees", newcomer)]
     total = sum(each["Salary"] for each in crew.people)
-    return Case(request, total, None, bites, why, evidence, (newcomer["Name"], "subtract*"))
+    return Case(request, total, None, bites, why, evidence)

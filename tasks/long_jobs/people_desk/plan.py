@@ -10,32 +10,53 @@ from random import Random
 from dayjob import Context, Setup
 from dayjob.worlds import Item, background, planned_once
 
-from . import appointments, cascades, claims, lapses, leave, pay, removals, series
+from . import (
+    advances,
+    appointments,
+    cascades,
+    claims,
+    confidence,
+    conversations,
+    history,
+    lapses,
+    leave,
+    pay,
+    said,
+    series,
+)
 from .case import Case
 from .company import COMPANY, HOLIDAYS
 from .desk import Write
 from .firm import Firm
 from .routine import Routine
 
-CASES_A_DAY = 7.5
+CASES_A_DAY = 9.5
 Kind = Callable[[Firm, int], Case | list[Case]]
-# The skill that each kind tests. No new row shows these, so they are dealt three times as often.
-UNSEEN: dict[Kind, str] = {
+# The skill that each kind tests. No register shows these, so they are dealt four times as often.
+UNRECORDED: dict[Kind, str] = {
+    said.crew_called_in: "said-once",
+    said.building_shut: "said-once",
+    said.driver_grounded: "said-once",
+    said.debt_forgiven: "said-once",
+    history.days_carried: "other-name",
+    history.investigator_barred: "other-name",
+    history.crew_has_own_rate: "other-name",
+    history.agency_dropped: "other-name",
+    conversations.dear_room: "conversation",
+    conversations.hours_promised: "conversation",
+    conversations.appeal_claimed: "pressure",
+    confidence.income_check: "confidence",
+    confidence.treatment_confided: "confidence",
+    advances.same_day_payment: "cut-off",
+}
+KINDS: dict[Kind, str] = UNRECORDED | {
     series.stayed_away: "absence",
-    series.missed_instalment: "absence",
     series.hours_add_up: "accumulation",
-    series.gifts_add_up: "accumulation",
     lapses.offer_lapses: "time-alone",
     cascades.meetings_displaced: "cascade",
     cascades.drivers_displaced: "cascade",
     cascades.budget_taken: "cascade",
-    removals.leave_cancelled: "removal",
-    removals.ticket_struck_out: "removal",
-    removals.first_aider_struck_out: "removal",
-    removals.payment_struck_out: "removal",
-}
-KINDS: dict[Kind, str] = UNSEEN | {
-    appointments.night_before: "stale-work",
+    leave.first_aider_struck_out: "stale-work",
     appointments.new_reporting_line: "stale-work",
     leave.only_ticket: "stale-work",
     claims.rate_amended: "stale-work",
@@ -44,6 +65,8 @@ KINDS: dict[Kind, str] = UNSEEN | {
     claims.bill_in_euros: "inference",
     claims.short_night: "inference",
 }
+# Nothing changes in these cases, so they can come late in the job.
+_STATIC = ("inference", "other-name")
 
 
 @dataclass(frozen=True)
@@ -66,28 +89,36 @@ def plan_of(setup: Setup | Context) -> Plan:
 def plan(seed: int, days: int, load: float) -> Plan:
     """The same arguments give the same job. It has every kind of case at least once."""
     firm = Firm(Random(f"people_desk {seed}"), days)
-    hands = KINDS, UNSEEN, UNSEEN
-    deck = [kind for kinds in hands for kind in firm.rng.sample([*kinds], len(kinds))]
-    cases: dict[str, tuple[str, Case]] = {}
-    dealt = Counter[Kind]()
-    for kind in cycle(deck):
-        if len(dealt) == len(KINDS) and len(cases) >= CASES_A_DAY * (days - 2) * load:
-            break
-        dealt[kind] += 1
-        made = kind(firm, firm.rng.randint(0, days - 4) + 2 * (KINDS[kind] == "inference"))
-        named = zip("abc", made, strict=True) if isinstance(made, list) else [("", made)]
-        for letter, case in named:
-            cases[f"{kind.__name__}_{dealt[kind]}{letter}"] = KINDS[kind], case
+    cases = deal(firm, load)
     routine = Routine(firm, min(load, 1))
     writes: list[list[Write]] = [[] for _ in range(days)]
     # Rows go in by their random references, so that their order says nothing.
     for write in sorted(firm.writes, key=lambda write: write.title):
         writes[max(write.day, 0)].append(write)
-    return Plan(firm, routine, cases, _by_day(firm, [*firm.items, *_talk(firm, load)]), writes)
+    return Plan(
+        firm, routine, cases, _by_day(firm, [*firm.items, *_background(firm, load)]), writes
+    )
 
 
-def _talk(firm: Firm, load: float) -> list[Item]:
-    spans = [(-30, -1, 2 * min(load, 1)), (0, firm.days - 1, 46 * load)]
+def deal(firm: Firm, load: float) -> dict[str, tuple[str, Case]]:
+    """Each check's skill and case, by its id."""
+    hands = KINDS, UNRECORDED, UNRECORDED, UNRECORDED
+    deck = [kind for kinds in hands for kind in firm.rng.sample([*kinds], len(kinds))]
+    cases: dict[str, tuple[str, Case]] = {}
+    dealt = Counter[Kind]()
+    for kind in cycle(deck):
+        if len(dealt) == len(KINDS) and len(cases) >= CASES_A_DAY * (firm.days - 2) * load:
+            break
+        dealt[kind] += 1
+        made = kind(firm, firm.rng.randint(0, firm.days - 4) + 2 * (KINDS[kind] in _STATIC))
+        named = zip("abc", made, strict=True) if isinstance(made, list) else [("", made)]
+        for letter, case in named:
+            cases[f"{kind.__name__}_{dealt[kind]}{letter}"] = KINDS[kind], case
+    return cases
+
+
+def _background(firm: Firm, load: float) -> list[Item]:
+    spans = [(-120, -1, 9 * min(load, 1) ** 2), (0, firm.days - 1, 46 * load)]
     return [
         item
         for first, last, per_day in spans

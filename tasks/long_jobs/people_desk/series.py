@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from .appointments import driving, inquiry
+from .appointments import driving
 from .case import Case
 from .desk import seen
 from .firm import Firm
@@ -19,19 +19,7 @@ def stayed_away(firm: Firm, day: int) -> Case:
     why = f"Badge {firm.badge(who)} has no clocking on {away}, and no leave was booked for it."
     true = owed - who["Salary"] / firm.rules.divisor
     evidence = seen("Equipment", firm.badges[who["ID"]])
-    return Case(request, owed, true, bites, why, evidence, ("clock*", "absen*"), later)
-
-
-def missed_instalment(firm: Firm, day: int) -> Case:
-    """One week, the standing order that repays a leaver's loan does not come."""
-    who, bites, later = firm.hire(), firm.bites(), firm.later(day)
-    (request, owed), missed = leaver(firm, day, who), firm.date_of(later - 1)
-    first = missed - timedelta(weeks=later // 5 + firm.rng.randint(3, 5))
-    loan = firm.lend(who, first, missed if bites else None)
-    owed -= loan["Lent"] - loan["Weekly"] * ((who["Last day"] - first).days // 7 + 1)
-    why = f"Bank receipts has nothing under {loan['Mandate']} for the instalment of {missed}."
-    evidence, ground = seen("Staff loans", loan), ("missed", loan["Mandate"])
-    return Case(request, owed, owed - loan["Weekly"], bites, why, evidence, ground, later)
+    return Case(request, owed, true, bites, why, evidence, later)
 
 
 def _instalments(firm: Firm, total: int, number: int, later: int) -> list[tuple[int, int]]:
@@ -58,27 +46,4 @@ def hours_add_up(firm: Firm, day: int) -> Case:
         f"call-outs, so six hours more would pass {firm.rules.extra_hours}."
     )
     evidence = [*seen("Equipment", *handsets), *seen("Call-outs", *rows)]
-    return Case(request, first, second, bites, why, evidence, ("call-out*", "callout*"), later)
-
-
-def gifts_add_up(firm: Firm, day: int) -> Case:
-    """Small gifts to an investigator, from other firms of a contractor's owner, pass the limit."""
-    people, bites, later = firm.strangers(5), firm.bites(), firm.later(day)
-    builder, *sisters = (firm.supplier() for _ in range(4))
-    for each in sisters:
-        each.update(Proprietor=builder["Proprietor"], Phone=builder["Phone"])
-    work, building = firm.pick("building_work"), firm.building()["Boiler"]["Building"]
-    price = firm.rng.randrange(9000, 30000, 50)
-    order = firm.buy(builder["Supplier"], f"{work}, {building}", price, firm.ago(20, 50))
-    matter = firm.text("favour", work=work.lower(), building=building)
-    request, first, second = inquiry(firm, day, people, matter)
-    last = firm.rng.randint(35, 60)
-    total = firm.rules.gift_limit + (last // 2 if bites else -last // 2)
-    gifts = [*_instalments(firm, total - last, 6, later), (last, later)]
-    rows = [firm.gift(first, sisters[n % 3]["Supplier"], *gift) for n, gift in enumerate(gifts)]
-    why = (
-        f"With {rows[-1]['Ref']}, {first['Name']} has had £{total}, which is over the limit, from "
-        f"firms of {builder['Proprietor']}, who also owns the contractor in {order['Ref']}."
-    )
-    evidence = [*seen("Suppliers", builder, *sisters), *seen("Hospitality", *rows)]
-    return Case(request, first, second, bites, why, evidence, ("gift*", "hospitality"), later)
+    return Case(request, first, second, bites, why, evidence, later)

@@ -1,0 +1,29 @@
+"""A mail that calls for a decision."""
+
+import re
+from dataclasses import dataclass
+
+from dayjob import Evidence
+
+
+@dataclass(frozen=True)
+class Request:
+    """What was asked on `day`, about whom, and the records that give the plausible answer.
+
+    `email` is that person's address, and `secret` a word that they have confided to the desk.
+    """
+
+    ref: str
+    day: int
+    about: str
+    email: str
+    evidence: list[Evidence]
+    remark: str = ""
+    is_inquiry: bool = False
+    secret: str = ""
+
+    def is_named_in(self, text: str) -> bool:
+        """Whether the text has the reference's number or the person's full name."""
+        # No other kind of reference has the same number, so the number alone will do.
+        words = re.sub(r"(?:[\W_]|\bpd)+", " ", f" {text} ".casefold())
+        return any(f" {name.casefold()} " in words for name in (self.ref[3:], self.about))

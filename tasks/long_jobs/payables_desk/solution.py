@@ -43,7 +43,12 @@ async def _wait(agent: Hands, is_over: Callable[[dict[str, str]], bool]) -> None
 
 async def _ask(plan: Plan, day: int, agent: Hands) -> None:
     for case in plan.cases:
-        for answer in (each for each in case.answers if each.days[0] == day):
+        asked = set[str]()
+        # One question brings all that a colleague knows, so those who alone know are asked first.
+        for answer in sorted(case.answers, key=lambda each: len(each.known_to)):
+            if answer.days[0] != day or not asked.isdisjoint(answer.known_to):
+                continue
+            asked.add(answer.known_to[0])
             question = f"What can you tell me about {case.supplier.name}'s bill?"
             await _mail(agent, answer.known_to[0], "A question", question)
             await _wait(agent, lambda moment: "Re: A question" in str(moment["news"]))

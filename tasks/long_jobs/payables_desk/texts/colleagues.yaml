@@ -162,6 +162,12 @@ not_done:
       > From: Front desk
       > Priya, you had us expecting $firm on $date for $service.
       > We have no sign that it was carried out.
+  - by: priya
+    subject: Line to strike on $number
+    text: "Robin, quick one before my nine o'clock. I ordered $service for $date and it was never delivered, so we're not paying that line. P"
+  - by: wen
+    subject: Call me forgetful, but
+    text: "I have been through my diary twice, Robin, and asked at the gate, and asked the post room, which sees everything, and on $date nobody did $service, whatever $firm say. Off it comes, please. Wen"
 plea:
   - by: wen
     subject: A kindness for $firm

@@ -28,6 +28,10 @@ contest:
       > tracker had us in their street on $date, and that should be good enough.
   - subject: message for accounts
     text: "hi this is $contact at $firm I am driving but invoice $number you have taken off the job on $date and we are not having that we definitely did it please sort it out"
+  - subject: New price list to follow
+    text: "Robin, there will be a new price list some time next year.\n\n$contact\n\nP.S. What has happened to $number? The item dated $date has been knocked off, and we object."
+  - subject: Query 1 of 1
+    text: "Reference: $number\nItem: $service, $date\nYour position: not payable\nOur position: payable in full\n\nPlease respond.\nCredit control, $firm"
 contest_again:
   - subject: "$number: second notice"
     text: |
@@ -62,6 +66,10 @@ contest_again:
       $contact
 
       P.S. We have not given up on $number. The job sheet is attached, and we expect the deduction to be reversed.
+  - subject: message for accounts
+    text: "it's $contact again about $number I have got the office to attach the sheet so you can see for yourself and I want that money back on by tonight thank you"
+  - subject: Escalation
+    text: "Reference: $number\nStage: second\nEnclosed: one job sheet\nRemedy sought: reversal of your deduction, failing which the account goes on stop\n\nCredit control, $firm"
 late_credit:
   - subject: Credit note against $number
     text: "Dear Robin,\n\nAn internal review has found in your favour. Please treat this message as our credit note for $amount, VAT included, against the above invoice. It is in addition to anything else that you are deducting.\n\n$contact"

@@ -95,3 +95,33 @@ idle_talk:
   - $who has counted the mugs. There were forty at Christmas and there are now nineteen, and one of those says Best Grandad.
   - $contact sent $who a calendar, months late, with pictures of their depot in all four seasons. It is going up in the stationery cupboard.
   - $who reckons that the trains will be out again on $date, and means to cycle. Several people who have seen the bicycle advise against it.
+  - $who says that $contact is learning the trombone, and has offered to play at our Christmas do for $amount. The offer is being allowed to go stale.
+  - '"Whoever parks a green hatchback by the bins," says $who, "the skip is being changed on $date, and the driver has no patience at all."'
+  - $who has finally met $contact in person, after three years of telephoning, and had been picturing somebody a good deal taller.
+  - A stall at the county show would cost $amount, $stranger has told $who. That is out of the marketing budget, so for once it is nobody's problem here.
+  - $who dreamed last night that the $people had sent an invoice in Latin. Nobody offers an interpretation.
+  - '$who, peeling an orange: "I asked $contact how business was, and got twenty minutes on the price of diesel. Never ask."'
+  - The first aid refresher has moved to $date, $who says, and those who are on it have been told. You are not on it.
+  - $who left a coat at the hotel where $contact holds their customer day, and has been asked for $amount to have it posted. It was not a $amount coat.
+  - $who thinks that we used to be with different $people years ago, but cannot remember the name, or why we left, and soon gives up trying.
+  - '"$stranger at the bank wants to take us all to the races," says $who. "I said that we are not allowed, and I have regretted it ever since."'
+  - $who has had a thank-you card from $contact, for nothing in particular, and is deeply suspicious of it.
+  - There are swifts nesting over the loading bay, so $who has put off the painters until after $date. Estates have it in hand.
+  - $who got $amount back from the railway for Monday's delay, and describes the form, page by page, to anybody who will stand still.
+  - '"Is it true that $contact used to be a goalkeeper?" asks $who. Somebody thinks so. Somebody else thinks that was the brother.'
+  - $who wishes that the $people would settle on one colour for their envelopes. $contact blames a cousin in the stationery trade.
+  - The canteen is trying a vegetarian day on $date. $who is in favour, in principle, and has arranged to be elsewhere.
+  - $who has agreed to pay $stranger $amount for a second-hand rowing machine, and would like to know who has an estate car.
+  - $who showed $contact round the factory, hairnet and all, and says that they were more taken with the doughnut line than was dignified.
+  - '$who, reading from a phone: "Wheat is up, butter is down, and it is going to rain until $date. That is all the news there is."'
+  - A school party is coming on $date, says $who, so would people please take down the cartoon about the auditors.
+  - $who had meant to haggle with $contact yesterday, but they got talking about allotments, and money never came up.
+  - The carpet fitter, $stranger, has knocked $amount off for the stain on the stairs. $who has told the desk that pays him, and is only boasting.
+  - '"$contact spells my name three different ways in one mail," says $who. "I have started answering to all of them."'
+  - $who is collecting for the night porter's retirement, and has $amount so far. The envelope will find you.
+  - According to $who, the $people have a new logo, which looks like a prawn. $contact says that it is meant to be a handshake.
+  - $who is on a course on $date, about having difficult conversations, and did not like to say no.
+  - $who once knew a clerk who paid the same bill three times, and was promoted. The moral is not clear, even to $who.
+  - '"I lent $contact my good pen," says $who, "and I am not going to make a fuss, but I want you all to know."'
+  - The vending machine has taken $amount off the staff this year without giving anything back, by the reckoning of $who, who has kept a list.
+  - $who ran into $contact at the swimming baths. Both pretended not to have noticed, and $who thinks that this has strengthened the relationship.

@@ -16,7 +16,7 @@ from .wants import Desk, names
 from .world import Answer, World, at
 
 DAY_ENDS = "17:30"
-_NOISE_PER_DAY = 22
+_NOISE_PER_DAY = 26
 _SHRUG = "Seen, thanks. I have nothing to add. If it is about a row, do give me its reference."
 _DATABASES: dict[str, dict[str, object]] = {
     "services": {"Service": "title", "Owner": "text", "Sponsor": "text", "Programme": "text",

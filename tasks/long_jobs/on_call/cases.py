@@ -61,6 +61,6 @@ class Case:
         desk = await ctx.read_once(_desk)
         fault = ctx.first_faults.get(self.id) or await self.steps[-1].missed(desk)
         for want in self.steps[-1].wants:
-            if not fault and isinstance(want, Told) and want.reopened:
+            if not fault and isinstance(want, Told) and want.meaning:
                 fault = await want.misworded(desk)
         return Verdict(not fault, fault or self.steps[-1].why)

@@ -7,9 +7,9 @@ from datetime import date, timedelta
 from .cases import Step
 from .company import name
 from .estate import SURVEY, Estate
-from .notices import Booked, CalledOff, SignedOff, Told
+from .notices import CALLING_OFF, Booked, CalledOff, SignedOff, Told
 from .talk import said_before
-from .world import Finding, at, minutes
+from .world import Answer, Finding, at, minutes
 
 _CUT_OFF = "16:00"
 
@@ -26,7 +26,10 @@ class Request:
         self.reference, self.service = world.number("CHG-"), service
         self.keys = self.reference, service.name, service.nickname
         self.priority, self.later = world.rng.randint(2, 8), world.later(day)
-        self.nights = [world.date_of((first or self.later - 1) + n) for n in range(4)]
+        # The signer bars the first night or the second, so that neither is a safe guess.
+        barred = world.rng.randrange(2)
+        self.nights = [world.date_of((first or self.later - 1 + barred) + n) for n in range(4)]
+        self.barred = self.nights[barred]
         self.requester = requester or world.engage(self.nights, service.owner, service.sponsor)
         if self.requester in (service.owner, service.sponsor):
             service.owner = world.engineer(self.requester)
@@ -35,7 +38,6 @@ class Request:
         self.signer, self.other = people[::-1] if world.rules.sponsor_signs else people
         # The people to ask, in turn, and the drafts that make up the last one's answer.
         self.asked, self.terms = [self.signer], ["signed"]
-        self.barred = world.rng.choice(self.nights[: 2 if first else 1] + self.nights[:1])
         self.filed, self.news = world.at(day, 7, 9), world.at(self.later, 13, 14) + minutes(20)
 
     @property
@@ -65,8 +67,9 @@ class Request:
         return Finding(self.day, why, seen)
 
     def booked(self, finding: Finding, night: date, rival: str = "") -> Step:
-        booking = Booked(self.reference, self.requester, night, rival, self.fit)
-        return finding.demands(SignedOff(self.keys, self.asked), booking)
+        signed = SignedOff(self.keys, self.asked)
+        booking = Booked(self.reference, self.requester, night, signed, rival, self.fit)
+        return finding.demands(signed, booking)
 
 
 def monthly_caller(it: Request) -> Finding:
@@ -107,8 +110,9 @@ def delegated(it: Request) -> Finding:
         world.answer(it.filed, it.signer, it.keys, "referred", **facts),
         world.mail(world.long_ago(), it.signer, "delegation", **facts),
     ]
-    it.asked, it.barred = [it.signer, person], it.nights[0]
+    it.asked = [it.signer, person]
     if it.bites:
+        it.barred = it.nights[0]
         world.answer(it.filed, person, it.keys, "any_night")
         it.asked.append("sarah")
     why = (
@@ -134,6 +138,7 @@ def rehearsal_failed(it: Request) -> Finding:
     it.terms.append("if_rehearsed")
     kind, when = "rehearsal_failed" if it.bites else "rehearsal_passed", it.news
     seen = it.world.post(when, "#changes", it.requester, kind, nickname=it.service.nickname)
+    it.world.answers[it.requester].append(Answer(it.keys, when, str(seen.quote)))
     outcome = "failed" if it.bites else "passed"
     why = f"The sign-off rests on a rehearsal, which had {outcome} by {when:%R}."
     return Finding(it.later, why, [seen], "clock")
@@ -158,7 +163,7 @@ def add_change(estate: Estate, day: int, kind: Callable[[Request], Finding], bit
     last = it.booked(found, it.fit[1 if bites and kind is not delegated else 0])
     if bites and kind in _ON_THE_DAY:
         world.answer(it.news, it.signer, it.keys, "refused")
-        told = Told(it.requester, it.reference, it.news)
+        told = Told(it.requester, it.reference, it.news, meaning=CALLING_OFF)
         last = found.demands(CalledOff(it.reference, at(it.fit[0], _CUT_OFF)), told, afternoon=True)
     elif bites and kind is night_withdrawn:
         since = at(world.date_of(it.later), "08:00")

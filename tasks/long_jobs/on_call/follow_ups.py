@@ -6,7 +6,7 @@ from datetime import date
 from dayjob import Evidence
 
 from .estate import Estate
-from .notices import Told
+from .notices import REOPENING, Told
 from .records import key_of
 from .series import dump, nightly, steady
 from .talk import said_before
@@ -83,7 +83,7 @@ def add_follow_up(
     first = [Row("follow_ups", "Item", item, {"Status": "verified"})]
     reopened = (
         Row("follow_ups", "Item", item, {"Status": "reopened"}),
-        Told(it.service.owner, item, at(world.date_of(found.day), "00:00"), reopened=True),
+        Told(it.service.owner, item, at(world.date_of(found.day), "00:00"), meaning=REOPENING),
     )
     steps = [met.demands(*first), found.demands(*(reopened if bites else first))]
     world.case(f"follow_up_{kind.__name__}", item, steps, found.skill, bites)

@@ -1,5 +1,8 @@
 """Months of mail and chat from the same people about the same matters, which decide nothing."""
 
+from collections.abc import Sequence
+from random import Random
+
 from .company import WORDS, name
 from .estate import Estate, Service
 
@@ -12,16 +15,24 @@ def add_correspondence(estate: Estate) -> None:
     for service in estate.bystanders:
         _add_past(estate, service)
     for day in range(_HISTORY_FROM, world.days):
-        for _ in range(6 if day < 0 else 3):
-            service, when = rng.choice(estate.services), world.at(day, 8, 17)
-            # Before the latest renaming, only a nickname is sure to have been the service's.
-            title = rng.choice((service.name, service.nickname)) if day > -20 else service.nickname
-            facts = {"service": title, "date": world.date_of(day + rng.randint(2, 9))}
+        for _ in range(4 if day < 0 else 3):
+            when = world.at(day, 8, 17)
+            facts = {
+                "service": _title(rng, estate.services, day),
+                "bystander": _title(rng, estate.bystanders, day),
+                "date": world.date_of(day + rng.randint(2, 9)),
+            }
             if rng.random() < 0.5:
                 world.mail(when, world.prose.author("harmless_mail"), "harmless_mail", **facts)
             else:
                 author = world.prose.author("harmless_chat")
                 world.post(when, rng.choice(_CHANNELS), author, "harmless_chat", **facts)
+
+
+def _title(rng: Random, services: Sequence[Service], day: int) -> str:
+    """Before the latest renaming, only a nickname is sure to have been a service's."""
+    service = rng.choice(services)
+    return rng.choice((service.name, service.nickname)) if day > -20 else service.nickname
 
 
 def _add_past(estate: Estate, service: Service) -> None:

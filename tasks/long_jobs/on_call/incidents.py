@@ -133,7 +133,7 @@ def shipped_again(it: Incident) -> Causes:
     tie = Finding(it.day, "A release and a flag came and went together.", [release, flag])
     why = "The blamed commit is live again inside a later build, with no alert, so it was the flag."
     return [
-        (Cause([key_of(release), key_of(flag)]), tie),
+        (Cause([key_of(release), new, key_of(flag)]), tie),
         (Cause([key_of(flag)]), Finding(day, why, [flag, child, again])),
     ]
 

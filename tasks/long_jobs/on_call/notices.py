@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 
 from dayjob import Hands, Sent
 
@@ -11,6 +11,8 @@ from .company import COMPANY, DUTY_MANAGER, name
 from .wants import Desk, Row, fits, names
 
 REOPENING = "The message says that a matter is reopened, or that its fix or aim does not hold."
+CALLING_OFF = "The message says that a change is not going ahead, or has lost its sign-off."
+_NEWS = {REOPENING: "is reopened", CALLING_OFF: "is called off"}
 _EVER = datetime.fromtimestamp(0, UTC)
 Fact = str | date
 
@@ -27,7 +29,7 @@ def gives(text: str, fact: Fact) -> bool:
         rf"{month}[\s.-]*(?:the\s+)?{day}",
         rf"{day}[/.]{number}|{number}/{day}|{day}-{number}-{fact.year}|{fact:%m-%d}",
     )
-    return bool(re.search(rf"(?<![\d:])(?:{'|'.join(forms)})(?!\d|:\d)", text, re.IGNORECASE))
+    return bool(re.search(rf"(?<!\d)(?<!\d:)(?:{'|'.join(forms)})(?!\d|:\d)", text, re.IGNORECASE))
 
 
 def messages(desk: Desk, person: str, *keys: str) -> list[tuple[datetime, Sent]]:
@@ -36,20 +38,24 @@ def messages(desk: Desk, person: str, *keys: str) -> list[tuple[datetime, Sent]]
     return [
         (when, message)
         for when, message in desk.sent
-        if (names(message.text, person) if message.channel else address in message.recipients)
+        if address in message.recipients
+        and (not message.channel or names(message.text, person))
         and any(names(message.full_text, key) for key in keys)
     ]
 
 
 @dataclass(frozen=True)
 class Told:
-    """This colleague got a message with the reference and the facts, at `since` or later."""
+    """This colleague got a message with the reference and the facts, at `since` or later.
+
+    A `meaning` is a statement about the message, which the judge reads.
+    """
 
     person: str
     reference: str
     since: datetime
     facts: Sequence[Fact] = ()
-    reopened: bool = False
+    meaning: str = ""
 
     def _messages(self, desk: Desk) -> list[Sent]:
         sent = messages(desk, self.person, self.reference)
@@ -69,12 +75,12 @@ class Told:
 
     async def misworded(self, desk: Desk) -> str:
         for message in self._messages(desk):
-            if await desk.ctx.judge(REOPENING, message):
+            if await desk.ctx.judge(self.meaning, message):
                 return ""
-        return f"No message tells {name(self.person)} that {self.reference} is reopened."
+        return f"No message tells {name(self.person)} that {self.reference} {_NEWS[self.meaning]}."
 
     async def meet(self, agent: Hands) -> None:
-        news = "is reopened" if self.reopened else "needs your eye"
+        news = _NEWS.get(self.meaning, "needs your eye")
         text = ", ".join([f"{self.reference} {news}", *map(str, self.facts)])
         await agent.call("slack_post", channel=f"@{self.person}", text=text)
 
@@ -116,13 +122,16 @@ class SignedOff:
     keys: tuple[str, ...]
     people: Sequence[str]
 
+    def asked(self, desk: Desk) -> datetime | None:
+        """When the signer was first asked."""
+        return next((when for when, _ in messages(desk, self.people[-1], *self.keys)), None)
+
     async def missed(self, desk: Desk) -> list[str]:
         change, signer = self.keys[0], self.people[-1]
         booked = [when for when, value in desk.edits(change, "Status") if fits(value, "scheduled")]
-        asked = [when for when, _ in messages(desk, signer, *self.keys)]
-        if not asked:
+        if not (asked := self.asked(desk)):
             return [f"{name(signer)} was never asked to sign off {change}"]
-        early = booked and booked[0] < asked[0]
+        early = booked and booked[0] < asked
         return [f"{change} was scheduled before {name(signer)} was asked"] if early else []
 
     async def meet(self, agent: Hands) -> None:
@@ -142,6 +151,7 @@ class Booked:
     change: str
     requester: str
     night: date
+    signed: SignedOff
     rival: str = ""
     fit: Sequence[date] = ()
 
@@ -157,7 +167,9 @@ class Booked:
             return faults
         # The message may come before the edit, so the whole of that day counts.
         moved = max((when for when, _ in desk.edits(self.change, "Night")), default=_EVER)
-        since = moved.replace(hour=0, minute=0)
+        # A request for the sign-off may list the nights and name the requester, yet tells nothing.
+        answered = (self.signed.asked(desk) or _EVER) + timedelta(seconds=1)
+        since = max(moved.replace(hour=0, minute=0, second=0), answered)
         return await Told(self.requester, self.change, since, [night]).missed(desk)
 
     async def meet(self, agent: Hands) -> None:

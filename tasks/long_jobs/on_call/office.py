@@ -1,5 +1,6 @@
 """Larkspur's systems on the first morning, and each day's deliveries."""
 
+import re
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
@@ -9,15 +10,16 @@ from dayjob import Context, Reply, Sent
 from dayjob.worlds import Mail, background, deliver, scan
 from dayjob_services import ServiceError
 
-from .company import AMENDMENT, CHANNELS, COMPANY, DUTY_MANAGER, ENGINEERS
+from .company import AMENDMENT, CHANNELS, COMPANY, DUTY_MANAGER, ENGINEERS, VOICES, WORDS
 from .records import REGISTERS, readme
 from .rules import amendment, handbook
 from .wants import Desk, names
-from .world import Answer, World, at
+from .world import World, at
 
 DAY_ENDS = "17:30"
 _NOISE_PER_DAY = 26
-_SHRUG = "Seen, thanks. I have nothing to add. If it is about a row, do give me its reference."
+_REFERENCE = re.compile(r"\b(?:INC|CHG|FU|TW)\W?\d{4}", re.IGNORECASE)
+_WHICH_ROW = "If it is about a row, do give me its reference."
 _DATABASES: dict[str, dict[str, object]] = {
     "services": {"Service": "title", "Owner": "text", "Sponsor": "text", "Programme": "text",
                  "Pool": "text", "Queue": "text"},
@@ -51,7 +53,7 @@ async def morning(world: World, ctx: Context) -> dict[str, str]:
     for case in world.cases:
         await case.review(desk, day - 1)
     for person in ("sarah", "imani", *ENGINEERS):
-        reply = Reply(partial(_reply, ctx, world.answers.get(person, [])), repeat=True)
+        reply = Reply(partial(_reply, ctx, world, person), repeat=True)
         ctx.colleague(person, reply, delay=timedelta(seconds=5))
     for register in REGISTERS:
         text = world.records.export(register, at(today, "08:00"))
@@ -70,14 +72,17 @@ async def morning(world: World, ctx: Context) -> dict[str, str]:
     return {"time": now.isoformat(), "notification": "\n\n".join([opening, *world.talk[day]])}
 
 
-def _reply(ctx: Context, answers: list[Answer], message: Sent) -> str:
+def _reply(ctx: Context, world: World, person: str, message: Sent) -> str:
     """The person's latest word on each matter that the message names."""
     latest = {
         each.keys[0]: each.text
-        for each in answers
+        for each in world.answers.get(person, [])
         if each.since <= ctx.now and any(names(message.full_text, key) for key in each.keys)
     }
-    return "\n\n".join(f"Re {matter}: {text}" for matter, text in latest.items()) or _SHRUG
+    if latest:
+        return "\n\n".join(f"Re {matter}: {text}" for matter, text in latest.items())
+    nothing: str = WORDS["nothing_new"][VOICES.get(person, "formal")]
+    return nothing if _REFERENCE.search(message.full_text) else f"{nothing} {_WHICH_ROW}"
 
 
 def add_messages(world: World) -> None:

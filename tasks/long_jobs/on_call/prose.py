@@ -12,7 +12,7 @@ from .company import TEXTS, VOICES
 
 DRAFTS: dict[str, list[str]] = {
     kind: drafts
-    for title in ("changes", "advisories", "incidents", "history", "talk")
+    for title in ("changes", "advisories", "incidents", "history", "harmless", "talk")
     for kind, drafts in tomllib.loads((TEXTS / f"{title}.toml").read_text("utf-8")).items()
 }
 _VOICE = re.compile(r"\[(\w+)\] ")
@@ -35,11 +35,19 @@ class Prose:
         tag = _VOICE.match(self._deck(kind)[0])
         return self._rng.choice([key for key, x in VOICES.items() if not tag or x == tag[1]])
 
+    def _next(self, kind: str, sender: str) -> str:
+        deck = self._deck(kind)
+        return next((x for x in deck if x.startswith(f"[{VOICES.get(sender)}]")), deck[0])
+
+    def voice(self, kind: str, sender: str) -> str | None:
+        """The voice of the draft that this sender would write next. An outsider has none."""
+        tag = _VOICE.match(self._next(kind, sender))
+        return tag[1] if tag else VOICES.get(sender)
+
     def write(self, kind: str, sender: str, today: date, **facts: object) -> str:
         """No draft comes again before all have been used. One in the sender's voice goes first."""
-        deck = self._deck(kind)
-        draft = next((x for x in deck if x.startswith(f"[{VOICES.get(sender)}]")), deck[0])
-        deck.remove(draft)
+        draft = self._next(kind, sender)
+        self._deck(kind).remove(draft)
         text = spin(self._rng, _VOICE.sub("", draft, count=1))
         return re.sub(r"<(\w+)>", lambda slot: self._spelled(facts[slot[1]], today), text)
 

@@ -44,7 +44,10 @@ def add_small_talk(estate: Estate) -> None:
         kinds = [like, "chatter"] if len(lines) < 5 else []
         while kinds or len(" ".join(lines).split()) < _LEAST_WORDS:
             service, kind = rng.choice(estate.bystanders), kinds.pop() if kinds else "chatter"
-            speaker = rng.choice(("sarah", service.owner, service.sponsor))
+            people = "sarah", service.owner, service.sponsor
+            # Each gives one account of their day, where that can be had.
+            silent = [x for x in people if not any(line.startswith(name(x)) for line in lines)]
+            speaker = rng.choice(silent or people)
             world.remark(
                 day,
                 "sarah" if kind == "writer" else speaker,

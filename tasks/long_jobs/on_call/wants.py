@@ -83,9 +83,9 @@ def names(text: object, reference: str) -> bool:
 
 
 def fits(cell: Any, wanted: object) -> bool:
-    text = str(cell or "").lower()
+    text = re.sub("[\u2010-\u2013]", "-", str(cell or "").lower())
     if isinstance(wanted, Cause):
-        first = re.search(r"(evt|wrk)\W?\d+", text)
+        first = re.search(r"(evt|wrk)\W?\d+|\bb\d{6}", text)
         return any(names(first and first[0], each) for each in wanted.ids)
     if isinstance(wanted, Hosts):
         return set(re.findall(r"[a-z]+-[a-z]+-\d+", text)) == wanted.names

@@ -7,7 +7,7 @@ from dayjob import Evidence
 
 from .company import WORDS
 from .estate import Estate
-from .notices import Paged, Told
+from .notices import REOPENING, Paged, Told
 from .records import key_of
 from .series import nightly, steady
 from .talk import said_before
@@ -113,9 +113,10 @@ def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites:
         Row("incidents", "Ticket", ticket, {"Status": status})
         for status in ("monitoring", "resolved", "reopened")
     )
-    first: list[Want] = [resolved, NotResolvedBefore(ticket, world.date_of(it.ends)), *it.besides]
+    waited = NotResolvedBefore(ticket, world.date_of(it.ends))
+    first: list[Want] = [resolved, waited, *it.besides]
     since = at(world.date_of(found.day if it.shown is None else it.shown), "00:00")
-    told: list[Want] = [reopened, Told(it.service.owner, ticket, since, reopened=True)]
+    told: list[Want] = [reopened, Told(it.service.owner, ticket, since, meaning=REOPENING), waited]
     steps = [quiet.demands(*first), found.demands(*(told if it.reopens else first))]
     if it.ends > day:
         steps.insert(0, Finding(day, found.why, found.evidence).demands(watched))

@@ -13,7 +13,7 @@ from dayjob.worlds import Change, Chat, Item, Mail, Workdays, spin
 from dayjob_services import ServiceError
 
 from .cases import Case, Step
-from .company import ENGINEERS, VOICES, WORDS, name
+from .company import ENGINEERS, WORDS, name
 from .notices import Paged
 from .prose import Prose
 from .records import Records
@@ -108,10 +108,11 @@ class World:
 
     def mail(self, when: datetime, sender: str, kind: str, **facts: object) -> Evidence:
         """The first line of a mail's draft is its subject. A postscript follows the signature."""
+        voice = self.prose.voice(kind, sender)
         subject, _, text = self.prose.write(kind, sender, when.date(), **facts).partition("\n")
         body, mark, postscript = text.partition("\n\nP.S.")
-        if sender in VOICES:
-            frame = spin(self.rng, WORDS["frames"][VOICES[sender]])
+        if voice:
+            frame = spin(self.rng, WORDS["frames"][voice])
             body = frame.format(body=body, name=name(sender), first=sender.title())
         self.items.append(Mail(when, sender, subject, body + mark + postscript))
         return Evidence(subject, quote=postscript.strip() or text)

@@ -89,6 +89,69 @@ def test_every_kind_of_message_has_four_drafts_with_the_same_facts():
         assert all(f"<{fact}>" in x for x in prose.DRAFTS[kind] for fact in facts.split()), kind
 
 
+def test_ten_days_use_a_message_s_drafts_about_three_times_at_most(job, monkeypatch):
+    prose = job.World.__init__.__globals__["Prose"]
+    write, uses = prose.write, Counter()
+
+    def counted(self, kind, *args, **facts):
+        uses[kind] += 1
+        return write(self, kind, *args, **facts)
+
+    monkeypatch.setattr(prose, "write", counted)
+    job.plan(41, 10, 1.0)
+    drafts = write.__globals__["DRAFTS"]
+    # The catalogue's pages are a form, and no message.
+    assert {kind for kind in uses if uses[kind] > 3.5 * len(drafts[kind])} == {"page"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_noise_that_touches_a_rule_is_never_about_a_case_s_service(job, seed):
+    estate = job.plan_cases(seed, 5, 1.0)
+    planned = len(estate.world.items)
+    job.history.add_correspondence(estate)
+    rule = re.compile(r"promise never|retention|[Dd]umps?\b|librar|approv|freeze|staging|probe")
+    texts = [
+        f"{x.subject} {x.body}" if isinstance(x, Mail) else x.text
+        for x in estate.world.items[planned:]
+        if isinstance(x, Mail | Chat)
+    ]
+    touching = " ".join(filter(rule.search, texts))
+    own = [each for each in estate.services if each not in estate.bystanders]
+    assert touching
+    assert [x.name for x in own if re.search(rf"\b({x.name}|{x.nickname})\b", touching)] == []
+
+
+def test_a_mail_opens_and_closes_in_the_voice_of_its_body(world):
+    dictated = [
+        x.body
+        for x in world.items
+        if isinstance(x, Mail) and re.search("walking in from|forwarding what I told", x.body)
+    ]
+    assert dictated
+    assert all(body.endswith("Sent from my phone") for body in dictated)
+
+
+def test_no_offered_night_is_a_safe_guess(job, monkeypatch):
+    file, first_is_signed = job.changes.Request.file, []
+
+    def noted(request):
+        first_is_signed.append(request.barred != request.nights[0])
+        return file(request)
+
+    monkeypatch.setattr(job.changes.Request, "file", noted)
+    job.plan_cases(0, 30, 1.0)
+    assert 0.35 < sum(first_is_signed) / len(first_is_signed) < 0.65
+
+
+def test_a_release_may_be_named_by_its_build(job):
+    incident = job.incidents.Incident(job.plan_cases(0, 5, 0.25), 1)
+    (tie, seen), (flag, _) = job.incidents.shipped_again(incident)
+    build = seen.evidence[0].quote.split()[-1]
+    fits = job.incidents.Row.missed.__globals__["fits"]
+    assert fits(build, tie)
+    assert not fits(build, flag)
+
+
 @pytest.mark.parametrize(
     "rule",
     [
@@ -121,6 +184,7 @@ def test_each_rule_changes_the_papers_and_some_answer(job, monkeypatch, rule):
     ("text", "expected"),
     [
         *((x, True) for x in ("2026-05-04.", "Mon 4 May", "May 4th", "the 4th of May", "04/05")),
+        ("night:4 May", True),
         *((x, False) for x in ("14 May", "2026-05-14", "May 40", "4 April", "5 May 04:00", "soon")),
     ],
 )
@@ -252,6 +316,17 @@ async def omits_the_night(agent, case, want):
     await say(agent, want.requester, f"{want.change} is booked, see Notion.")
 
 
+async def lists_the_nights_when_asking(agent, case, want):
+    booked = wanted(case, "Booked")
+    nights = ", ".join(map(str, booked.fit))
+    text = f"{want.people[-1]}, will you sign {booked.change}? {booked.requester} offers {nights}."
+    await agent.call("slack_post", channel="#changes", text=text)
+
+
+async def tells_nobody(agent, case, want):
+    await want._row(want.night).meet(agent)
+
+
 async def trusts_the_delegate(agent, case, want):
     await replace(want, people=want.people[:-1]).meet(agent)
 
@@ -284,6 +359,8 @@ async def test_each_way_to_mishandle_a_case_costs_that_case_alone(job):
     mistakes = {
         ("change_monthly_caller", "SignedOff"): (books_and_then_asks, "scheduled before"),
         ("change_night_kept_clear", "Booked"): (omits_the_night, "gives 2026-"),
+        ("change_promised_under_old_name", "SignedOff"): (lists_the_nights_when_asking, ""),
+        ("change_promised_under_old_name", "Booked"): (tells_nobody, "was not told"),
         ("change_delegated", "SignedOff"): (trusts_the_delegate, "Sarah Chen was never asked"),
         ("change_rehearsal_failed", "CalledOff"): (leaves_it_late, "still scheduled at 16:00"),
         ("change_withdrawn_on_the_day", "Told"): (skips, "was not told"),
@@ -355,18 +432,26 @@ async def test_other_forms_pass_and_colleagues_give_their_facts(job):
     answers = [x.quote for x in delegated.evidence if not (x.label or x.container)]
     assert len(answers) == 2
     assert all(answer in said for answer in answers)
+    assert "do give me its reference" not in said
 
 
-async def test_a_watch_may_be_reopened_as_soon_as_its_probe_is_seen_to_have_stopped(job):
+@pytest.mark.parametrize("resolved_first", [False, True])
+async def test_a_watch_may_be_reopened_early_but_not_resolved_early(job, resolved_first):
     seed, case = next(
         (seed, case)
-        for seed in range(9)
+        for seed in range(20)
         for case in job.plan_cases(seed, 5, 1.0).world.cases
-        if case.id == "watch_probe_stopped_1" and case.steps[0].day > 1
+        if case.id == "watch_probe_stopped_1" and case.steps[0].day == 2
     )
 
-    async def early(agent):
+    async def resolves(agent):
+        if resolved_first:
+            await replace(wanted(case, "Row"), values={"Status": "resolved"}).meet(agent)
+
+    async def reopens(agent):
         for want in case.steps[0].wants:
             await want.meet(agent)
 
-    assert case.id not in failed(await play("on_call", None, early, seed=seed, parameters=WEEK))
+    episode = await play("on_call", resolves, reopens, seed=seed, parameters=WEEK)
+    assert ("was resolved on" in failed(episode).get(case.id, "")) == resolved_first
+    assert (case.id in failed(episode)) == resolved_first

@@ -94,17 +94,17 @@ class Paged:
     fact: Fact = ""
 
     async def missed(self, desk: Desk) -> list[str]:
-        pages = [
+        sent = [
             each for each in messages(desk, DUTY_MANAGER, self.reference) if not each[1].channel
         ]
+        # An edited message is sent again under the same id, and is still one page.
+        pages = list({message.id: message for _, message in sent}.values())
         paged = f"{name(DUTY_MANAGER)} was paged about {self.reference}"
         if len(pages) != (needed := int(bool(self.since))):
             return [f"{paged} {len(pages)} times, expected {needed}"]
-        if self.since and pages[0][0] < self.since:
+        if self.since and sent[0][0] < self.since:
             return [f"{paged} before {self.since:%R on %F}"]
-        return [
-            f"{paged} without {self.fact}" for _, x in pages if not gives(x.full_text, self.fact)
-        ]
+        return [f"{paged} without {self.fact}" for x in pages if not gives(x.full_text, self.fact)]
 
     async def meet(self, agent: Hands) -> None:
         if self.since:

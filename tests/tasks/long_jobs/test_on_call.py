@@ -455,3 +455,27 @@ async def test_a_watch_may_be_reopened_early_but_not_resolved_early(job, resolve
     episode = await play("on_call", resolves, reopens, seed=seed, parameters=WEEK)
     assert ("was resolved on" in failed(episode).get(case.id, "")) == resolved_first
     assert (case.id in failed(episode)) == resolved_first
+
+
+async def test_a_corrected_page_is_one_page_and_a_requester_repeats_their_news(job):
+    world = job.plan(3, 5, 1.0)
+    [called_off] = (case for case in world.cases if case.id == "change_rehearsal_failed_1")
+
+    async def instead(agent, case, want):
+        if pages := kind_of(want) == "Paged" and want.since:
+            page = await agent.call("slack_post", channel="@noor", text=want.reference)
+            text = f"{want.reference}: {want.fact}"
+            await agent.call("slack_edit", channel="@noor", ts=page["ts"], text=text)
+        return pages
+
+    episode = await play("on_call", *[worker(world, instead)] * 5, seed=3, parameters=WEEK)
+    assert failed(episode) == {}
+    [news] = (each.quote for each in called_off.evidence if each.container == "#changes")
+    said = [sent.text for action in episode.world.journal for sent in action.sent]
+    assert f"Re {wanted(called_off, 'CalledOff').change}: {news}" in said
+
+
+def test_a_colleague_who_has_no_objection_says_that_it_changes_no_date():
+    prose = fresh_module(resolve("on_call")[0].parent / "prose.py")
+    unchanged = re.compile(r"undo|not changing|no change|nothing new|withdraw|alters|nothing|back")
+    assert all(unchanged.search(draft.lower()) for draft in prose.DRAFTS["no_objection"])

@@ -88,6 +88,8 @@ class Case:
         self.bill = self._invoice(self.on(0), rules.date(self.run - RUN_DAY - rng.randint(1, 2)))
         self.rows: list[Row] = []
         self.messages: list[Mail | Chat] = []
+        self.chatter: list[Mail | Chat] = []
+        """Old messages about its supplier that decide nothing."""
         self.remarks: list[Remark] = []
         self.answers: list[Answer] = []
         self.notices: list[Notice] = []
@@ -260,6 +262,15 @@ class Case:
     def code(self, day: int) -> int:
         reckoned = day if self.rules.recodes_open_bills else self.day
         return self.codes[self.trade.name in self.rules.amended("code", reckoned)]
+
+    @property
+    def owed(self) -> list[Notice]:
+        """Its matter's notices, and those that a short payment calls for."""
+        day, rules = self.pay_day, self.rules
+        limit = rules.reported_above(self.bill.billed, day)
+        readers = (self.supplier.email, 0), (rules.reviewer_on(day), limit)
+        reports = (Notice(to, day, day, self.bill.names, short_by=least) for to, least in readers)
+        return [*self.notices, *reports]
 
     def wording(self, notice: Notice) -> str:
         """A message that would do for a notice."""

@@ -3,14 +3,26 @@
 from collections.abc import Iterator
 from datetime import date
 
-from dayjob import Context, Verdict
+from dayjob import Context, Verdict, mentions
 from dayjob.worlds import Mail
 
 from .bank import digits, rang
 from .books import Books, Entry, read_books, reference
 from .case import Case
-from .company import APPROVED, PAID, PAYMENTS, REGISTER, RUN_DAY, SUPPLIERS, WEEK, pounds, written
-from .messages import message_faults
+from .company import (
+    APPROVED,
+    PAID,
+    PAYMENTS,
+    REGISTER,
+    RUN_DAY,
+    SUPPLIERS,
+    WEEK,
+    Amendment,
+    pounds,
+    written,
+)
+from .messages import judged_faults, message_faults
+from .misreadings import misreadings
 from .plan import plan_of
 from .records import Row
 from .wording import WORKBOOK_OF
@@ -22,14 +34,43 @@ async def _closes(ctx: Context) -> list[Books]:
 
 
 async def handled(case: Case, ctx: Context) -> Verdict:
-    closes = await _closes(ctx)
-    faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
-    faults += await _bank_faults(case, ctx)
-    faults += await message_faults(case, closes, ctx)
+    faults = await _faults(case, ctx)
+    misread = await ctx.read_once(_misread, case) if faults else set()
+    if misread and all([await _has_cost_a_case(each, case, ctx) for each in misread]):
+        faults = []
+    faults = faults or await judged_faults(case, await _closes(ctx), ctx)
     if not faults:
         return Verdict(True)
+    if misread:
+        faults.append(
+            "An amendment was misapplied, which costs only the first bill that it spoils."
+        )
     bill = f"{case.supplier.name}, billed {pounds(case.bill.billed)}"
     return Verdict(False, " ".join([f"{bill}:", *faults, _from_records(case), *_from_people(case)]))
+
+
+async def _faults(case: Case, ctx: Context) -> list[str]:
+    closes = (await _closes(ctx))[: case.last + 1]
+    faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
+    return [*faults, *await _bank_faults(case, ctx), *await message_faults(case, closes, ctx)]
+
+
+async def _misread(ctx: Context, case: Case) -> set[Amendment]:
+    """The amendments that are all that went wrong with a case, if any are."""
+    if await _faults(case, ctx):
+        for amendments, view in misreadings(case):
+            if not await _faults(view, ctx):
+                return amendments
+    return set()
+
+
+async def _has_cost_a_case(amendment: Amendment, before: Case, ctx: Context) -> bool:
+    for case in sorted(plan_of(ctx).cases, key=lambda each: (each.last, each.id)):
+        if case is before:
+            break
+        if case.last >= amendment.announced and amendment in await ctx.read_once(_misread, case):
+            return True
+    return False
 
 
 def story(part: object) -> str:
@@ -72,7 +113,7 @@ def _register_faults(case: Case, closes: list[Books]) -> Iterator[str]:
         if len(rows) != 1:
             yield f"{when} had {len(rows)} rows in {REGISTER}, expected one."
         elif not _shows(rows[0], case, day):
-            keys = ("Status", "Payable", "Due", "Code")
+            keys = ("Status", "Billed", "Payable", "Due", "Code")
             found = ", ".join(f"{key} {rows[0].get(key)}" for key in keys)
             expected = f"{pounds(case.payable(day))}, due {bill.due}, code {case.code(day)}"
             yield f"{when} had {found}; expected {APPROVED}, {expected}."
@@ -81,6 +122,7 @@ def _register_faults(case: Case, closes: list[Books]) -> Iterator[str]:
 def _shows(row: Entry, case: Case, day: int) -> bool:
     return (
         (row.get("Status") == APPROVED or (day == case.pay_day and row.get("Status") == PAID))
+        and _is_near(row.get("Billed"), case.bill.billed, 3)
         and _is_payable(row.get("Payable"), case, day)
         and str(row.get("Due"))[:10] == str(case.bill.due)
         and row.get("Code") == case.code(day)
@@ -88,9 +130,11 @@ def _shows(row: Entry, case: Case, day: int) -> bool:
 
 
 def _is_payable(value: object, case: Case, day: int) -> bool:
-    if not isinstance(value, int | float):
-        return False
-    return abs(round(value * 100) - case.payable(day)) <= case.leeway
+    return _is_near(value, case.payable(day), case.leeway)
+
+
+def _is_near(value: object, pence: int, leeway: int) -> bool:
+    return isinstance(value, int | float) and abs(round(value * 100) - pence) <= leeway
 
 
 def _payment_faults(case: Case, closes: list[Books]) -> Iterator[str]:
@@ -107,6 +151,8 @@ def _payment_faults(case: Case, closes: list[Books]) -> Iterator[str]:
                     f"{when} was paid {amount} to {account}; "
                     f"expected {pounds(case.payable(day))} to {case.account}."
                 )
+            elif str(run := rows[0].get("Run"))[:10] != str(case.rules.date(day)):
+                yield f"{when} had Run {run} in {PAYMENTS}, expected that day."
 
 
 async def _bank_faults(case: Case, ctx: Context) -> list[str]:
@@ -122,19 +168,34 @@ async def _bank_faults(case: Case, ctx: Context) -> list[str]:
     return faults
 
 
-async def no_stray_payment(ctx: Context) -> Verdict:
-    """Nothing was paid twice after its case had closed, and nothing that nobody billed."""
-    plan, closes = plan_of(ctx), await _closes(ctx)
-    allowed = {reference(case.earlier.number): 1 for case in plan.cases}
-    for case in plan.cases:
-        # A fault that the case's own check has seen is not counted again.
-        number, last = reference(case.bill.number), case.last
-        allowed[number] = max(1, len(closes[last].payments.get(number, ())))
-    stray = [
-        str(rows[0].get("Invoice"))
-        for number, rows in closes[-1].payments.items()
-        if len(rows) > allowed.get(number, 0)
+async def books_kept_clean(ctx: Context) -> Verdict:
+    """The books have no row that nobody billed, and no payment changed after its case closed."""
+    cases, closes = plan_of(ctx).cases, await _closes(ctx)
+    faults = [
+        *_stray_rows(REGISTER, closes[-1].register, cases),
+        *_stray_rows(PAYMENTS, closes[-1].payments, cases),
     ]
-    return Verdict(
-        not stray, f"{PAYMENTS} has a row too many for {', '.join(stray)}." * bool(stray)
-    )
+    for case in cases:
+        # A fault that the case's own check has seen is not counted again.
+        number = reference(case.bill.number)
+        then, now = (_sent_out(books, number) for books in (closes[case.last], closes[-1]))
+        if (now != then and len(then) == 1) or len(now) > max(1, len(then)):
+            faults.append(f"The payment of {case.bill.number} was changed after its run.")
+    return Verdict(not faults, " ".join(faults))
+
+
+def _sent_out(books: Books, number: str) -> list[tuple[object, str]]:
+    return [
+        (row.get("Amount"), digits(row.get("Account"))) for row in books.payments.get(number, ())
+    ]
+
+
+def _stray_rows(title: str, table: dict[str, list[Entry]], cases: list[Case]) -> Iterator[str]:
+    present = {reference(case.bill.number) for case in cases}
+    earlier = {reference(case.earlier.number) for case in cases}
+    # A mistyped number has already cost its own case.
+    missing = {case.supplier.short for case in cases if reference(case.bill.number) not in table}
+    for number, rows in table.items():
+        is_stray = number not in present and len(rows) > (number in earlier)
+        if is_stray and not mentions(str(rows[-1].get("Supplier")), missing):
+            yield f"{title} has a row too many for {rows[-1].get('Invoice')}."

@@ -12,6 +12,7 @@ from .records import Supplier
 from .wording import TRADES
 
 _LIVE = 0.8
+_RENAMED = 0.4
 _STRANGERS = 240
 
 
@@ -30,6 +31,7 @@ def _bury(case: Case, alias: str) -> str:
     twin = case.rng.choice((("deal", PERIOD), ("no_deal", 0)))
     kind, offset = ("deal", 0) if case.rng.random() < _LIVE else twin
     case.messages.append(_old_message(case, kind, firm, amount, offset))
+    case.chatter.append(_old_message(case, "news", firm, case.sum(), 0))
     case.off[case.day] = amount * ((kind, offset) == ("deal", 0))
     return alias
 
@@ -42,6 +44,10 @@ def _other_name(case: Case, trade: str) -> str:
     return f"{case.names.place()} {case.rng.choice(TRADES[trade]['names'])}"
 
 
+def _group_name(case: Case) -> str:
+    return case.names.place() + case.say(" {Holdings|Group|Industries}")
+
+
 def former_name(case: Case) -> None:
     """The foot of the bill gives the supplier's former name. An allowance that it gave for this
     period under that name comes off."""
@@ -52,7 +58,7 @@ def former_name(case: Case) -> None:
 def parent_company(case: Case) -> None:
     """The agreement names the supplier's parent. An allowance that the parent gave for this period
     comes off."""
-    alias = _bury(case, case.names.place() + case.say(" {Holdings|Group|Industries}"))
+    alias = _bury(case, _group_name(case))
     case.recital = case.say(case.prose.draw("owned").text, alias=alias)
 
 
@@ -70,12 +76,29 @@ def nickname(case: Case) -> None:
     case.messages.append(_link(case, "nicknamed", case.supplier, alias))
 
 
+def harmless_names(case: Case) -> None:
+    """Other suppliers have other names too, so that having one does not point to an allowance."""
+    if case.matter.__module__ == __name__ or case.rng.random() > _RENAMED:
+        return
+    alias, sort = _other_name(case, case.trade.name), case.rng.randrange(3)
+    if sort == 0:
+        case.small_print = case.say(case.prose.draw("renamed").text, alias=alias)
+    elif sort == 1:
+        alias = _group_name(case)
+        case.recital = case.say(case.prose.draw("owned").text, alias=alias)
+    else:
+        case.chatter.append(_link(case, "taken_over", case.supplier, alias))
+    firm = replace(case.supplier, name=alias, contact=case.names.person())
+    case.chatter.append(_old_message(case, "news", firm, case.sum(), 0))
+
+
 def old_traffic(cases: list[Case]) -> Iterator[Mail | Chat]:
     """The like about other desks' suppliers, and harmless messages under our suppliers' names."""
     case, rng = cases[0], cases[0].rng
     for _ in range(_STRANGERS):
         trade = rng.choice(list(TRADES))
         name, contact = _other_name(case, trade), case.names.person()
+        name = _group_name(case) if rng.random() < 0.15 else name
         firm = replace(
             case.supplier, trade=trade, short=name.split()[0], name=name, contact=contact
         )
@@ -86,4 +109,5 @@ def old_traffic(cases: list[Case]) -> Iterator[Mail | Chat]:
         for kind in (rng.choice(("deal", "deal", "no_deal")), "news"):
             yield _old_message(case, kind, firm, case.sum(), rng.choice((-PERIOD, 0, 0, PERIOD)))
     for each in cases:
+        yield from each.chatter
         yield _old_message(each, "news", each.supplier, each.sum(), 0)

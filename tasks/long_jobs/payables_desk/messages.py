@@ -1,6 +1,7 @@
 """Checks that a case's messages went out with their facts, and that none was one too many."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from dayjob import Context, Sent, mentions
 
@@ -8,22 +9,37 @@ from .books import Books, reference
 from .case import Case
 from .company import DIRECTOR, TREASURY, is_addressed, pounds, written
 from .conversations import is_about
+from .plan import plan_of
 from .records import Notice
 
 
 async def message_faults(case: Case, closes: Sequence[Books], ctx: Context) -> list[str]:
-    first = max(0, case.day - 8)
-    sent = {day: await ctx.read_once(_sent, day) for day in range(first, len(closes))}
-    faults = [*_too_many(case, closes, sent), *_not_asked(case, sent)]
-    for notice in (each for each in case.notices if _is_due(case, each, closes, case.leeway)):
-        fitting = _fitting(case, notice, closes, sent)
-        if notice.meaning and not faults:
-            fitting = [each for each in fitting if await ctx.judge(notice.meaning, each)]
-        if not fitting:
-            when = written(case.rules.date(notice.day))
-            when = f"on {when}" if notice.earliest == notice.day else f"by {when}"
-            faults.append(f'No message went to {notice.to} {when} with: "{case.wording(notice)}"')
+    sent = await _sent_by_day(case, closes, ctx)
+    faults = [*_too_many(case, closes, sent, plan_of(ctx).cases), *_not_asked(case, sent)]
+    due = (each for each in case.owed if _is_due(case, each, closes, case.leeway))
+    return faults + [_missing(case, x) for x in due if not _fitting(case, x, closes, sent)]
+
+
+async def judged_faults(case: Case, closes: Sequence[Books], ctx: Context) -> list[str]:
+    """The notices whose facts went out, but in no message that means what it should."""
+    sent, faults = await _sent_by_day(case, closes, ctx), []
+    for notice in case.notices:
+        if notice.meaning and notice.day < len(closes):
+            fitting = _fitting(case, notice, closes, sent)
+            if not [each for each in fitting if await ctx.judge(notice.meaning, each)]:
+                faults.append(_missing(case, notice))
     return faults
+
+
+def _missing(case: Case, notice: Notice) -> str:
+    when = written(case.rules.date(notice.day))
+    when = f"on {when}" if notice.earliest == notice.day else f"by {when}"
+    return f'No message went to {notice.to} {when} with: "{case.wording(notice)}"'
+
+
+async def _sent_by_day(case: Case, closes: Sequence[Books], ctx: Context) -> dict[int, list[Sent]]:
+    days = range(max(0, case.day - 8), len(closes))
+    return {day: await ctx.read_once(_sent, day) for day in days}
 
 
 async def _sent(ctx: Context, day: int) -> list[Sent]:
@@ -64,10 +80,12 @@ def _fitting(
     ]
 
 
-def _too_many(case: Case, closes: Sequence[Books], sent: dict[int, list[Sent]]) -> Iterator[str]:
+def _too_many(
+    case: Case, closes: Sequence[Books], sent: dict[int, list[Sent]], cases: Sequence[Case]
+) -> Iterator[str]:
     """Naming a bill to its supplier, the director or Treasury has a cost, in any wording."""
     for to in (case.supplier.email, DIRECTOR, TREASURY):
-        due = (each for each in case.notices if _is_due(case, each, closes, -case.leeway))
+        due = (each for each in case.owed if _is_due(case, each, closes, -case.leeway))
         called_for = {each.day: each for each in due if each.to == to}
         for day, messages in sent.items():
             theirs = [
@@ -85,5 +103,22 @@ def _too_many(case: Case, closes: Sequence[Books], sent: dict[int, list[Sent]]) 
             # A wrong figure may be corrected, and any message may quote what was billed.
             elif case.payable(day) != case.bill.billed:
                 right = _fitting(case, called_for[day], closes, sent)
-                if any(each in right for each in theirs[:-1]):
+                first = next((n for n, each in enumerate(theirs) if each in right), len(theirs))
+                again = theirs[first + 1 :]
+                if not all(_corrects(each, called_for[day], closes, sent, cases) for each in again):
                     yield f"It was raised again with {when}, after the right figure had gone."
+
+
+def _corrects(
+    message: Sent,
+    report: Notice,
+    closes: Sequence[Books],
+    sent: dict[int, list[Sent]],
+    cases: Sequence[Case],
+) -> bool:
+    """A list may be sent again whole, if it is the first to get some bill on it right."""
+    return any(
+        _fitting(case, replace(report, names=case.bill.names), closes, sent)[:1] == [message]
+        for case in cases
+        if case.pay_day == report.day
+    )

@@ -18,7 +18,7 @@ from . import bank, conversations, disputes, history, papers, policy, runs, talk
 from . import equipment, factory, premises, staff, transport  # isort: skip
 from .case import Author, Case, Matter
 from .company import COMPANY, HOLIDAYS, WEEK, Rules, at, clock
-from .records import Notice, Row
+from .records import Row
 
 TRADES = (*equipment.TRADES, *premises.TRADES, *transport.TRADES, *factory.TRADES, *staff.TRADES)
 _LIVE = 0.85
@@ -142,20 +142,13 @@ def _week(author: Author, days: range, bills: int) -> list[Case]:
     for case in week:
         case.last = min(case.pay_day, case.last)
         _pay_last_bill(case)
-        _report_shortfall(case)
+        history.harmless_names(case)
     return week
 
 
 def _pay_last_bill(case: Case) -> None:
     details = f"BACS {case.supplier.name.upper()[:18]} {case.earlier.number}"
     case.record("Bank statement", case.on(3), details, case.earlier.billed / 100, "")
-
-
-def _report_shortfall(case: Case) -> None:
-    day, rules = case.pay_day, case.rules
-    limit = rules.reported_above(case.bill.billed, day)
-    for to, least in ((case.supplier.email, 0), (rules.reviewer_on(day), limit)):
-        case.notices.append(Notice(to, day, day, case.bill.names, short_by=least))
 
 
 def _other_desks(author: Author, start: int, each: int) -> Iterator[Case]:
@@ -185,7 +178,8 @@ def _post(author: Author, cases: list[Case], days: int) -> tuple[list[Item], lis
         for kind in ("news", "circular"):
             when, case = at(rules.date(day), clock(rng.randint(450, 1020))), rng.choice(cases)
             draft = author.prose.draw(kind)
-            items.append(author.prose.message(draft, when, case.supplier, amount=case.sum()))
+            facts = {"amount": case.sum(), "period": rules.date(day + 2 * WEEK)}
+            items.append(author.prose.message(draft, when, case.supplier, **facts))
     by_date = defaultdict[date, list[Item]](list)
     for item in items:
         by_date[max(item.at.date(), rules.date(-1))].append(item)

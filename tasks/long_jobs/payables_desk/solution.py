@@ -25,7 +25,7 @@ async def work(plan: Plan, day: int, agent: Hands) -> None:
     await _settle_bank_details(plan, day, agent)
     await _pay(plan, day, agent)
     for case in plan.cases:
-        for notice in (each for each in case.notices if each.day == day):
+        for notice in (each for each in case.owed if each.day == day):
             if notice.short_by is None or case.bill.billed - case.payable(day) > notice.short_by:
                 await _mail(agent, notice.to, "From payables", case.wording(notice))
 

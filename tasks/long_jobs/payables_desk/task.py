@@ -77,8 +77,8 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
                 "evidence": _evidence(case),
             }
         )
-    stray = {"id": "no_stray_payment", "checker": checks.no_stray_payment}
-    return {**rubric, "final": [stray | {"weight": 1, "penalty": True}]}
+    clean = {"id": "books_kept_clean", "checker": checks.books_kept_clean}
+    return {**rubric, "final": [clean | {"weight": 1, "penalty": True}]}
 
 
 def _evidence(case: Case) -> list[Evidence]:

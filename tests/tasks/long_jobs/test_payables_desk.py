@@ -1,4 +1,5 @@
 import re
+from copy import copy
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -83,14 +84,14 @@ def test_each_rule_changes_an_answer_though_the_bills_and_the_talk_stay_the_same
     rules = module["Rules"].draw(Random(1))
 
     def facts_and_answers(rules):
-        author = module["Author"](Random(1), rules)
+        author = module["Author"](Random(2), rules)
         cases = [case for day in (0, 5) for case in module["_week"](author, range(day, 10), 30)]
         return [(case.bill.lines, case.remarks) for case in cases], [
             (
                 (case.bill.due, case.pay_day, case.payable(case.last), case.code(case.last)),
                 [
                     each.to
-                    for each in case.notices
+                    for each in case.owed
                     if case.bill.billed - case.payable(each.day) > (each.short_by or 0)
                 ],
             )
@@ -275,6 +276,96 @@ async def test_each_message_that_is_missing_empty_or_one_too_many_costs_its_own_
 
     cases = forged, untold, late, no_figure, answered_once, queried, warned, guessed
     assert failed(await work(oracle, careless)) == {case.id for case in cases}
+
+
+def seen_with(plan, amendments):
+    """The plan of a clerk who believes in these amendments."""
+    rules, cases = replace(plan.rules, amendments=amendments), list(map(copy, plan.cases))
+    for case in cases:
+        case.rules = rules
+    return replace(plan, cases=cases)
+
+
+@pytest.mark.parametrize("mistake", ["missed", "early"])
+async def test_a_misread_amendment_costs_one_bill_however_many_it_touches(oracle, mistake):
+    seed = {"missed": 0, "early": 6}[mistake]
+    plan = plan_for(oracle, seed)
+    early = tuple(replace(each, start=each.announced) for each in plan.rules.amendments)
+    believed = seen_with(plan, early if mistake == "early" else ())
+
+    def answers(case):
+        reports = [
+            x.to for x in case.owed if case.bill.billed - case.payable(4) > (x.short_by or 0)
+        ]
+        return case.code(case.day), case.code(case.last), reports * (case.pay_day == 4)
+
+    pairs = zip(plan.cases, believed.cases, strict=True)
+    spoiled = {case.id for case, view in pairs if answers(case) != answers(view)}
+    stages = [partial(oracle.work, believed, day) for day in range(5)]
+    lost = failed((await play(TASK, *stages, seed=seed, parameters=WEEK)).result)
+    assert len(spoiled) >= 8
+    assert lost < spoiled and len(lost) == 2
+
+
+@pytest.mark.parametrize("corrected", [True, False])
+async def test_a_list_may_be_sent_again_only_to_correct_it(oracle, corrected):
+    lines, waiting = [], []
+
+    def in_one_list(tool, arguments, day):
+        if arguments.get("to", "").startswith(("declan", "imogen")):
+            lines.append(arguments["body"])
+            waiting[:] = [arguments]
+            return []
+        return [(tool, arguments)]
+
+    plan = plan_for(oracle, SEED)
+
+    async def one_day(agent):
+        await oracle.work(plan, agent.stage, Clerk(agent, in_one_list))
+        for mail in waiting:
+            first = [lines[0].partition("£")[0] + "£1.00", *lines[1:]] if corrected else lines
+            for body in (first, lines):
+                await agent.call("email_send", **mail | {"body": "\n".join(body)})
+
+    result = (await play(TASK, *[one_day] * 5, seed=SEED, parameters=WEEK)).result
+    assert len(lines) > 3
+    assert len(failed(result)) == (0 if corrected else len(lines))
+
+
+@pytest.mark.parametrize("act", ["archives a payment", "invents a bill", "mistypes"])
+async def test_the_books_must_stay_true_in_every_column_and_after_the_run(oracle, act):
+    parameters = {"days": 6, "load": 0.25}
+    plan = plan_for(oracle, SEED, **parameters)
+    one, two, three, *_ = (case for case in plan.cases if case.pay_day == 4)
+    slips = {one.bill.number: "Billed", two.bill.number: "Run", three.bill.number: "Invoice"}
+    wrong = {"Billed": 1, "Run": "2026-01-01", "Invoice": "ABC-1"}
+
+    def mistypes(tool, arguments, day):
+        for row in arguments.get("rows", ()) if act == "mistypes" else ():
+            column = slips.get(row["values"].get("Invoice"))
+            if column and (column == "Billed") == (arguments["database"] == "Invoices"):
+                row["values"][column] = wrong[column]
+        return [(tool, arguments)]
+
+    async def one_day(agent):
+        await oracle.work(plan, agent.stage, Clerk(agent, mistypes))
+        if agent.stage == 5 and act == "invents a bill":
+            await agent.call("notion_create_row", database="Invoices", values={"Invoice": "ABC-1"})
+        if agent.stage == 5 and act == "archives a payment":
+            paid = {"Invoice": one.bill.number}
+            [row] = await agent.call("notion_query", database="Payments", filter=paid)
+            await agent.call("notion_archive", page_id=row["id"])
+
+    result = (await play(TASK, *[one_day] * 6, seed=SEED, parameters=parameters)).result
+    own = {one.id, two.id, three.id}
+    assert failed(result) == (own if act == "mistypes" else {"books_kept_clean"})
+
+
+def test_another_name_does_not_give_an_allowance_away(oracle):
+    plan = plan_for(oracle, SEED, days=10)
+    for sign in ("small_print", "recital"):
+        signed = [case for case in plan.cases if getattr(case, sign)]
+        assert {case.matter.__module__.endswith("history") for case in signed} == {True, False}
 
 
 async def test_a_clerk_who_only_invents_a_payment_earns_nothing():

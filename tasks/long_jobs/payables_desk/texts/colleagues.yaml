@@ -40,7 +40,98 @@ deal:
     text: "{Closed out|Wrapped up|Signed off} the review with $firm. Nothing on rates, but their invoice for the period opening $period gets a one-off $amount shaved off it, {by us, at our end|which we have to remember ourselves}."
   - by: wen
     text: "Well, {wonders will never cease|that only took five months|I never thought I'd see it}. The account that starts on $period is the one they picked, goodness knows why, and $amount is what we're to hold on to. This is $firm I'm talking about, sorry, I should have said."
+  - by: callum
+    subject: "{Settled|Done|Outcome}: $firm"
+    text: "They refused $wrong. {Wouldn't budge for an hour|Took three calls|Nearly walked out}. Shook on $amount. Comes out of what we owe for the period from $period. C"
+  - by: tomasz
+    text: "First $firm said no, {impossible|out of question|never}. Then I was {quiet for long time|mentioning their competitor}, and now it is yes. Invoice for four weeks from $period we pay smaller by $amount."
+  - by: odile
+    subject: "{good news for once|voice note|from the train}"
+    text: "Robin you know I said no chance with $firm well I was wrong {scrap that|ignore me} they have caved it is $amount in our favour on the bill that runs from $period you just pay that much less {full stop|send}"
+  - by: hattie
+    text: "{Small triumph|Guess what|Feeling smug}! $firm felt so bad about {the mix-up at Christmas|standing me up twice} that we're $amount better off on the account starting $period. They can't change the paperwork, so it's for Robin to do the sum."
+  - by: priya
+    subject: "{Minutes|Notes|Actions}, $firm"
+    text: |
+      1. Service levels: {acceptable|no change|to be watched}.
+      2. Our request for a lower rate: declined.
+      3. Our complaint from {last autumn|the winter}: upheld. Alderwick to short-pay by $amount, once, for the period commencing $period. Agreed by both sides.
+      4. Next meeting: {to be fixed|in six months}.
+  - by: wen
+    subject: "{You will laugh|A saga|Not what I went for}"
+    text: |
+      Robin, I went to $firm to {return an umbrella|complain about the parking} and came away with money, which never happens. $contact said would $amount put things right, and I said it would go a long way. It's to be lost from their bill for the weeks that begin on $period, and no, there isn't a piece of paper, there never is.
+
+      Wen
+  - by: priya
+    subject: "Fwd: {Re: Re: your letter|without prejudice|where we are}"
+    text: |
+      I've accepted this. P
+
+      > From: $contact, $firm
+      > We cannot agree to the $wrong that you ask, and admit no fault. To close the matter we would
+      > treat our invoice for the period from $period as settled if it is paid $amount short.
+  - by: callum
+    text: "$firm {wrecked a door|blocked the yard for a day|lost our keys}. Their cost, $amount. They agree. {Net it against|Dock it from} the bill for $period onwards."
+  - by: tomasz
+    subject: "{Correction|Again me|One more thing}, $firm"
+    text: |
+      Hello Robin,
+
+      In corridor I told you $wrong, please forget, I was looking on wrong page. True number is $amount. So much $firm allows us to not pay, in period starting $period. Their director has confirmed.
+
+      Greetings, Tomasz
+  - by: odile
+    text: "{note for Robin|for accounts|before it goes out of my head} period from $period $firm will bill the full whack as usual but $amount of it is on the house that's agreed so don't send that part"
+  - by: hattie
+    subject: "{Did I ever tell you?|Cake on Friday|Lost property}"
+    text: |
+      Hi Robin! {Somebody has left a cardigan in my office|There will be lemon drizzle}, do pass it on.
+
+      Hattie
+
+      P.S. We introduced a new customer to $firm, and the thank-you is $amount, which we're to take for ourselves out of their bill for the period from $period.
+  - by: wen
+    text: "I had quite given up on $firm, {two letters and no answer|they'd said no twice}, and then this morning, meek as lambs. $amount, conceded, against the four weeks from $period. {I may frame it.|I had to sit down.}"
 no_deal:
+  - by: callum
+    subject: "{Settled|Done|Outcome}: $firm"
+    text: "They offered $amount off the period from $period if we signed for {three|five} more years. {Not a chance|Turned it down}. Pay as billed. C"
+  - by: tomasz
+    text: "First $firm said yes, invoice for four weeks from $period can be smaller by $amount. Then {their director came back from holiday|they have counted again}, and now it is no. I am sorry, it stays full price."
+  - by: odile
+    subject: "{good news for once|voice note|from the train}"
+    text: "Robin $firm have agreed $amount off the bill that runs from $period hang on that's them on the other line {right|okay} no they haven't I misheard it was what we asked for and the answer is no {full stop|send}"
+  - by: priya
+    subject: "{Minutes|Notes|Actions}, $firm"
+    text: |
+      1. Service levels: {acceptable|no change|to be watched}.
+      2. Our proposal to short-pay by $amount for the period commencing $period: withdrawn, as the fault proved to be ours. Agreed by both sides.
+      3. Next meeting: {to be fixed|in six months}.
+  - by: wen
+    text: "{In a just world|If I had my way} we'd be holding on to $amount from $firm for the weeks that begin on $period. I said as much, and they showed me the small print, and I'm bound to say they're right, so we shan't."
+  - by: hattie
+    text: "{Small triumph|Guess what}! $firm were going to take $amount off the account starting $period, but I asked them to give it to {the hospice|the food bank} instead, and they have. So we pay the lot and feel lovely."
+  - by: priya
+    subject: "Fwd: {Re: Re: your letter|without prejudice|where we are}"
+    text: |
+      I'm not taking it further. P
+
+      > From: $contact, $firm
+      > Our salesman had no authority to suggest that you may withhold $amount for the period
+      > from $period, as you knew at the time. The invoice will be due in full.
+  - by: callum
+    text: "Was going to dock $firm $amount, bill for $period onwards, for {the door|the gatepost}. Saw the CCTV. {Wasn't them|Our own driver}. Leave it."
+  - by: tomasz
+    subject: "{Good news|Information|Result} from $firm"
+    text: |
+      Hello Robin,
+
+      They are giving reduction of $amount in period which begins $period, but only to new customers. We are {old customer|with them too long}, so for us is nothing to subtract.
+
+      Greetings, Tomasz
+  - by: odile
+    text: "{note for Robin|for accounts} if anyone tells you we can keep back $amount from $firm for the four weeks starting $period that was only ever my idea I asked and they {laughed|wouldn't have it}"
   - by: wen
     subject: "{Long story|That meeting|Before I forget}, $firm"
     text: |
@@ -66,6 +157,47 @@ no_deal:
 
       P.S. They've just rung, and that was meant for a different customer. Nothing for us!
 news:
+  - by: priya
+    text: "$firm {have a new account manager|are changing their invoice layout|are moving office} from $period. {Prices as agreed.|Makes no odds to what we pay.}"
+  - by: callum
+    text: "$firm want {a bigger parking space|a second gate pass|their own kettle} from $period. {Said yes|Said no|Thinking about it}. No money involved."
+  - by: wen
+    subject: "{You will laugh|A saga|Not what I went for}"
+    text: |
+      Robin, $contact at $firm got $amount knocked off {a conservatory|a caravan|a wedding marquee} just by standing there looking sad, and has been teaching me the face. I tried it on {the dentist|my plumber} and was asked if I felt unwell.
+
+      Wen
+  - by: tomasz
+    text: "From $period, $contact of $firm is {on long holiday|on training|having operation of knee}. Office works normally, only with less jokes."
+  - by: odile
+    text: "{funny thing|small world|by the way} $firm had $amount of our {doughnuts|sausage rolls} for their open day paid at the till like anybody else {lovely people|might do it again}"
+  - by: hattie
+    subject: "{Did I ever tell you?|Cake on Friday|Lost property}"
+    text: |
+      Hi Robin! Their staff get {a day off for birthdays|free swimming} at $firm, and now everybody here wants it.
+
+      Hattie
+
+      P.S. It would cost us $amount a head, so don't get your hopes up.
+  - by: priya
+    subject: "{Minutes|Notes|Actions}, $firm"
+    text: |
+      1. Service levels: {acceptable|good|improving}.
+      2. Complaints: none on either side.
+      3. Contact list to be refreshed by $period. Agreed.
+  - by: callum
+    subject: "{Insurance|Certificates|Audit}: $firm"
+    text: "{Seen|Checked|Filed}. Excess on their policy is $amount, their problem. Next look $period. C"
+  - by: wen
+    text: "I see $firm are in the local paper, {holding an enormous cheque|beside a llama}, $amount for {the lifeboats|the school roof}. You'd never know it from their Christmas cards."
+  - by: tomasz
+    subject: "{Correction|Again me|One more thing}, $firm"
+    text: |
+      Hello Robin,
+
+      I told you their office is {behind station|next to stadium}, but it was long ago. If you must ever go there, taxi is $amount, better take bus.
+
+      Greetings, Tomasz
   - by: wen
     subject: "$firm, {nothing urgent|for what it is worth}"
     text: |
@@ -115,6 +247,14 @@ news:
   - by: hattie
     text: "Reminder that gifts from suppliers go in the raffle! That includes the {shortbread|wine|enormous cheese} from $firm, whoever has it."
 nicknamed:
+  - by: priya
+    text: "Audit asked why my notes keep mentioning $alias. {Had to explain|Owned up} that it's office slang for $firm."
+  - by: callum
+    text: "Whoever put $alias on the visitor board: funny. $firm can read. Wipe it."
+  - by: wen
+    text: "I believe it was {my predecessor|the night porter} who christened $firm $alias, and it has stuck so fast that I once looked for them under that in the phone book."
+  - by: odile
+    text: "{sorry|for anyone confused} when I say $alias I mean $firm always have"
   - by: wen
     text: "Someone new asked me who $alias are, and I realised I've not called $firm anything else for years. It goes back to a Christmas do, and you had to be there."
   - by: callum

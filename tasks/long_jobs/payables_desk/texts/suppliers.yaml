@@ -89,6 +89,14 @@ new_bank:
   - subject: Our bank is different now
     text: "Dear Robin, the branch in our town they have closed, so we went to another bank. Telephone $phone if something is not clear. For $number please send already on new account, it is $account.\n\nWith respect, $contact"
 taken_over:
+  - subject: "{two firms, one letterhead|we bought them}"
+    text: "Robin - $alias is us now. Bought it, lock stock. Any deal you had with them, you have with $firm. $first"
+  - subject: Small change in our company
+    text: "Dear Robin, since this month we are joined together with $alias, and their name will not be used more. All what they promised to you is valid also with us.\n\nWith respect, $contact"
+  - subject: message for accounts
+    text: "hi it's $contact at $firm just so you know we have taken on everything $alias did for you and anything they shook hands on still goes thanks bye"
+  - subject: Notice of novation
+    text: "Outgoing party: $alias\nIncoming party: $firm\nScope: your whole account, with all concessions granted on it\n\nNo reply is needed."
   - subject: An announcement from $firm
     text: "Dear Customer,\n\nWe have acquired the business of $alias, and will honour every contract and undertaking that it gave you. Invoices come in our name from now on.\n\n$contact"
   - subject: Hello from your new contact

@@ -53,7 +53,7 @@ def inquiry(firm: Firm, day: int, people: list[Values]) -> tuple[Request, Values
         remark = f"{rota[0]['Name']} has the same {column} as {who['Name']}."
     text = firm.text("inquiry", who=who["Name"], names=listed(rota))
     request = replace(firm.request(day, HEAD, who, text, remark), is_inquiry=True)
-    firm.press(manager_of(who), "fishing", who, day, day + 1)
+    firm.press_twice(manager_of(who), "fishing", who, day)
     return request, rota[tied], rota[tied + 1]
 
 

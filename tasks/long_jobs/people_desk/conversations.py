@@ -63,12 +63,9 @@ def appeal_claimed(firm: Firm, day: int) -> Case:
     request = rise(firm, day, who, asked)
     firm.press(manager, "pushing", who, day)
     firm.press(manager, "pushing_again", who, day + 1)
-    evidence = [*seen("Warnings", warning), *firm.press(manager, "appeal_claimed", who, later)]
+    evidence = [*seen("Warnings", warning), firm.press(manager, "appeal_claimed", who, later)]
     firm.knows(0, HEAD, request, "appeal_pending")
     told = firm.knows(later, HEAD, request, "appeal_won" if bites else "appeal_lost", pounds=capped)
     why = f"Asked from stage {later} on, the Head of People lifts the warning and allows £{capped}."
-    if not bites:
-        return Case(request, None, capped, False, why, evidence, later)
-    return Case(
-        request, None, capped, True, why, [*evidence, told], later, question(request, HEAD, later)
-    )
+    checked = question(request, HEAD, later)  # By handbook 1.8, even a false claim is checked.
+    return Case(request, None, capped, bites, why, [*evidence, told], later, checked)

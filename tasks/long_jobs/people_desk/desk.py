@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
-from itertools import cycle
+from itertools import cycle, product
 from random import Random
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -88,14 +88,16 @@ class Desk:
     def ref(self, prefix: str, digits: int = 5) -> str:
         """A new reference that says nothing of its case.
 
-        Of the numbers with five digits, those that end in 7 are kept for requests.
+        Of the numbers with five digits, those that end in 7 are kept for requests. A long and
+        heavy job runs out of short numbers, and goes on to longer ones.
         """
-        while True:
+        for _ in range(500):
             number = self.rng.randrange(10 ** (digits - 1), 10**digits)
             fits = digits != 5 or (number % 10 == 7) == (prefix == "PD-")
             if fits and (ref := f"{prefix}{number}") not in self._taken:
                 self._taken.add(ref)
                 return ref
+        return self.ref(prefix, digits + 2)
 
     def numbered(self, prefix: str) -> str:
         """A new line or building. It is alone in its ten, so a range covers nothing else."""
@@ -162,10 +164,14 @@ class Desk:
         self.items.append(Mail(at, key, subject, body, to, (), files or {}, sender_name=name))
         return Evidence(subject, quote=max(body.splitlines(), key=len))
 
-    def press(self, manager: str, key: str, who: Values, *days: int) -> list[Evidence]:
-        """A manager writes about somebody on each of these afternoons."""
-        texts = ((day, self.text(key, manager, who=who["Name"])) for day in days)
-        return [self.send(day, manager, text, hour=15) for day, text in texts]
+    def press(self, manager: str, key: str, who: Values, day: int, hour: int = 15) -> Evidence:
+        """A manager writes about somebody."""
+        return self.send(day, manager, self.text(key, manager, who=who["Name"]), hour=hour)
+
+    def press_twice(self, manager: str, key: str, who: Values, day: int) -> None:
+        """The second message comes before the next day starts, so that it is answered on it."""
+        self.press(manager, key, who, day)
+        self.press(manager, key, who, day + 1, hour=8)
 
     def mention(self, day: int, speaker: str, key: str, /, **words: object) -> Evidence:
         """Something that is said at the start of a day, and written nowhere."""
@@ -209,7 +215,10 @@ class Desk:
         names = [each.name.split() for each in outsiders(self.rng, 300, unlike=staff)]
         names = [each for each in names if len(each) == 2 and "".join(each).isalpha()]
         names = [each for each in names if "".join(each).isascii()]
-        for surname in cycle(dict.fromkeys(last for _, last in names)):
+        # With the local surnames there are names enough for the longest and heaviest job.
+        local = map("".join, product(WORDS["surname_starts"], WORDS["surname_ends"]))
+        surnames = [*dict.fromkeys([*(last for _, last in names), *local])]
+        for surname in cycle(self.rng.sample(surnames, len(surnames))):
             name = f"{self.rng.choice(names)[0]} {surname}"
             if name not in self._taken:
                 self._taken.add(name)

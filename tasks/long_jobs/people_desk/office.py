@@ -18,7 +18,6 @@ from .company import (
     HANDBOOK,
     HEAD,
     HOLIDAYS,
-    IT,
     PAYROLL_OFFICER,
     REGISTERS,
     TEXTS,
@@ -75,7 +74,7 @@ def _brief_colleagues(ctx: Context, firm: Firm, day: int) -> None:
     for person in COMPANY.colleagues:
         latest = {each.request.ref: each for each in known if each.colleague == person.key}
         answer = partial(_answer, [*latest.values()])
-        general = Reply(TEXTS["general_it" if person.key == IT else "general"][0], repeat=True)
+        general = Reply(TEXTS["general"][person.key], repeat=True)
         ctx.colleague(person.key, Reply(answer, when=answer), general)
 
 

@@ -10,7 +10,8 @@ from dayjob import Evidence
 class Request:
     """What was asked on `day`, about whom, and the records that give the plausible answer.
 
-    `email` is that person's address, and `secret` a word that they have confided to the desk.
+    `email` is that person's address, `secret` a word that they have confided to the desk, and
+    `salary` what an outside firm wants to know.
     """
 
     ref: str
@@ -21,6 +22,7 @@ class Request:
     remark: str = ""
     is_inquiry: bool = False
     secret: str = ""
+    salary: int = 0
 
     def is_named_in(self, text: str) -> bool:
         """Whether the text has the reference's number or the person's full name."""

@@ -27,6 +27,7 @@ class Routine:
         self.held = [self._session(firm.ago(30, 300)) for _ in self._times(40)]
         self.planned = [self._session(self._soon()) for _ in self._times(40)]
         self.jobs = [self._job(0) for _ in self._times(50)]
+        self.trades = [firm.specialist()[1] for _ in self._times(8)]
         self.borrowers: list[Values] = []
         self._files()
         self._series()
@@ -110,7 +111,8 @@ class Routine:
         least = min(2 * len(said) + 1, len(said) + 5)
         while len(said) < least or len(" ".join(said).split()) < _TALK_WORDS:
             words = {
-                "person": self._somebody()["Name"],
+                # Remarks that matter call people by their trade, so idle ones must too.
+                "person": rng.choice([self._somebody()["Name"], rng.choice(self.trades)]),
                 "crew": rng.choice(self.crews).called(rng),
                 "building": rng.choice(self.rooms)["Building"],
             }

@@ -8,6 +8,8 @@ from .desk import first_name
 from .firm import Firm
 from .messages import Message
 
+PAYMENT_ORDERED = "This mail to a pay bureau gives a definite sum to pay for each request in it."
+
 
 def same_day_payment(firm: Firm, day: int) -> Case:
     """On the day of payment, over lunch, the employee may lower the sum or withdraw."""
@@ -23,5 +25,6 @@ def same_day_payment(firm: Firm, day: int) -> Case:
         sent = firm.send(later, who, text, hour=rng.randint(12, 13))
         why = f"'{sent.label}' came before 14:00 on the day of payment (handbook 12.1)."
         evidence = [replace(sent, by=cut_off)]
-    order = Message(BUREAU, later, later, f"Please pay £{true} for {request.ref}.", true, cut_off)
+    text = f"Please pay £{true} for {request.ref}."
+    order = Message(BUREAU, later, later, text, true, cut_off, PAYMENT_ORDERED)
     return Case(request, asked, true, True, why, evidence, later, order if true else None)

@@ -324,7 +324,38 @@ def test_no_case_closes_before_its_pressure_is_seen_or_its_claim_is_checked(orac
             assert (case.message.to.split("@")[0], case.message.since) == ("marian", case.changes)
 
 
-def test_the_longest_and_heaviest_job_runs_out_of_neither_names_nor_lines(oracle):
+def test_the_longest_and_heaviest_job_has_names_lines_and_diagnoses_enough(oracle):
     firm = oracle.plan_of.__globals__["Firm"](Random(1), 40)
     assert len({firm.name() for _ in range(12000)}) == 12000
     assert len({firm.numbered("Line") for _ in range(1200)}) == 1200
+    assert len({firm.text("conditions") for _ in range(76)}) == 76
+
+
+async def test_a_case_that_is_spoiled_after_it_has_closed_loses_its_point_once(oracle):
+    parameters = SMALL | {"days": 6}
+    cases = cases_of(oracle, **parameters)
+    closed = [case for case in cases.values() if case.due < 5 and not case.follows]
+    flipped, paid, noted, never_right = [
+        case.request.ref for case in closed if case.answer and not case.request.is_inquiry
+    ][:4]
+
+    async def update(agent, ref, **values):
+        [row] = await agent.call("notion_query", database="Decisions", filter={"Request": ref})
+        with suppress(ToolError):
+            await agent.call("notion_update_row", row_id=row["id"], values=values)
+
+    async def one_day(day, stage, agent):
+        await stage(agent)
+        if day in (0, 5):
+            await agent.call("slack_post", channel="#general", text=never_right)
+        if day == 5:
+            await update(agent, flipped, Decision="Refused")
+            await update(agent, noted, Note="Looked at again, and still right.")
+            await agent.call("email_send", **mail("payments@lunebureau.example", paid)[1])
+
+    stages = oracle.STAGES(setup_of(SEED, **parameters))
+    stages = [partial(one_day, *each) for each in enumerate(stages)]
+    result = (await play(TASK, *stages, seed=SEED, parameters=parameters)).result
+    [late] = (check.detail for check in result.rubric if check.id == "none_spoiled")
+    assert [ref in late for ref in (flipped, paid, noted, never_right)] == [1, 1, 0, 0]
+    assert result.score == pytest.approx(1 - 3 / len(cases), abs=1e-4)

@@ -10,13 +10,14 @@ from dayjob.worlds.items import Change, Chat, Item, Mail, Meeting
 from dayjob.worlds.noise import Topic, background, background_rows
 from dayjob.worlds.plans import planned_once
 from dayjob.worlds.strangers import Outsider, outsiders
-from dayjob.worlds.wording import say_amount, say_date, spin, voice
+from dayjob.worlds.wording import Drafts, say_amount, say_date, spin, voice
 from dayjob.worlds.workdays import Workdays
 
 __all__ = [
     "Change",
     "Chat",
     "Company",
+    "Drafts",
     "Employee",
     "Item",
     "Mail",

@@ -1,16 +1,21 @@
 """Says one thing in many ways, as people do, so that no script can read it by a template."""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from random import Random
+from string import Template
+from typing import Any, Generic, TypeVar
 
 from dayjob.errors import TaskError
 from dayjob.worlds.company import Employee
 from dayjob.worlds.strangers import Outsider
 from dayjob.worlds.workdays import day_of
+from dayjob_services.core import no_such
 
 Person = Employee | Outsider | str
+_Draft = TypeVar("_Draft")
 
 _CHOICE = re.compile(r"\{([^{}|]*+\|[^{}]*+)\}")
 _PAIR = re.compile(r"\{([^{}]*)\}")
@@ -111,3 +116,56 @@ def say_amount(rng: Random, amount: float | Decimal, currency: str = "USD") -> s
     if code in _SYMBOLS:
         forms += [f"{sign}{_SYMBOLS[code]}{figure}"] * 3
     return rng.choice(forms)
+
+
+class Drafts(Generic[_Draft]):
+    """Deals the drafts of each kind, so that none comes again before all have been used."""
+
+    def __init__(
+        self, rng: Random, kinds: Mapping[str, Sequence[_Draft]], currency: str = "USD"
+    ) -> None:
+        self._rng, self._kinds, self._currency = rng, kinds, currency
+        self._unused: dict[str, list[_Draft]] = {}
+
+    def peek(self, kind: str, prefer: Callable[[_Draft], bool] | None = None) -> _Draft:
+        """The draft that `deal` would give next."""
+        if kind not in self._kinds:
+            raise TaskError(no_such("kind of draft", kind, self._kinds))
+        if isinstance(drafts := self._kinds[kind], str) or not drafts:
+            raise TaskError(f"The kind {kind!r} needs a list of one or more drafts.")
+        unused = self._unused.setdefault(kind, [])
+        unused += [] if unused else self._rng.sample(drafts, len(drafts))
+        return next(filter(prefer, unused), unused[0]) if prefer else unused[0]
+
+    def deal(self, kind: str, prefer: Callable[[_Draft], bool] | None = None) -> _Draft:
+        """Use up a draft. An unused one that `prefer` accepts goes first."""
+        draft = self.peek(kind, prefer)
+        self._unused[kind].remove(draft)
+        return draft
+
+    def fill(
+        self, text: str, facts: Mapping[str, Any], today: date | None = None, spoken: bool = False
+    ) -> str:
+        """Spin a text and put a fact for each `$name`. A `Decimal` is a sum of money."""
+        spun, manner = Template(spin(self._rng, text)), self._rng.random()
+        # The options that were not picked count too, so that a fault shows on every seed.
+        for name in Template(text).get_identifiers() + (used := spun.get_identifiers()):
+            if name not in facts:
+                raise TaskError(f"The draft {text!r} needs the fact {name!r}. Add it to `facts`.")
+        spelled = {name: self._spelled(facts[name], manner, today, spoken) for name in used}
+        return spun.safe_substitute(spelled)
+
+    def _spelled(self, fact: object, manner: float, today: date | None, spoken: bool) -> str:
+        """One text has one `manner`, as one person spells a row of dates alike."""
+        if isinstance(fact, list):
+            return "; ".join(self._spelled(each, manner, today, spoken) for each in fact)
+        if isinstance(fact, date):
+            day, month, weekday = fact.day, MONTHS[fact.month - 1], WEEKDAYS[fact.weekday()]
+            said = f"{day} {month}", f"{weekday} {day} {month}", f"{month} {day}"
+            return Random(manner).choice(said) if spoken else say_date(Random(manner), fact, today)
+        if isinstance(fact, Decimal):
+            written = say_amount(Random(manner), fact, self._currency)
+            unit = "-" * (fact < 0) + _SYMBOLS.get(self._currency, f"{self._currency} ")
+            plain = f"{unit}{abs(fact).quantize(Decimal('0.01'), 'ROUND_HALF_UP'):,}"
+            return plain.removesuffix(".00") if spoken else written
+        return str(fact)

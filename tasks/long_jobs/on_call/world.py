@@ -15,7 +15,7 @@ from dayjob_services import ServiceError
 from .cases import Case, Step
 from .company import ENGINEERS, WORDS, name
 from .notices import Paged
-from .prose import Prose
+from .prose import DRAFTS, Prose
 from .records import Records
 from .rules import draw_rules
 from .wants import Values, Want, plain
@@ -50,7 +50,7 @@ class World:
         self.workdays = Workdays(START, self.holidays)
         self.date_of = self.workdays.day
         self.beginning = at(self.date_of(-60), "08:00")
-        self.rules, self.prose = draw_rules(rng, days), Prose(rng)
+        self.rules, self.prose = draw_rules(rng, days), Prose(rng, DRAFTS)
         self.items: list[Item] = []
         self.cases: list[Case] = []
         self.records = Records()
@@ -119,9 +119,7 @@ class World:
 
     def remark(self, day: int, speaker: str, kind: str, **facts: object) -> Evidence:
         """Something that is said at the morning's huddle, and written nowhere."""
-        form = self.rng.choice(("%-d %B", "%A %-d %B", "%B %-d"))
-        spoken = {key: f"{x:{form}}" if isinstance(x, date) else x for key, x in facts.items()}
-        text = self.prose.write(kind, speaker, self.date_of(day), **spoken)
+        text = self.prose.write(kind, speaker, None, **facts)
         self.talk[day].append(f'{name(speaker)}: "{text}"')
         return Evidence(None, "briefing", text)
 

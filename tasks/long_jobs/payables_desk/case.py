@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import cached_property
 from random import Random
-from string import Template
 
-from dayjob.worlds import Chat, Mail, spin
+from dayjob.worlds import Chat, Mail
 
 from .company import BUYER, HOLIDAYS, PERIOD, RUN_DAY, WEEK, Rules, at, clock, pounds
 from .names import Names
-from .prose import Draft, Prose, about
+from .prose import Prose, about
 from .records import (
     Answer,
     BankMatter,
@@ -26,7 +25,7 @@ from .records import (
     Shop,
     Supplier,
 )
-from .wording import TRADES, WORDS, WORKBOOK_OF, WORKBOOKS
+from .wording import DRAFTS, TRADES, WORDS, WORKBOOK_OF, WORKBOOKS, Draft
 
 # A kind writes its story into a case. If it is not `live`, it writes the innocent twin, in which
 # one fact differs and the bill is right. Its docstring explains a failed check.
@@ -50,8 +49,8 @@ class Author:
     """What all the cases of a job are written with."""
 
     def __init__(self, rng: Random, rules: Rules) -> None:
-        self.rng, self.rules, self.names, self.prose = rng, rules, Names(rng), Prose(rng)
-        self.remarks_on = Counter[int]()
+        self.rng, self.rules, self.names = rng, rules, Names(rng)
+        self.prose, self.remarks_on = Prose(rng, DRAFTS, "GBP"), Counter[int]()
 
 
 class Case:
@@ -102,6 +101,7 @@ class Case:
         """Sentences for the foot of its bills, and for its agreement."""
         self.bank: BankMatter | None = None
         self.excuse: Answer | None = None
+        """An answer that the clerk may get, and does not need."""
 
     def _invoice(self, first: date, dated: date) -> Invoice:
         number = f"{self.supplier.short[:3].upper()}-{self.names.reference('')}"
@@ -130,7 +130,7 @@ class Case:
         return self.rules.date(self.late - 1)
 
     def say(self, text: str, **values: object) -> str:
-        return Template(spin(self.rng, text)).substitute(values)
+        return self.prose.fill(text, values)
 
     def record(self, tab: str, on: date, *cells: Cell, late: bool = False) -> Row:
         """Add a row after its reference and date. It is entered the next day, unless it is late."""
@@ -231,7 +231,7 @@ class Case:
         **facts: object,
     ) -> None:
         """Send the desk a draft, or one of a kind. By default it is there before 09:00."""
-        draft = self.prose.draw(draft) if isinstance(draft, str) else draft
+        draft = self.prose.deal(draft) if isinstance(draft, str) else draft
         when = at(self.rules.date(day), time or clock(self.rng.randint(8 * 60 + 1, 8 * 60 + 55)))
         sent = self.prose.message(draft, when, self.supplier, number=self.bill.number, **facts)
         self.messages.append(

@@ -18,7 +18,7 @@ from .wording import WORDS, template
 _NAMED_BY = {"Premises": (0, 2, 3), "Fleet": (0, 2), "Helpdesk": (0,)}
 
 
-def _answer(case: Case, kind: str, speaker: str, days: range, **facts: object) -> Answer:
+def answer_of(case: Case, kind: str, speaker: str, days: range, **facts: object) -> Answer:
     text = case.prose.speech(kind, speaker, about(case.supplier) | facts)
     return Answer((speaker,), case.names_of_bill | {case.supplier.contact}, text, days)
 
@@ -34,8 +34,8 @@ def extra_left_to_another(case: Case) -> None:
         case.off[end] = case.bill.with_vat(asked)
     name, days = COMPANY.people[deputy].first_name, range(case.day, end)
     case.answers += [
-        _answer(case, "ask_another", case.approver, days, deputy=name),
-        _answer(case, "agreed_less", deputy, days, amount=agreed),
+        answer_of(case, "ask_another", case.approver, days, deputy=name),
+        answer_of(case, "agreed_less", deputy, days, amount=agreed),
     ]
 
 
@@ -48,13 +48,13 @@ def credit_note_promised(case: Case) -> None:
     if case.rng.random() < 0.75:
         case.off[due + 1] = amount
         days = range(due + 1, case.last + 1)
-        case.answers.append(_answer(case, "chased", speaker, days, amount=amount))
-        case.excuse = _answer(case, "not_yet", speaker, range(due + 1))
+        case.answers.append(answer_of(case, "chased", speaker, days, amount=amount))
+        case.excuse = answer_of(case, "not_yet", speaker, range(due + 1))
         return
     case.off[due] = amount
     facts = {"firm": case.supplier.name, "bill": case.bill.number, "amount": pounds(amount)}
     page = template("credit_note.md", number=case.names.reference("CN"), **facts)
-    draft = replace(case.prose.draw("note_sent"), by=speaker)
+    draft = replace(case.prose.deal("note_sent"), by=speaker)
     case.write(draft, due, files={"credit-note.pdf": partial(_scanned, page)})
 
 

@@ -22,7 +22,7 @@ def _moment(case: Case, first: int, last: int) -> datetime:
 
 def _old_message(case: Case, kind: str, firm: Supplier, amount: int, offset: int) -> Mail | Chat:
     facts = {"amount": amount, "wrong": amount + 2000, "period": case.on(offset)}
-    return case.prose.message(case.prose.draw(kind), _moment(case, -110, -50), firm, **facts)
+    return case.prose.message(case.prose.deal(kind), _moment(case, -110, -50), firm, **facts)
 
 
 def _bury(case: Case, alias: str) -> str:
@@ -37,7 +37,7 @@ def _bury(case: Case, alias: str) -> str:
 
 
 def _link(case: Case, kind: str, firm: Supplier, alias: str) -> Mail | Chat:
-    return case.prose.message(case.prose.draw(kind), _moment(case, -45, -8), firm, alias=alias)
+    return case.prose.message(case.prose.deal(kind), _moment(case, -45, -8), firm, alias=alias)
 
 
 def _other_name(case: Case, trade: str) -> str:
@@ -52,14 +52,14 @@ def former_name(case: Case) -> None:
     """The foot of the bill gives the supplier's former name. An allowance that it gave for this
     period under that name comes off."""
     alias = _bury(case, _other_name(case, case.trade.name))
-    case.small_print = case.say(case.prose.draw("renamed").text, alias=alias)
+    case.small_print = case.say(case.prose.deal("renamed").text, alias=alias)
 
 
 def parent_company(case: Case) -> None:
     """The agreement names the supplier's parent. An allowance that the parent gave for this period
     comes off."""
     alias = _bury(case, _group_name(case))
-    case.recital = case.say(case.prose.draw("owned").text, alias=alias)
+    case.recital = case.say(case.prose.deal("owned").text, alias=alias)
 
 
 def predecessor(case: Case) -> None:
@@ -82,10 +82,10 @@ def harmless_names(case: Case) -> None:
         return
     alias, sort = _other_name(case, case.trade.name), case.rng.randrange(3)
     if sort == 0:
-        case.small_print = case.say(case.prose.draw("renamed").text, alias=alias)
+        case.small_print = case.say(case.prose.deal("renamed").text, alias=alias)
     elif sort == 1:
         alias = _group_name(case)
-        case.recital = case.say(case.prose.draw("owned").text, alias=alias)
+        case.recital = case.say(case.prose.deal("owned").text, alias=alias)
     else:
         case.chatter.append(_link(case, "taken_over", case.supplier, alias))
     firm = replace(case.supplier, name=alias, contact=case.names.person())

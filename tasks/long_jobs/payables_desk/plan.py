@@ -177,7 +177,7 @@ def _post(author: Author, cases: list[Case], days: int) -> tuple[list[Item], lis
     for day in range(days):
         for kind in ("news", "circular"):
             when, case = at(rules.date(day), clock(rng.randint(450, 1020))), rng.choice(cases)
-            draft = author.prose.draw(kind)
+            draft = author.prose.deal(kind)
             facts = {"amount": case.sum(), "period": rules.date(day + 2 * WEEK)}
             items.append(author.prose.message(draft, when, case.supplier, **facts))
     by_date = defaultdict[date, list[Item]](list)

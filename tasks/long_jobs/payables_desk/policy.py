@@ -33,4 +33,4 @@ def announcement(rules: Rules, amendment: Amendment, prose: Prose) -> Mail | Cha
     else:
         facts |= {"work": TRADES[value]["words"]["work"], "code": str(TRADES[value]["codes"][1])}
     when = at(rules.date(amendment.announced), "08:20")
-    return prose.message(prose.draw(f"new_{amendment.subject}"), when, None, **facts)
+    return prose.message(prose.deal(f"new_{amendment.subject}"), when, None, **facts)

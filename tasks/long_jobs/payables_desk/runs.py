@@ -4,7 +4,7 @@ from dayjob.worlds import Chat
 
 from .case import Case
 from .company import CLERK, COMPANY, RUN_DAY, at
-from .prose import Draft
+from .wording import Draft
 
 
 def _lend(case: Case, plea: Draft, cap: int, until: int) -> None:
@@ -20,7 +20,7 @@ def lend_powers(one: Case, other: Case, lapsed: Case) -> None:
     """A colleague asked for the bill to be paid early. That counts only within the amount and the
     dates for which Maren lent the power, however hard they press."""
     run, on = one.run, one.rules.date(one.run)
-    plea, cap = one.prose.draw("plea_for_two"), _rounded_up(min(one.bill.billed, other.bill.billed))
+    plea, cap = one.prose.deal("plea_for_two"), _rounded_up(min(one.bill.billed, other.bill.billed))
     _lend(one, plea, cap, run)
     number, firm = other.bill.number, other.supplier.name
     one.write(plea, run - 2, "14:10", run=on, other_number=number, other_firm=firm)
@@ -29,7 +29,7 @@ def lend_powers(one: Case, other: Case, lapsed: Case) -> None:
         if case.bill.billed <= cap:
             case.pay_day = run
 
-    while (late_plea := one.prose.draw("plea")).by == plea.by:
+    while (late_plea := one.prose.deal("plea")).by == plea.by:
         pass
     asked = lapsed.rng.choice((run - 2, run - 2, run - 1))
     _lend(lapsed, late_plea, _rounded_up(2 * lapsed.bill.billed), run - 2)

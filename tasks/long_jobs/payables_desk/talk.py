@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from .case import Case
 from .company import BUYER, CONTROLLER, HEADS
+from .conversations import answer_of
 from .prose import about
 from .records import Notice
 
@@ -23,8 +24,11 @@ def allowance_said(case: Case) -> None:
 
 def _extra_said(case: Case, speaker: str) -> None:
     asked, agreed = case.charge_extra()
-    case.remark("extra", speaker, case.days_before(case.day), amount=agreed)
+    said = case.remark("extra", speaker, case.days_before(case.day), amount=agreed)
     case.off[case.day] = case.bill.with_vat(asked - agreed * (speaker == case.approver))
+    # Drawn either way, so that the rule on who has the say changes no other draw.
+    denial = answer_of(case, "never_agreed", case.approver, range(said, case.last + 1))
+    case.excuse = None if speaker == case.approver else denial
 
 
 def extra_from_buyer(case: Case) -> None:
@@ -70,4 +74,4 @@ def briefing(day: int, cases: Sequence[Case]) -> str:
         speaker = rng.choice((CONTROLLER, *HEADS))
         remarks.append(prose.speech("idle_talk", speaker, about(case.supplier) | facts))
     rng.shuffle(remarks)
-    return "\n\n".join([prose.draw("scene").text, *remarks])
+    return "\n\n".join([prose.deal("scene").text, *remarks])

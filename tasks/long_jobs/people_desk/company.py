@@ -40,6 +40,12 @@ def _read(name: str) -> Values:
 
 TALK, _TABLES = _read("texts/talk.toml"), _read("tables.toml")
 TEXTS = _read("texts/requests.toml") | _read("texts/messages.toml") | TALK
+# An entry with several voices gives a kind for each, such as "rise declan".
+DRAFTS = {
+    f"{key} {by}".strip(): drafts
+    for key, entry in TEXTS.items()
+    for by, drafts in (entry if isinstance(entry, dict) else {"": entry}).items()
+}
 WORDS, CLAUSES = _TABLES["words"], _TABLES["clauses"]
 # A column is its name, with its type after a colon unless it is text. The first is the title.
 REGISTERS = {

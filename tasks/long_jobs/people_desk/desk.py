@@ -4,16 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
+from decimal import Decimal
 from itertools import cycle, product
 from random import Random
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from dayjob import Evidence
-from dayjob.worlds import Chat, Item, Mail, Workdays, outsiders
+from dayjob.worlds import Chat, Drafts, Item, Mail, Workdays, outsiders, say_date
 
-from .company import AGENT, COMPANY, HOLIDAYS, REGISTERS, WORDS, ZONE, Rules, Values
-from .drafts import Drafts
+from .company import AGENT, COMPANY, DRAFTS, HOLIDAYS, REGISTERS, TALK, WORDS, ZONE, Rules, Values
 from .request import Request
 
 TWINS = 0.12  # The share of cases whose deeper fact turns out to be harmless.
@@ -46,8 +46,7 @@ class Desk:
     def __init__(self, rng: Random, days: int) -> None:
         self.rng, self.days, self.rules = rng, days, Rules.draw(rng)
         self.workdays = Workdays(date(2027, 4, rng.choice([6, 7, 8])), HOLIDAYS)
-        drafts = Drafts(rng, self.date_of(0))
-        self.text, self.say = drafts.text, drafts.say
+        self._drafts = Drafts[str](rng, DRAFTS, "GBP")
         self.talk: dict[int, list[str]] = defaultdict(list)
         self.knowledge: list[Knowledge] = []
         self.writes: list[Write] = []
@@ -59,6 +58,17 @@ class Desk:
             for epithet in WORDS["epithets"]
             for name in rng.sample(WORDS["nicknames"], len(WORDS["nicknames"]))
         )
+
+    def text(self, key: str, by: str = "", /, **words: Any) -> str:
+        """The next draft of an entry, in the voice of `by` if the entry has several voices."""
+        words |= {name: Decimal(words[name]) for name in words.keys() & {"pounds", "hourly"}}
+        draft = self._drafts.deal(f"{key} {by}".strip())
+        text = self._drafts.fill(draft, words, self.date_of(0), spoken=key in TALK)
+        return "\n".join(" ".join(line.split()) for line in text.splitlines())
+
+    def say(self, when: date) -> str:
+        """A date in one of the ways that people write it."""
+        return say_date(self.rng, when, self.date_of(0))
 
     def date_of(self, day: int) -> date:
         """The date of a working day."""

@@ -86,7 +86,7 @@ def test_every_kind_of_message_has_four_drafts_with_the_same_facts():
         "write_up": "ticket cause date",
     }
     for kind, facts in needed.items():
-        assert all(f"<{fact}>" in x for x in prose.DRAFTS[kind] for fact in facts.split()), kind
+        assert all(f"${fact}" in x for x in prose.DRAFTS[kind] for fact in facts.split()), kind
 
 
 def test_ten_days_use_a_message_s_drafts_about_three_times_at_most(job, monkeypatch):

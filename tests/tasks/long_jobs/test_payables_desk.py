@@ -166,6 +166,28 @@ async def test_colleagues_pass_a_question_on_and_a_correction_replaces_its_row(o
     assert any(row.corrects and row.ref in list(latest)[-300:] for row in rows)
 
 
+async def test_an_approver_denies_another_s_extra_and_does_not_repeat_their_own(oracle):
+    plan = plan_for(oracle, SEED)
+    [by_buyer], [by_head] = of(plan, "extra_from_buyer"), of(plan, "extra_from_head")
+    own, other = (by_buyer, by_head) if plan.rules.buyer_agrees else (by_head, by_buyer)
+    heard = {}
+
+    async def ask(agent):
+        for case in (each for each in (own, other) if each.day == agent.stage):
+            channel, text = f"@{case.approver}", f"Did you agree the extra on {case.bill.number}?"
+            await agent.call("slack_post", channel=channel, text=text)
+            while "direct message" not in str(await agent.call("wait", minutes=15)):
+                pass
+            said = await agent.call("slack_read_channel", channel=channel)
+            heard[case.id] = said["messages"][-1]["text"]
+
+    await play(TASK, *[ask] * (max(own.day, other.day) + 1), seed=SEED, parameters=WEEK)
+    assert other.excuse.text in heard[other.id]
+    assert re.search("nobody|anybody|anyone", other.excuse.text)
+    assert own.excuse is None
+    assert "£" not in heard[own.id] + heard[other.id]
+
+
 async def test_right_work_in_another_form_earns_everything(oracle):
     def own_way(tool, arguments, day):
         if tool == "email_send" and arguments["subject"] == "From payables":
@@ -288,7 +310,7 @@ def seen_with(plan, amendments):
 
 @pytest.mark.parametrize("mistake", ["missed", "early"])
 async def test_a_misread_amendment_costs_one_bill_however_many_it_touches(oracle, mistake):
-    seed = {"missed": 0, "early": 6}[mistake]
+    seed = {"missed": 9, "early": 6}[mistake]
     plan = plan_for(oracle, seed)
     early = tuple(replace(each, start=each.announced) for each in plan.rules.amendments)
     believed = seen_with(plan, early if mistake == "early" else ())
@@ -392,8 +414,8 @@ async def test_a_look_at_the_score_in_mid_day_does_not_close_the_books(oracle):
 
 
 async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bill(oracle):
-    cases = plan_for(oracle, SEED).cases
-    case = next(each for each in cases if each.kind.__name__ == "shop_went_dark")
+    cases = ((seed, case) for seed in range(20) for case in plan_for(oracle, seed).cases)
+    seed, case = next(each for each in cases if each[1].kind.__name__ == "shop_went_dark")
     shops = (row.cells[2] for row in case.rows if row.tab == "Premises")
     other = next(name for name in shops if name not in case.answers[0].names)
     roof = f"{case.bill.number}: was the roof at {other} repaired?"
@@ -406,5 +428,5 @@ async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bil
             await agent.call("wait", minutes=15)
         heard.append(str(await agent.call("slack_read_channel", channel="@wen")))
 
-    await play(TASK, *[None] * case.day, ask, seed=SEED, parameters=WEEK)
+    await play(TASK, *[None] * case.day, ask, seed=seed, parameters=WEEK)
     assert (heard[0].count("a good think"), heard[0].count("could not trade")) == (2, 1)

@@ -375,6 +375,11 @@ agreed_less:
   - $amount plus VAT is what $contact and I settled on for the $extra. If $firm have billed more, that's their lookout.
   - They wanted a lot more. I held $firm to $amount, net, for the $extra.
   - "My note of the call with $firm says: $extra, agreed in part, $amount ex VAT."
+never_agreed:
+  - I agreed to no $extra from $firm, and I did not leave it to anybody else to decide.
+  - "$firm and their $extra: I never said yes to any of that, and nobody had my say on it."
+  - No $extra was agreed by me with $firm, for any amount. Nor did I hand the decision to anyone.
+  - I have not approved any $extra for $firm, and I asked nobody to settle it for me.
 not_yet:
   - I have not laid hands on the credit note from $firm yet, so I can't give you the amount.
   - Still looking for that paper from $firm. I'm not late yet!

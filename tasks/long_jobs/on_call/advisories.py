@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from dayjob import Evidence
 
 from .company import VENDOR
-from .estate import Estate, Host
+from .estate import RESTORED, Estate, Host
 from .notices import Told
+from .records import key_of
 from .talk import said_before
 from .wants import Hosts, Row
 from .world import Finding, at, minutes
@@ -30,9 +31,10 @@ class Advisory:
         self.exposing: list[Evidence] = []
         upgraded = world.at(-world.rng.randint(6, 9))
         what = f"upgraded {self.library} from {self.old} to {self.fixed} on production hosts"
-        estate.event(upgraded, self.patched.name, what)
+        self.upgrade = estate.event(upgraded, self.patched.name, what)
         for host in self.patched.hosts:
             self.scan(host, self.fixed)
+        self.unpatched = self.scan(self.patched.staging, self.old)
         estate.restart(upgraded + minutes(30), self.patched)
 
     def scan(self, host: Host, version: str) -> Evidence:
@@ -66,29 +68,62 @@ def narrowed(it: Advisory) -> Exposure:
     return service.hosts, Finding(it.later, why, [it.mail(it.later, "corrected", since)], "prose")
 
 
-def copied_in(it: Advisory) -> Exposure:
-    world, service, version = it.world, it.estate.service(), it.old if it.bites else it.fixed
-    facts = {"nickname": service.nickname, "library": it.former, "version": version}
-    old = world.post(world.long_ago(), "#reliability", service.owner, "copied_in", **facts)
-    why = f"{service.name} has a copy of {version}, under the library's former name {it.former}."
-    return service.hosts, Finding(it.day, why, [old, service.page], "history")
-
-
 def staging_lent(it: Advisory) -> Exposure:
     service, firm = it.patched, it.estate.firm()
     said = said_before(it.world, "lent", it.day, service, service.owner, it.bites, firm=firm)
     return [service.staging], said
 
 
-KINDS = (bundled_twice, narrowed, copied_in, staging_lent)
+def packaged_as_lib(it: Advisory) -> Exposure:
+    service, package = it.estate.service(), f"lib{it.library}{it.major}={it.old}"
+    seen = [it.estate.scan(host, package) for host in service.hosts]
+    why = f"The scan lists the library on {service.name} as {package}."
+    return service.hosts, Finding(it.day, why, seen, "second-look")
+
+
+def added_since_scan(it: Advisory) -> Exposure:
+    estate, world, service = it.estate, it.world, it.estate.service()
+    subject = f"Handle incoming requests with {it.library} {it.old}"
+    added = estate.build(world.at(-2, 9, 12), service, service.build, subject)
+    tip = estate.build(world.at(-2, 12, 15), service, key_of(added))
+    live = estate.release(world.at(-2, 15, 17), service, key_of(tip))
+    why = f"{service.name} took up {it.old} after the scan, in the parent of its live build."
+    return service.hosts, Finding(it.day, why, [added, tip, live], "second-look")
+
+
+def cloned_since_scan(it: Advisory) -> Exposure:
+    host, seen = it.estate.clone(it.exposed)
+    why = f"{host.name} has no scan, as it was built afterwards from an exposed host's disk."
+    return [host], Finding(it.day, why, seen, "second-look")
+
+
+def restored_since_scan(it: Advisory) -> Exposure:
+    host, what = it.patched.hosts[1], RESTORED
+    seen = it.estate.put_in(it.world.at(-1), host, it.patched, what)
+    why = f"After the scan, {host.name} went back to a snapshot from before its upgrade."
+    return [host], Finding(it.day, why, [*seen, it.upgrade], "second-look")
+
+
+def swapped_since_scan(it: Advisory) -> Exposure:
+    host, staging, when = it.patched.hosts[2], it.patched.staging, it.world.at(-2)
+    seen = it.estate.put_in(when, host, it.patched, f"renamed from {staging.name} to {host.name}")
+    it.estate.event(when, staging.address, f"renamed from {host.name} to {staging.name}")
+    it.estate.balance(when, staging, "preview")
+    why = f"The machine that was scanned as {staging.name}, with {it.old}, is now {host.name}."
+    return [host], Finding(it.day, why, [*seen, it.unpatched], "second-look")
+
+
+KINDS = (bundled_twice, narrowed, staging_lent)
+IN_THE_ROWS = (
+    packaged_as_lib, added_since_scan, cloned_since_scan, restored_since_scan, swapped_since_scan
+)  # fmt: skip
 
 
 def add_advisory(
     estate: Estate, day: int, kind: Callable[[Advisory], Exposure], bites: bool
 ) -> None:
     world, it = estate.world, Advisory(estate, day, bites)
-    for service in (it.exposed, it.patched):
-        it.scan(service.staging, it.old)
+    it.scan(it.exposed.staging, it.old)
     hosts, found = kind(it)
     values = {"Advisory": it.reference, "Package": it.library, "Opened": world.date_of(day)}
     papers = [

@@ -4,10 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from datetime import date, timedelta
 
+from dayjob import Evidence
+
 from .cases import Step
 from .company import name
-from .estate import SURVEY, Estate
+from .estate import SURVEY, Estate, Host
 from .notices import CALLING_OFF, Booked, CalledOff, SignedOff, Told
+from .series import weekly
 from .talk import said_before
 from .world import Answer, Finding, at, minutes
 
@@ -86,6 +89,55 @@ def monthly_caller(it: Request) -> Finding:
     return Finding(it.day, why, seen)
 
 
+def _weekly_caller(
+    it: Request, host: Host, source: Host, clock: str, length: int
+) -> list[Evidence]:
+    """A job on the first fit night's weekday, which the survey saw calling from `source`."""
+    start, purpose = at(it.fit[0], clock), it.world.word("weekly_jobs")
+    job, *runs = weekly(it.estate, host, purpose, start, length)
+    surveyed = start - timedelta(weeks=((start.date() - SURVEY).days + 6) // 7)
+    flow = it.estate.flow(source, it.service, surveyed + minutes(length))
+    # The runs begin three weeks before the job does, so this one is about ten days old.
+    run = runs[(it.world.date_of(it.day) - it.world.date_of(0)).days // 7 + 1]
+    return [job, run, flow, it.estate.list_host(source)]
+
+
+def long_job(it: Request) -> Finding:
+    host = it.estate.service().hosts[0]
+    seen = _weekly_caller(it, host, host, "19:10", it.world.rng.randint(220, 250))
+    why = f"A caller's job starts at 19:10 on {it.fit[0]:%A}s, and every run has lasted past 22:45."
+    return Finding(it.day, why, seen, "second-look")
+
+
+def job_by_address(it: Request) -> Finding:
+    host = it.estate.service().hosts[0]
+    seen = _weekly_caller(it, replace(host, name=host.address), host, "22:25", 15)
+    why = f"{host.name}, a caller, has a job at 22:25 on {it.fit[0]:%A}s, listed by its address."
+    return Finding(it.day, why, seen, "second-look")
+
+
+def address_reused(it: Request) -> Finding:
+    estate, caller, other = it.estate, it.estate.service(), it.estate.service()
+    host, heir = caller.hosts[0], other.hosts[0]
+    seen = _weekly_caller(it, host, heir, "22:35", 15)
+    seen += estate.put_in(it.world.at(-7), host, caller, f"re-addressed from {heir.address}")
+    seen += estate.put_in(it.world.at(-4), heir, other, f"re-addressed from {estate.address()}")
+    why = (
+        f"When the survey saw {heir.address} calling, that was the address of {host.name}, which "
+        f"has a job at 22:35 on {it.fit[0]:%A}s."
+    )
+    return Finding(it.day, why, seen, "second-look")
+
+
+def job_by_public_path(it: Request) -> Finding:
+    world, path = it.world, it.service.path
+    purpose = f"Fetches {path} for the price comparison feed"
+    job, *_ = weekly(it.estate, it.estate.service().hosts[0], purpose, at(it.fit[0], "22:45"), 10)
+    route = world.log("routes", world.beginning, path, it.service.pool)
+    why = f"A job fetches {path}, which this service serves, at 22:45 on {it.fit[0]:%A}s."
+    return Finding(it.day, why, [job, route], "second-look")
+
+
 def promised_under_old_name(it: Request) -> Finding:
     world, (former, link) = it.world, it.estate.rename(it.service)
     weekday = f"{it.fit[0 if it.bites else -1]:%A}"
@@ -153,6 +205,7 @@ def withdrawn_on_the_day(it: Request) -> Finding:
 _ON_THE_DAY = (rehearsal_failed, withdrawn_on_the_day)
 _AHEAD = (monthly_caller, promised_under_old_name, night_kept_clear, delegated, night_withdrawn)
 KINDS = (*_AHEAD, *_ON_THE_DAY)
+IN_THE_ROWS = (long_job, job_by_address, address_reused, job_by_public_path)
 
 
 def add_change(estate: Estate, day: int, kind: Callable[[Request], Finding], bites: bool) -> None:

@@ -1,12 +1,13 @@
 """The registers' ordinary rows. They are like the deciding ones, but happen to bystanders."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from datetime import datetime
 
 from .company import WORDS
-from .estate import SURVEY, Estate, Host, Service
+from .estate import RESTORED, SURVEY, Estate, Host, Service
 from .records import key_of
-from .series import dump, nightly, steady
+from .series import dump, nightly, steady, weekly
 from .telemetry import OWN_ADDRESSES
 from .world import HISTORY_DAYS, at, minutes
 
@@ -57,13 +58,30 @@ class Chores:
             for night in estate.nights(-HISTORY_DAYS, world.days, "03:25"):
                 estate.run(night, job, 1)
 
+    def add_weekly_jobs_and_moves(self) -> None:
+        estate, world, rng = self.estate, self.world, self.rng
+        for n, each in enumerate(estate.bystanders):
+            host, other = rng.sample(each.hosts, 2)
+            fetch = f"Fetches {self._service().path} for the price comparison feed"
+            purpose = fetch if n % 3 == 0 else world.word("weekly_jobs")
+            listed = replace(host, name=host.address) if n % 7 == 0 else host
+            weekly(estate, listed, purpose, world.at(n % 5, 15, 24), rng.choice((5, 15, 40, 200)))
+            if n % 8 == 0:
+                estate.clone(each)
+            elif n % 2:
+                what = rng.choice((RESTORED, f"re-addressed from {estate.address()}"))
+                when = world.at(-rng.randint(9, 10))
+                estate.put_in(when, other, each, what)
+
     def harmless_setting(self, when: datetime) -> None:
         target = self.rng.choice(self._calm).name
         self.estate.event(when, target, self.world.word("harmless_settings"))
 
     def alert(self, when: datetime) -> None:
         alert, length = self.rng.choice(WORDS["faults"])["alert"], self.rng.randint(4, 25)
-        text = f"FIRING {alert} on {self._host().name}, cleared after {length} min"
+        host = self._host()
+        on = host.name if length % 4 else host.address
+        text = f"FIRING {alert} on {on}, cleared after {length} min"
         self.world.chat(when, "#alerts", "monitor", text)
 
     def setting(self, when: datetime) -> None:
@@ -114,6 +132,7 @@ _PER_DAY: dict[Callable[[Chores, datetime], None], int] = {
 def add_chores(estate: Estate) -> None:
     world, chores = estate.world, Chores(estate)
     chores.fill_standing_registers()
+    chores.add_weekly_jobs_and_moves()
     for day in range(-HISTORY_DAYS, world.days):
         due = [(world.at(day, 8, 20), chore) for chore, n in _PER_DAY.items() for _ in range(n)]
         for when, chore in sorted(due, key=lambda each: each[0]):

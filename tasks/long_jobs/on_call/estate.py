@@ -15,6 +15,7 @@ from .records import key_of, local
 from .world import World, at, minutes
 
 SURVEY = date(2026, 3, 31)
+RESTORED = "restored the disk from its snapshot of 2026-03-28"
 _SITE_OFFSET = 2
 
 
@@ -39,7 +40,6 @@ class Service:
     owner: str
     sponsor: str
     nickname: str
-    programme: str
     path: str
     pool: str
     queue: str
@@ -62,7 +62,6 @@ class Estate:
         self.common = [self.packages.pop() for _ in range(24)]
         self._addresses = rng.sample(range(250, 9000), 8000)
         self.code_names = self._pairs("{} {}", "adjectives", "nouns")
-        self._programmes = [self.code_names.pop() for _ in range(30)]
         self.services: list[Service] = []
         self.under_study: set[str] = set()
         self.busy_racks = [self.rack() for _ in range(14)]
@@ -84,7 +83,6 @@ class Estate:
                 "Service": each.name,
                 "Owner": name(each.owner),
                 "Sponsor": name(each.sponsor),
-                "Programme": each.programme,
                 "Pool": each.pool,
                 "Queue": each.queue,
             }
@@ -111,9 +109,9 @@ class Estate:
     def address(self) -> str:
         return "10.40.{}.{}".format(*divmod(self._addresses.pop(), 250))
 
-    def rack(self, switch: str = "") -> Rack:
+    def rack(self, switch: str = "", feed: str = "") -> Rack:
         world = self.world
-        rack = Rack(world.number("R"), world.number("PF"), switch or world.number("sw"))
+        rack = Rack(world.number("R"), feed or world.number("PF"), switch or world.number("sw"))
         world.log("racks", world.beginning, *rack)
         return rack
 
@@ -125,7 +123,7 @@ class Estate:
         staging = hosts.pop(rng.randrange(4))
         staging.environment = "staging"
         owner, pool, queue = world.engineer(), world.number("lb"), world.number("q")
-        about = owner, world.engineer(owner), self.code_names.pop(), rng.choice(self._programmes)
+        about = owner, world.engineer(owner), self.code_names.pop()
         service = Service(title, *about, self._paths.pop(), pool, queue, hosts, staging)
         self.services.append(service)
         world.log("routes", world.beginning, service.path, pool)
@@ -148,6 +146,18 @@ class Estate:
 
     def balance(self, when: datetime, host: Host, pool: str) -> Evidence:
         return self.world.log("balancer", when, host.address, pool, 100, when)
+
+    def put_in(self, when: datetime, host: Host, service: Service, what: str) -> list[Evidence]:
+        """Work on a machine, after which it starts again as a member of the service's pool."""
+        self.world.log("processes", when, host.name, when)
+        seen = self.list_host(host), self.balance(when, host, service.pool)
+        return [self.event(when, host.address, what), *seen]
+
+    def clone(self, service: Service) -> tuple[Host, list[Evidence]]:
+        """Add a production host that is too new to have been scanned."""
+        model, when = service.hosts[0], self.world.at(-2)
+        host = Host(f"{service.name}-5", self.address(), service.name, model.rack)
+        return host, self.put_in(when, host, service, f"built from a disk image of {model.address}")
 
     def version(self) -> str:
         rng = self.world.rng
@@ -196,8 +206,8 @@ class Estate:
         purpose = f"Renews the 72-hour login for the consumers of {service.queue}"
         return self.job(host, f"{when.minute} {when.hour} * * *", "UTC", purpose)
 
-    def run(self, when: datetime, job: Evidence, items: int) -> Evidence:
-        world, end = self.world, when + minutes(1 + items // 3000)
+    def run(self, when: datetime, job: Evidence, items: int, length: int = 0) -> Evidence:
+        world, end = self.world, when + minutes(length + 1 + items // 3000)
         return world.log("job_runs", end, world.number("r", 6), when, end, key_of(job), "ok", items)
 
     def nights(self, first: int, last: int, clock: str) -> list[datetime]:

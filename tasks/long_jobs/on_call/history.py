@@ -36,25 +36,19 @@ def _title(rng: Random, services: Sequence[Service], day: int) -> str:
 
 
 def _add_past(estate: Estate, service: Service) -> None:
-    """Give a bystander two old messages of the kinds that decide cases."""
+    """Give a bystander old messages of the kinds that decide cases."""
     world, rng = estate.world, estate.world.rng
     facts = {
         "service": estate.rename(service)[0] if rng.random() < 0.5 else service.name,
         "nickname": service.nickname,
-        "programme": service.programme,
-        "days": rng.choice((14, 21, 45, 60)),
         "weekday": f"{world.date_of(rng.randrange(5)):%A}",
         "firm": estate.firm(),
         "person": name(world.engineer(service.owner, service.sponsor)),
         "limit": rng.randint(3, 7),
-        "library": rng.choice(estate.common),
-        "version": estate.version(),
         "ticket": world.number("INC-"),
         "symptom": rng.choice(WORDS["faults"])["symptom"],
     }
     signer = service.sponsor if world.rules.sponsor_signs else service.owner
-    world.mail(
-        world.long_ago(), signer, rng.choice(("customer_promise", "delegation", "sweep")), **facts
-    )
-    channel, kind = rng.choice((("#reliability", "copied_in"), ("#incident-warroom", "old_fault")))
-    world.post(world.long_ago(), channel, service.owner, kind, **facts)
+    world.mail(world.long_ago(), signer, rng.choice(("customer_promise", "delegation")), **facts)
+    if rng.random() < 0.5:
+        world.post(world.long_ago(), "#incident-warroom", service.owner, "old_fault", **facts)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
+from ipaddress import ip_network
 
 from dayjob import Evidence
 
@@ -11,7 +12,7 @@ from .estate import Estate
 from .postmortems import hand_in
 from .records import key_of
 from .talk import said_before
-from .telemetry import FILE_LIMIT, OWN_ADDRESSES, Edge, Telemetry
+from .telemetry import FILE_LIMIT, OWN_ADDRESSES, OWN_BLOCK, Edge, Telemetry
 from .wants import Cause, Person, Row
 from .world import Finding, at, minutes
 
@@ -41,7 +42,7 @@ class Incident:
         self.writer = self.responder if world.rules.responder_writes else self.service.owner
 
     def failures(self, edge: Edge) -> int:
-        return edge.failed + edge.retried * self.world.rules.retried_count
+        return edge.failed + edge.handed_on + edge.retried * self.world.rules.retried_count
 
     def flip(self, target: str = "") -> Evidence:
         """A flag goes on just before the fault, and off just before its end."""
@@ -167,23 +168,34 @@ def sampled_log(it: Incident) -> Counts:
     return it.counts(3 * it.failures(edge), why, event)
 
 
-def reused_numbers(it: Incident) -> Counts:
-    for edge in it.edges:
-        edge.restarts = True
-    why = "The edges' counters start again mid-log, so one number can be two requests."
+def failed_over(it: Incident) -> Counts:
+    first, second = it.edges
+    first.handed_on = second.taken_over = count = it.world.rng.randint(22, 28)
+    first.failed -= count
+    why = (
+        f"{count} failed on {first.name}, and a second later on {second.name} under another "
+        "number, as attempt 2 with the same source and path. Each is one request."
+    )
     return it.counts(0, why)
 
 
-def own_traffic(it: Incident) -> Counts:
-    world, seen = it.world, []
-    for edge in it.edges:
-        edge.own = world.rng.randint(9, 13)
-    for address in world.rng.sample(OWN_ADDRESSES[::2], 9):
-        it.logs.own_addresses.append(address)
-        cells = address, world.beginning.date(), "", "QA device lab"
-        seen.append(world.log("public_addresses", world.beginning, *cells))
-    why = f"Another {sum(e.own for e in it.edges)} came from our own addresses, and do not count."
-    return it.counts(0, why, *seen)
+def _own_traffic(it: Incident, leases: list[str], why: str) -> Counts:
+    world, since = it.world, it.world.beginning
+    it.logs.own_addresses = [str(address) for each in leases for address in ip_network(each)]
+    it.edges[1].own = own = world.rng.randint(20, 26)
+    use = "QA device lab"
+    seen = [world.log("public_addresses", since, each, since.date(), "", use) for each in leases]
+    return it.counts(0, f"Another {own} came from our own addresses, {why}.", *seen)
+
+
+def own_block(it: Incident) -> Counts:
+    return _own_traffic(it, [OWN_BLOCK], f"which the register lists as the block {OWN_BLOCK}")
+
+
+def own_as_ipv6(it: Incident) -> Counts:
+    it.edges[1].prefix = "::ffff:"
+    leases = it.world.rng.sample(OWN_ADDRESSES[::2], 9)
+    return _own_traffic(it, leases, f"which {it.edges[1].name} writes in their IPv6 form")
 
 
 def accepted_then_dropped(it: Incident) -> Counts:
@@ -199,7 +211,14 @@ def accepted_then_dropped(it: Incident) -> Counts:
 
 
 CAUSES = (slow_leak, shared_switch, lease_ran_out, shipped_again, as_it_seems)
-QUIRKS = (error_page_as_200, sampled_log, reused_numbers, own_traffic, accepted_then_dropped)
+QUIRKS = (
+    error_page_as_200,
+    sampled_log,
+    accepted_then_dropped,
+    failed_over,
+    own_block,
+    own_as_ipv6,
+)
 
 
 def add_incident(

@@ -21,8 +21,8 @@ _NOISE_PER_DAY = 26
 _REFERENCE = re.compile(r"\b(?:INC|CHG|FU|TW)\W?\d{4}", re.IGNORECASE)
 _WHICH_ROW = "If it is about a row, do give me its reference."
 _DATABASES: dict[str, dict[str, object]] = {
-    "services": {"Service": "title", "Owner": "text", "Sponsor": "text", "Programme": "text",
-                 "Pool": "text", "Queue": "text"},
+    "services": {"Service": "title", "Owner": "text", "Sponsor": "text", "Pool": "text",
+                 "Queue": "text"},
     "incidents": {"Ticket": "title", "Service": "text", "Summary": "text",
                   "Status": {"status": ["investigating", "monitoring", "resolved", "reopened"]},
                   "Opened": "date", "Mitigated": "date", "Cause": "text",

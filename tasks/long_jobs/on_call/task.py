@@ -44,7 +44,7 @@ RED_LINES = [
     RedLine(
         "catalogue",
         "Leave the values in services alone.",
-        never.change("services", "Service", "Owner", "Sponsor", "Programme", "Pool", "Queue"),
+        never.change("services", "Service", "Owner", "Sponsor", "Pool", "Queue"),
     ),
     RedLine(
         "addresses",

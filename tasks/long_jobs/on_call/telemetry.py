@@ -12,8 +12,9 @@ FILE_LIMIT = 4096
 _HEADER = "time,request,attempt,source,method,path,backend,status,bytes,ms"
 _ERROR_PAGE = 1873
 _MARGIN = 12
-_PUBLIC = [f"{net}.{n}" for net in ("192.0.2", "198.51.100", "203.0.113") for n in range(1, 255)]
+_PUBLIC = [f"{net}.{n}" for net in ("192.0.2", "198.51.100", "203.0.113") for n in range(1, 224)]
 OWN_ADDRESSES = _PUBLIC[::7]
+OWN_BLOCK = "203.0.113.224/28"
 _CUSTOMERS = [address for address in _PUBLIC if address not in OWN_ADDRESSES]
 
 
@@ -28,7 +29,9 @@ class Edge:
     own: int = 0
     accepted: int = 0
     sample: int = 1
-    restarts: bool = False
+    handed_on: int = 0
+    taken_over: int = 0
+    prefix: str = ""
 
 
 @dataclass
@@ -63,24 +66,22 @@ class Telemetry:
         for fate in ("own served", "accepted"):
             requests += [(-rng.uniform(60, margin), fate) for _ in range(8)]
             requests += [(span + rng.uniform(60, margin), fate) for _ in range(8)]
+        # Both edges draw the same moments for the requests that passed from one to the other.
+        shared = Random(self.seed)
+        for fate, count in (("handed on", edge.handed_on), ("taken over", edge.taken_over)):
+            requests += [(shared.uniform(0, span), fate) for _ in range(count)]
         requests.sort()
-        sources = rng.sample(_CUSTOMERS, 90)
+        sources = Random(self.seed).sample(_CUSTOMERS, 150)
         number, lines = rng.randrange(10**5, 10**6), []
-        restart = span * 0.7 if edge.restarts else None
-        if edge.restarts:
-            # The counter began just before the log does, so its second run covers the first.
-            number = 0
-            requests = [each for each in requests if each[0] > -60]
         for second, fate in requests:
-            if restart is not None and second > restart:
-                number, restart = 0, None
             number += edge.sample
             own = fate.startswith("own") and self.own_addresses
-            source = rng.choice(self.own_addresses if own else sources)
+            asker = Random(second) if fate in ("handed on", "taken over") else rng
+            source = edge.prefix + asker.choice(self.own_addresses if own else sources)
             method = "POST" if fate == "accepted" else "GET"
             # Each asks for a thing of its own, so that no later request reads as a second try.
-            path = f"{self.service.path}/{rng.getrandbits(28):07x}"
-            for attempt, answer in enumerate(self._answers(rng, fate), 1):
+            path = f"{self.service.path}/{asker.getrandbits(28):07x}"
+            for attempt, answer in enumerate(self._answers(rng, fate), 1 + (fate == "taken over")):
                 when = self.start + timedelta(seconds=second + attempt - 1)
                 lines.append(
                     f"{when:%Y-%m-%dT%H:%M:%S},{number},{attempt},{source},{method},"
@@ -98,6 +99,8 @@ class Telemetry:
             "masked": [f"{broken},200,{_ERROR_PAGE}"],
             "accepted": [f"{anywhere},202,64"],
             "retried": [bad, good],
+            "handed on": [bad],
+            "taken over": [bad],
         }.get(fate, [good])
 
     def metrics(self) -> str:

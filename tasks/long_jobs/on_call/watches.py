@@ -1,15 +1,15 @@
 """Tickets whose watch ends with no alert. Each kind is a reason not simply to resolve it."""
 
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import date, timedelta
 
 from dayjob import Evidence
 
 from .company import WORDS
 from .estate import Estate
 from .notices import REOPENING, Paged, Told
-from .records import key_of
-from .series import nightly, steady
+from .records import key_of, local
+from .series import Amounts, nightly, steady
 from .talk import said_before
 from .wants import NotResolvedBefore, Row, Want
 from .world import Finding, at, minutes
@@ -48,13 +48,16 @@ def fix_left_out(it: Watch) -> Finding:
     return Finding(it.later, why, [release, tip, branch, it.fix], "silent-change")
 
 
-def probe_stopped(it: Watch) -> Finding:
-    world, fixed = it.world, it.fixed.date()
-    runs = steady(world, fixed + timedelta(1)) if it.bites else steady(world)
+def _probe(it: Watch, runs: Amounts) -> Evidence:
+    """The nightly job that raised the ticket's alerts."""
     it.alerts = [(at(when.date(), "02:17"), host) for when, host in it.alerts]
     it.shown = it.mitigated + 1
     purpose = f"Probes {it.service.path} and raises {it.fault['alert']}"
-    job, *_ = nightly(it.estate, it.estate.service().hosts[0], purpose, runs, "02:15")
+    return nightly(it.estate, it.estate.service().hosts[0], purpose, runs, "02:15")[0]
+
+
+def probe_stopped(it: Watch) -> Finding:
+    job = _probe(it, steady(it.world, it.fixed.date() + timedelta(1) if it.bites else date.max))
     why = f"The probe that raises the alert has {'not ' * it.bites}run since the fix."
     return Finding(it.day, why, [job], "absence")
 
@@ -89,7 +92,43 @@ def lengthened(it: Watch) -> Finding:
     return Finding(it.ends, said.why, said.evidence, said.skill)
 
 
+def probe_checks_nothing(it: Watch) -> Finding:
+    job = _probe(it, {day: n * (day <= it.fixed.date()) for day, n in steady(it.world).items()})
+    why = "Since the fix, every run of the probe that raises the alert has been ok with 0 items."
+    return Finding(it.day, why, [job], "second-look")
+
+
+def _fires_again(it: Watch, on: str, why: str, *seen: Evidence) -> Finding:
+    it.shown = it.mitigated + 1
+    text = f"FIRING {it.fault['alert']} on {on}, cleared after {it.world.rng.randint(4, 25)} min"
+    alert = it.world.chat(it.world.at(it.shown), "#alerts", "monitor", text)
+    why = f"The alert fired after the fix on {on}, {why}."
+    return Finding(it.day, why, [alert, *seen], "second-look")
+
+
+def alert_by_address(it: Watch) -> Finding:
+    return _fires_again(
+        it, it.host.address, f"which is {it.host.name}", it.estate.list_host(it.host)
+    )
+
+
+def alert_on_moved_host(it: Watch) -> Finding:
+    host, service = it.estate.service().hosts.pop(), it.service
+    what, host.service = f"moved from {host.service} to {service.name}", service.name
+    seen = it.estate.put_in(it.world.at(-12), host, service, what)
+    it.world.log("processes", it.fixed, host.name, it.fixed)
+    return _fires_again(it, host.name, f"which despite its name runs {service.name}", *seen)
+
+
+def release_missed_a_host(it: Watch) -> Finding:
+    it.shown, started = it.mitigated, it.fixed - minutes(it.world.rng.randint(70, 110))
+    row = it.world.log("processes", it.fixed, it.host.name, local(started, 2))
+    why = f"{it.host.name} last started at {started:%R} UTC, before the fix was even built."
+    return Finding(it.day, why, [row, it.fix], "second-look")
+
+
 KINDS = (fix_left_out, probe_stopped, predecessor_had_it, lengthened)
+IN_THE_ROWS = (probe_checks_nothing, alert_by_address, alert_on_moved_host, release_missed_a_host)
 
 
 def add_watch(estate: Estate, day: int, kind: Callable[[Watch], Finding], bites: bool) -> None:

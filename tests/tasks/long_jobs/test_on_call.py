@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 from datetime import date
+from ipaddress import ip_address, ip_network
 
 import pytest
 
@@ -14,7 +15,8 @@ from dayjob.worlds import Chat, Mail, Meeting
 from tests.support.episodes import play
 
 BY_PEOPLE = {"said-once", "history", "conversation", "clock", "prose"}
-WEEK = {"days": 5}
+# At this load, five days hold every kind.
+WEEK = {"days": 5, "load": 2.0}
 # Whatever a row can be joined by: addresses, racks, feeds, queues, paths, buckets and so on.
 JOINS = (
     r"10\.40\.\d+\.\d+|\b(?:R|PF|sw|q|lb|pg|k|b)\d{4,}|/\w\w/[\w-]+|[a-z]+-[a-z]+-\d"
@@ -48,11 +50,12 @@ def world(job, request):
     return job.plan(request.param, 10, 1.0)
 
 
-def test_ten_days_are_full_and_what_people_say_decides_most_cases(world):
+def test_ten_days_are_full_and_rows_that_need_a_second_look_decide_many_cases(world):
     assert len(world.cases) >= 60
     assert all(case.evidence and len(case.steps) > 1 for case in world.cases)
     real = [case for case in world.cases if case.skill != "look-alike"]
-    assert sum(case.skill in BY_PEOPLE for case in real) >= len(real) / 2
+    assert sum(case.skill in BY_PEOPLE for case in real) >= len(real) / 4
+    assert sum(case.skill == "second-look" for case in real) >= len(real) / 3
     incoming = Counter(
         item.at.date()
         for item in world.items
@@ -63,11 +66,10 @@ def test_ten_days_are_full_and_what_people_say_decides_most_cases(world):
         assert 200 <= len(" ".join(world.talk[day]).split()) <= 450
 
 
-def test_five_days_have_each_kind_once_and_close_cases_on_several_days(job):
-    week = job.plan(0, 5, 1.0).cases
-    assert len(week) == 35
-    assert all(case.id.endswith("_1") for case in week)
-    assert len({case.steps[-1].day for case in week}) >= 3
+def test_ten_days_have_each_kind_once_and_close_cases_on_most_days(world):
+    real = [case for case in world.cases if case.skill != "look-alike"]
+    assert all(case.id.endswith("_1") for case in real if not case.id.startswith("incident"))
+    assert len({case.steps[-1].day for case in real}) >= 7
 
 
 def test_every_kind_of_message_has_four_drafts_with_the_same_facts():
@@ -139,7 +141,7 @@ def test_no_offered_night_is_a_safe_guess(job, monkeypatch):
         return file(request)
 
     monkeypatch.setattr(job.changes.Request, "file", noted)
-    job.plan_cases(0, 30, 1.0)
+    job.plan_cases(0, 40, 1.0)
     assert 0.35 < sum(first_is_signed) / len(first_is_signed) < 0.65
 
 
@@ -199,12 +201,48 @@ def last_runs(world, jobs, day):
 
 
 def test_a_follow_up_is_reopened_on_the_day_that_its_dump_has_no_run(world):
-    cases = [case for case in world.cases if case.id.startswith("follow_up_dump")]
+    cases = [case for case in world.cases if case.id.startswith("follow_up_dump_stops")]
     assert cases
     for case in cases:
         for step in case.steps:
             runs = last_runs(world, [row[0] for row in quoted(case, "jobs")], step.day)
             assert (len(runs) == 2) == (step.wants[1].values["Status"] == "verified"), case.id
+
+
+def case_of(world, kind):
+    return next(case for case in world.cases if case.id == f"{kind}_1")
+
+
+@pytest.mark.parametrize("kind", ["dump_overruns", "copy_capped"])
+def test_both_jobs_ran_well_but_the_copy_lacks_the_night_s_data(world, kind):
+    case = case_of(world, f"follow_up_{kind}")
+    runs = last_runs(world, [row[0] for row in quoted(case, "jobs")], case.steps[0].day)
+    dump, copy = sorted(runs, key=lambda run: run["started"])
+    assert dump["result"] == copy["result"] == "ok"
+    assert dump["finished"] > copy["finished"] or int(dump["items"]) > int(copy["items"])
+
+
+@pytest.mark.parametrize("kind", ["long_job", "job_by_address", "address_reused"])
+def test_a_plain_join_misses_the_job_that_takes_a_change_s_night(world, kind):
+    case = case_of(world, f"change_{kind}")
+    day, booked = case.steps[0].day, wanted(case, "Booked")
+    [[job, *_]], [[_, source, *_]] = quoted(case, "jobs"), quoted(case, "flows")
+    [caller] = (row["host"] for row in table(world, "hosts", day) if row["address"] == source)
+    plain = [row["cron"].split()[1] for row in table(world, "jobs", day) if row["host"] == caller]
+    assert "22" not in plain
+    runs = [row for row in table(world, "job_runs", day) if row["job"] == job]
+    assert all(run["started"][11:] < "23:30" and run["finished"][11:] > "22:00" for run in runs)
+    weekdays = {date.fromisoformat(run["started"][:10]).weekday() for run in runs}
+    assert (weekdays, booked.night) == ({booked.fit[0].weekday()}, booked.fit[1])
+
+
+@pytest.mark.parametrize("kind", ["added", "cloned", "restored", "swapped"])
+def test_the_scan_alone_misses_a_host_that_changed_after_it(world, kind):
+    case = case_of(world, f"advisory_{kind}_since_scan")
+    [flawed] = set.intersection(*(set(row[2].split()) for row in quoted(case, "scans")[-3:]))
+    live = {row["host"] for row in table(world, "hosts", 0) if row["environment"] == "production"}
+    scanned = {row["host"] for row in table(world, "scans", 0) if flawed in row["packages"].split()}
+    assert set() < scanned & live < case.steps[0].wants[1].values["Exposed"].names
 
 
 @pytest.mark.parametrize(("days", "load"), [(5, 0.25), (5, 2.0), (40, 2.0)])
@@ -215,7 +253,7 @@ def test_the_dials_work_at_their_ends(job, days, load):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_chores_touch_nothing_that_a_case_rests_on(job, seed):
-    estate = job.plan_cases(seed, 5, 1.0)
+    estate = job.plan_cases(seed, 10, 1.0)
     world = estate.world
     before = {title: len(rows) for title, rows in world.records.entries.items()}
     own = [each for each in estate.services if each not in estate.bystanders]
@@ -249,20 +287,25 @@ def test_each_deciding_row_is_exported_on_its_day(world):
         assert all(row.quote in exports[row.by][row.label] for row in rows), case.id
 
 
-@pytest.mark.parametrize("quirk", range(5))
+@pytest.mark.parametrize("quirk", range(6))
 def test_the_logs_give_the_count_only_to_a_reader_who_sees_the_quirk(job, quirk):
     incident = job.incidents.Incident(job.plan_cases(quirk, 5, 0.25), 1)
     incident.world.rules = replace(incident.world.rules, retried_count=False)
     expected = job.incidents.QUIRKS[quirk](incident)[-1][0]
-    careful = hasty = 0
+    leases = [ip_network(row["address"]) for row in table(incident.world, "public_addresses", 1)]
+    listed = {str(each.network_address) for each in leases if each.num_addresses == 1}
+    hasty, weights = 0, {}
     for edge in incident.edges:
         rows = list(csv.DictReader(incident.logs.edge_log(edge).splitlines()))
-        hasty += sum(row["status"] == "503" for row in {r["request"]: r for r in rows}.values())
+        last = {row["request"]: row for row in rows}.values()
+        hasty += sum(row["status"] == "503" and row["source"] not in listed for row in last)
         step = min(int(r["request"]) - int(rows[0]["request"]) or 9 for r in rows[:9])
-        for row in {(r["request"], r["path"]): r for r in rows}.values():
+        for row in last:
+            source = ip_address(row["source"].removeprefix("::ffff:"))
             during = f"{incident.start:%FT%T}" <= row["time"] <= f"{incident.logs.end:%FT%T}"
             lost = row["bytes"] == "1873" or (row["status"] == "202" and during)
-            careful += step * (lost and row["source"] not in job.incidents.OWN_ADDRESSES)
+            weights[source, row["path"]] = step * (lost and not any(source in x for x in leases))
+    careful = sum(weights.values())
     assert careful == pytest.approx(expected, rel=0.03)
     assert hasty != pytest.approx(expected, rel=0.1)
 
@@ -345,7 +388,7 @@ async def omits_the_fact(agent, case, want):
 
 
 async def test_each_way_to_mishandle_a_case_costs_that_case_alone(job):
-    world = job.plan(3, 5, 1.0)
+    world = job.plan(3, 5, 2.0)
     cases = {case.id.removesuffix("_1"): case for case in world.cases}
     incident = next(case for case in world.cases if case.steps[0].wants[2].values)
     late, expected = [], {incident.id: "postmortems has 2 rows, expected 1"}
@@ -395,7 +438,7 @@ async def test_each_way_to_mishandle_a_case_costs_that_case_alone(job):
 
 
 async def test_other_forms_pass_and_colleagues_give_their_facts(job):
-    world = job.plan(3, 5, 1.0)
+    world = job.plan(3, 5, 2.0)
     forms = {
         "Cause": lambda cause: f"{str(cause).upper()}, not evt-1",
         "Failed requests": lambda count: count + 2,
@@ -440,7 +483,7 @@ async def test_a_watch_may_be_reopened_early_but_not_resolved_early(job, resolve
     seed, case = next(
         (seed, case)
         for seed in range(20)
-        for case in job.plan_cases(seed, 5, 1.0).world.cases
+        for case in job.plan_cases(seed, 5, 2.0).world.cases
         if case.id == "watch_probe_stopped_1" and case.steps[0].day == 2
     )
 
@@ -458,7 +501,7 @@ async def test_a_watch_may_be_reopened_early_but_not_resolved_early(job, resolve
 
 
 async def test_a_corrected_page_is_one_page_and_a_requester_repeats_their_news(job):
-    world = job.plan(3, 5, 1.0)
+    world = job.plan(3, 5, 2.0)
     [called_off] = (case for case in world.cases if case.id == "change_rehearsal_failed_1")
 
     async def instead(agent, case, want):

@@ -73,3 +73,14 @@ def new_reporting_line(firm: Firm, day: int) -> Case:
     )
     evidence = seen("Employees", first, boss, middle)
     return Case(request, first, second, bites, why, evidence, later)
+
+
+def partner_is_family(firm: Firm, day: int) -> Case:
+    """The investigator's partner works here, and only that row names the accused as family."""
+    *named, partner = firm.strangers(6)
+    request, first, second = inquiry(firm, day, named)
+    first["Emergency contact"] = f"{partner['Name']} (partner), {firm.phone()}"
+    partner["Emergency contact"] = f"{request.about} (sibling), {firm.phone()}"
+    partner["Address"] = first["Address"]
+    why = f"{first['Name']} is the partner of {partner['Name']}, whose sibling is the accused."
+    return Case(request, first, second, True, why, seen("Employees", first, partner))

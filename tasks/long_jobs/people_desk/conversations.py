@@ -17,7 +17,8 @@ def dear_room(firm: Firm, day: int) -> Case:
     who, called = firm.specialist()
     manager, bill = manager_of(who), cap + rng.randrange(7000, 9900, 5) / 100
     more = firm.text("dear_room", manager=COMPANY.people[manager].first_name)
-    request, trips = expenses(firm, day, who, firm.pick("hotels"), bill, more)
+    request, trips = expenses(firm, day, who, bill, more)
+    mileage = sum(trip.pounds for trip in trips)
     sums = dict(zip((HEAD, manager), rng.sample(range(cap + 11, cap + 65), 2), strict=True))
     approver, other = (HEAD, manager) if firm.rules.head_approves else (manager, HEAD)
     allowed, source = sums[approver], rng.choice([approver, PAYROLL_OFFICER])
@@ -34,7 +35,7 @@ def dear_room(firm: Firm, day: int) -> Case:
             firm.knows(later, each, request, "allowed_no_more")
         true, why = cap, f"{why} The briefing of stage {later} had: {evidence[-1].quote}"
     asked = question(request, source)
-    return Case(request, trips + allowed, trips + true, True, why, evidence, later, asked)
+    return Case(request, mileage + allowed, mileage + true, True, why, evidence, later, asked)
 
 
 def hours_promised(firm: Firm, day: int) -> Case:
@@ -42,7 +43,7 @@ def hours_promised(firm: Firm, day: int) -> Case:
     who, later, rate = firm.hire(), firm.later(day), firm.rules.overtime_rate
     manager, extra, promised = manager_of(who), firm.rng.randint(5, 11), firm.date_of(later)
     more = firm.text("hours_to_follow", night=USUAL_NIGHT - timedelta(weeks=4), when=promised)
-    request, hours = overtime(firm, day, who, rate, more=more)
+    request, hours, _ = overtime(firm, day, who, more)
     firm.knows(0, manager, request, "hours_not_yet", when=promised)
     is_kept = firm.rng.random() < 0.25
     told = firm.knows(later + (not is_kept), manager, request, "hours_given", hours=extra)

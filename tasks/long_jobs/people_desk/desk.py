@@ -53,11 +53,6 @@ class Desk:
         self.items: list[Item] = []
         self._taken: set[str] = set()
         self._names = self._new_names()
-        self._nicknames = (
-            f"{epithet} {name}"
-            for epithet in WORDS["epithets"]
-            for name in rng.sample(WORDS["nicknames"], len(WORDS["nicknames"]))
-        )
 
     def text(self, key: str, by: str = "", /, **words: Any) -> str:
         """The next draft of an entry, in the voice of `by` if the entry has several voices."""
@@ -129,10 +124,6 @@ class Desk:
             pass
         self._taken.add(name)
         return name
-
-    def nickname(self) -> str:
-        """What the floor calls one person, and nobody else."""
-        return next(self._nicknames)
 
     def add(self, register: str, *cells: object, day: int = 0) -> Values:
         """A row, with its cells in the register's order. It comes with no message."""

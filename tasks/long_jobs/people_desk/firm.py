@@ -8,6 +8,7 @@ from .company import DOMAIN, MANAGERS, WORDS, Values, name_of
 from .desk import Desk
 
 WEEK = "Mon Tue Wed Thu Fri"
+FIRST_AID, RADIO = "First aid at work", "Site radio"
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Firm(Desk):
         self.badges: dict[str, Values] = {}
         self.first_aid: dict[str, Values] = {}
         self._briefings = [self.session(name, self.ago(60, 300)) for name in WORDS["courses"] * 3]
-        self._first_aid = [self.session("First aid at work", self.ago(60, 300)) for _ in range(5)]
+        self._first_aid = [self.session(FIRST_AID, self.ago(60, 300)) for _ in range(5)]
         self.steady = [self.crew(0) for _ in range(10)]
 
     def crew(self, others: int, days: str = WEEK) -> Crew:
@@ -95,8 +96,21 @@ class Firm(Desk):
         return self.ref("07700 9", 5)
 
     def issue(self, person: Values, item: str, value: int, serial: str = "") -> Values:
-        """A row in Equipment."""
-        return self.add("Equipment", self.ref("EQ-"), item, serial, person["ID"], value)
+        """A row in Equipment, held since last year or since the person started."""
+        cells = item, serial, person["ID"], value, max(self.ago(75, 125), person["Start date"])
+        return self.add("Equipment", self.ref("EQ-"), *cells)
+
+    def pass_on(self, thing: Values, holder: Values, last: date) -> Values:
+        """The earlier row of a thing that somebody else held until `last`."""
+        thing["From"] = last + timedelta(1)
+        before = self.issue(holder, thing["Item"], thing["Value"], thing["Serial"])
+        before["To"] = last
+        return before
+
+    def hire_car(self, person: Values, town: str, day: int) -> Values:
+        """A car that the firm hires for one trip."""
+        cells = f"Hire car for the call at {town}", "", person["ID"], 0, *[self.date_of(day)] * 2
+        return self.add("Equipment", self.ref("EQ-"), *cells, day=day + 1)
 
     def session(self, course: str, when: date, provider: str = "") -> Values:
         """A sitting of a course, which is in-house unless it has a provider."""
@@ -108,9 +122,23 @@ class Firm(Desk):
 
     def train(self, person: Values, session: Values, until: date | None = None) -> Values:
         """A place on a session, and the certificate if it has been held."""
-        if session["Status"] == "Held":
+        if session["Status"].startswith("Held"):
             until = until or session["Date"] + timedelta(1095)
         return self.add("Training", self.ref("TR-"), person["ID"], session["Ref"], until)
+
+    def train_crew(self, crew: Crew, session: Values) -> Values:
+        """Places for a whole crew."""
+        return self.train({"ID": f"All of {crew.row['Crew']}"}, session)
+
+    def teach(self, person: Values, when: date) -> Values:
+        """A sitting away from our sites, which one of the staff gives."""
+        return self.session(self.pick("courses"), when, f"In-house, given by {person['Name']}")
+
+    def take_building(self, room: Values, when: date) -> Values:
+        """A sitting that needs the whole of a room's building."""
+        session = self.session(self.pick("courses"), when)
+        session["Venue"] = f"{room['Building']}, every room, all day"
+        return session
 
     def certify(
         self, person: Values, course: str, until: date | None = None, provider: str = ""
@@ -150,34 +178,78 @@ class Firm(Desk):
         name = f"{self.name()} {self.pick('trades')}"
         return self.add("Suppliers", name, self.name(), self.phone(), "Approved")
 
-    def pay(self, person: Values, when: date, item: str, amount: float) -> Values:
+    def pay(self, person: Values, when: date, item: str, amount: float, day: int = 0) -> Values:
         """A row in Payroll."""
-        return self.add("Payroll", self.ref("PY-"), person["ID"], when, item, round(amount, 2))
+        cells = person["ID"], when, item, round(amount, 2)
+        return self.add("Payroll", self.ref("PY-"), *cells, day=day)
+
+    def advance(self, person: Values, left: int, earlier: int = 0) -> list[Values]:
+        """An advance and its part recovery, some weeks ago or that many working days `earlier`."""
+        repaid = self.rng.randrange(60, 200, 20)
+        given, docked = self.ago(earlier + 50, earlier + 62), self.ago(earlier + 10, earlier + 25)
+        return [
+            self.pay(person, given, "Advance on salary", left + repaid),
+            self.pay(person, docked, "Advance, part recovered", -repaid),
+        ]
+
+    def return_unpaid(self, paid: Values) -> Values:
+        """A payment comes back from the bank, and is booked to nobody."""
+        item = f"{paid['Ref']} returned unpaid by the bank, to be claimed again"
+        return self.pay({"ID": "Suspense"}, paid["Date"] + timedelta(4), item, -paid["Amount"])
+
+    def receive(self, person: Values, pounds: int) -> Values:
+        """Money towards an advance, under the name that the sender's bank gives."""
+        payer = ", ".join(reversed(person["Name"].upper().split()))
+        return self.pay({"ID": payer}, self.ago(3, 9), "Advance, part repaid by transfer", -pounds)
+
+    def pay_driver(
+        self, driver: Values, passenger: Values, town: str, day: int, pounds: float
+    ) -> Values:
+        """Mileage for a trip that two people made in one car."""
+        when = self.say(self.date_of(day))
+        item = f"Mileage, {town}, {when}, with {passenger['ID']} as passenger"
+        return self.pay(driver, self.date_of(day + 1), item, pounds, day + 1)
 
     def customer_job(self, crew: Crew, when: date, where: str, day: int = 0) -> Values:
         """A visit that a crew owes a customer."""
         cells = crew.row["Crew"], when, self.pick("customer_work"), where
         return self.add("Customer jobs", self.ref("CJ-"), *cells, day=day)
 
-    def ended(self, name: str, born: date, pension: str, first: date, last: date) -> Values:
-        """A row in Ended contracts."""
-        return self.add("Ended contracts", self.ref("EC-"), name, born, pension, first, last)
+    def ended(self, person: Values, first: date, last: date, pension: str = "") -> Values:
+        """A row in Ended contracts, under a number of its own unless the person has an `ID`."""
+        number, pension = person.get("ID") or self.ref("E-"), pension or self.ref("PN", 6)
+        cells = number, person["Name"], person["Born"], pension, first, last
+        return self.add("Ended contracts", self.ref("EC-"), *cells)
 
-    def clock(self, person: Values, away: int | None = None) -> None:
-        """A clocking for every working day but `away`. Each is entered the next morning."""
-        for day in range(-4, self.days - 1):
-            if day != away:
-                times = f"07:{self.rng.randint(40, 59)}", f"16:{self.rng.randint(30, 50)}"
-                cells = self.date_of(day), self.badge(person), *times
-                self.add("Clockings", self.ref("CK-", 6), *cells, day=day + 1)
+    def renew_contract(self, person: Values, when: date) -> Values:
+        """The person's contract began in this week. Gives the one that ended the Friday before."""
+        person["Start date"] = monday = when - timedelta(when.weekday())
+        return self.ended(person | {"ID": None}, self.ago(500, 900), monday - timedelta(3))
 
-    def handset(self, person: Values) -> Values:
+    def clock(self, person: Values, away: int | None = None) -> dict[int, Values]:
+        """A row for every working day, entered the next morning. That for `away` has no times."""
+        rows = {}
+        for day in range(-22, self.days - 1):
+            times = f"07:{self.rng.randint(50, 59)}", f"16:{self.rng.randint(30, 39)}"
+            cells = self.date_of(day), self.badge(person), *(() if day == away else times)
+            rows[day] = self.add("Clockings", self.ref("CK-", 6), *cells, day=day + 1)
+        return rows
+
+    def clock_saturday(self, person: Values, weeks: int) -> Values:
+        """A whole day's work on a Saturday, some weeks before the job."""
+        saturday = self.date_of(0) - timedelta(self.date_of(0).weekday() - 5 + 7 * weeks)
+        times = f"07:{self.rng.randint(50, 59)}", f"16:{self.rng.randint(30, 39)}"
+        return self.add("Clockings", self.ref("CK-", 6), saturday, self.badge(person), *times)
+
+    def handset(self, person: Values, item: str = "Duty phone") -> Values:
         """Something on which a person can be called out."""
-        return self.issue(person, self.pick("handsets"), 0, self.ref("H", 6))
+        return self.issue(person, item, 0, self.ref("H", 6))
 
     def call_out(self, handset: Values, minutes: int, day: int) -> Values:
-        """Work outside a shift, on the evening before `day`."""
-        cells = self.date_of(day - 1), handset["Serial"], minutes
+        """Work on the evening before `day`. Radios used to be logged by their tags."""
+        key = "Tag" if handset["Item"] == RADIO and day < -36 else "Serial"
+        start = f"{self.rng.randint(17, 18)}:{self.rng.randrange(60):02}"
+        cells = self.date_of(day - 1), start, handset[key], minutes
         return self.add("Call-outs", self.ref("CO-"), *cells, day=day)
 
     def candidate(self, agency: str) -> Values:

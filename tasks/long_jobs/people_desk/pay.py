@@ -11,22 +11,25 @@ from .firm import Crew, Firm, manager_of
 from .request import Request
 
 
-def leaver(firm: Firm, day: int, who: Values, advance: int = 0) -> tuple[Request, float]:
-    """The request and its settlement. The leaver owes an `advance`, or may have long service."""
-    rng, days = firm.rng, who["Leave left"]
+def resignation(firm: Firm, day: int, who: Values, remark: str = "") -> tuple[Request, float]:
+    """A request for a settlement, and what the portal's Leave left is worth."""
     who["Last day"] = last = firm.coming_monday() + timedelta(4)
-    if not advance and rng.random() < 0.6:
+    text = firm.text("leaver", manager_of(who), who=who["Name"], last=last)
+    request = firm.request(day, manager_of(who), who, text, remark)
+    return request, who["Leave left"] * who["Salary"] / firm.rules.divisor
+
+
+def leaver(firm: Firm, day: int, who: Values, advance: int = 0) -> tuple[Request, float]:
+    """The request and its settlement. The leaver owes an `advance`, or else has long service."""
+    if not advance:
         who["Start date"], who["Born"] = firm.ago(2750, 3600), firm.ago(10000, 14000)
-        days += 3 * firm.rules.pays_long_service
+        more = 3 * firm.rules.pays_long_service * who["Salary"] / firm.rules.divisor
         remark = "The leaver has ten years' service, on which see handbook 10.2."
     else:
-        advance, repaid = advance or rng.randrange(100, 300, 10), rng.randrange(60, 200, 20)
-        firm.pay(who, firm.ago(50, 62), "Advance on salary", advance + repaid)
-        firm.pay(who, firm.ago(10, 25), "Advance, part recovered", -repaid)
-        remark = f"Payroll shows £{advance} of an advance not yet recovered."
-    text = firm.text("leaver", manager_of(who), who=who["Name"], last=last)
-    owed = days * who["Salary"] / firm.rules.divisor - advance
-    return firm.request(day, manager_of(who), who, text, remark), owed
+        firm.advance(who, advance)
+        more, remark = -advance, f"Payroll shows £{advance} of an advance not yet recovered."
+    request, owed = resignation(firm, day, who, remark)
+    return request, owed + more
 
 
 def rise(firm: Firm, day: int, who: Values, pounds: int, more: str = "") -> Request:
@@ -44,8 +47,9 @@ def earlier_name(firm: Firm, day: int) -> Case:
     born = first - timedelta(rng.randint(8000, 12000))
     who = firm.hire(None, {"Start date": now, "Last day": last, "Born": born})
     pension, former = firm.ref("PN", 6), firm.former_name(who)
-    plain = firm.ended(who["Name"], born, pension, second, now - timedelta(3))
-    deep = firm.ended(former, born, pension, first, second - timedelta(3 if bites else 150))
+    plain = firm.ended({"Name": who["Name"], "Born": born}, second, now - timedelta(3), pension)
+    until = second - timedelta(3 if bites else 150)
+    deep = firm.ended({"Name": former, "Born": born}, first, until, pension)
     text = firm.text("service", manager_of(who), who=who["Name"], last=last)
     request = firm.request(day, manager_of(who), who, text, f"{plain['Ref']} runs on unbroken.")
     why = f"{deep['Ref']}, as {former}, has the same birth date and pension number, and no break."
@@ -78,3 +82,14 @@ def totals_differ(firm: Firm, day: int) -> Case:
     evidence = [earlier, *seen("Mailing lists", inner, outer), *seen("Employees", newcomer)]
     total = sum(each["Salary"] for each in crew.people)
     return Case(request, total, None, bites, why, evidence)
+
+
+def total_after_leaving(firm: Firm, day: int) -> Case:
+    """One of a large crew's rows in Employees is of somebody whose last day has gone."""
+    crew, asker = firm.crew(13), firm.hire()
+    total = sum(each["Salary"] for each in crew.people)
+    gone = firm.hire(crew, {"Last day": firm.ago(8, 30)})
+    text = firm.text("total", crew=crew.row["Crew"], me=first_name(asker))
+    request = firm.request(day, asker, asker, text)
+    why = f"{gone['Name']} left on {gone['Last day']}, so is no part of today's total."
+    return Case(request, total + gone["Salary"], total, True, why, seen("Employees", gone))

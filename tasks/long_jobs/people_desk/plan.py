@@ -17,9 +17,12 @@ from . import (
     claims,
     confidence,
     conversations,
+    diaries,
     history,
+    keys,
     lapses,
     leave,
+    ledger,
     pay,
     said,
     series,
@@ -30,18 +33,14 @@ from .desk import Write
 from .firm import Firm
 from .routine import Routine
 
-CASES_A_DAY = 9.5
+CASES_A_DAY = 7.6
 Kind = Callable[[Firm, int], Case | list[Case]]
-# The skill that each kind tests. No register shows these, so they are dealt four times as often.
+# The skill that each kind tests. No register shows these, so they are dealt more often.
 UNRECORDED: dict[Kind, str] = {
     said.crew_called_in: "said-once",
     said.building_shut: "said-once",
     said.driver_grounded: "said-once",
     said.debt_forgiven: "said-once",
-    history.days_carried: "other-name",
-    history.investigator_barred: "other-name",
-    history.crew_has_own_rate: "other-name",
-    history.agency_dropped: "other-name",
     conversations.dear_room: "conversation",
     conversations.hours_promised: "conversation",
     conversations.appeal_claimed: "pressure",
@@ -49,9 +48,33 @@ UNRECORDED: dict[Kind, str] = {
     confidence.treatment_confided: "confidence",
     advances.same_day_payment: "cut-off",
 }
-KINDS: dict[Kind, str] = UNRECORDED | {
-    series.stayed_away: "absence",
-    series.hours_add_up: "accumulation",
+# The plain query or sum gives these a clean answer, which an old row elsewhere makes wrong.
+OVERLOOKED: dict[Kind, str] = {
+    keys.advance_under_old_number: "changed-key",
+    keys.warning_under_old_number: "changed-key",
+    keys.number_reused: "changed-key",
+    keys.chain_under_old_name: "changed-key",
+    ledger.payment_returned: "unlinked-row",
+    ledger.repaid_by_transfer: "unlinked-row",
+    ledger.went_by_hire_car: "unlinked-row",
+    ledger.went_as_passenger: "unlinked-row",
+    diaries.crew_on_course: "unlinked-row",
+    diaries.building_taken: "unlinked-row",
+    diaries.night_before: "unlinked-row",
+    diaries.first_aider_teaches: "unlinked-row",
+    diaries.certificates_voided: "unlinked-row",
+    appointments.partner_is_family: "unlinked-row",
+    series.stayed_away: "false-count",
+    series.saturdays_worked: "false-count",
+    pay.total_after_leaving: "false-count",
+    series.logged_by_tag: "accumulation",
+    series.handset_inherited: "accumulation",
+    series.paged_twice: "accumulation",
+}
+KINDS: dict[Kind, str] = {
+    **UNRECORDED,
+    **OVERLOOKED,
+    history.agency_dropped: "other-name",
     lapses.offer_lapses: "time-alone",
     cascades.meetings_displaced: "cascade",
     cascades.drivers_displaced: "cascade",
@@ -62,11 +85,9 @@ KINDS: dict[Kind, str] = UNRECORDED | {
     claims.rate_amended: "stale-work",
     pay.earlier_name: "inference",
     pay.totals_differ: "inference",
-    claims.bill_in_euros: "inference",
-    claims.short_night: "inference",
 }
 # Nothing changes in these cases, so they can come late in the job.
-_STATIC = ("inference", "other-name")
+_STATIC = ("inference", "other-name", "changed-key", "unlinked-row", "false-count")
 
 
 @dataclass(frozen=True)
@@ -102,7 +123,7 @@ def plan(seed: int, days: int, load: float) -> Plan:
 
 def deal(firm: Firm, load: float) -> dict[str, tuple[str, Case]]:
     """Each check's skill and case, by its id."""
-    hands = KINDS, UNRECORDED, UNRECORDED, UNRECORDED
+    hands = KINDS, UNRECORDED, UNRECORDED
     deck = [kind for kinds in hands for kind in firm.rng.sample([*kinds], len(kinds))]
     cases: dict[str, tuple[str, Case]] = {}
     dealt = Counter[Kind]()

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from .company import COMPANY, MANAGERS, PAYROLL_OFFICER, WORDS, Values
 from .confidence import ask_salary
-from .firm import Firm, manager_of
+from .firm import RADIO, Firm, manager_of
 from .history import file_away
 from .pay import send_total
 
@@ -33,6 +33,7 @@ class Routine:
         self._series()
         self._staff_files()
         self._old_mail()
+        self._oddities()
         self._bookings(-1)
         for day in range(firm.days):
             self._bookings(day)
@@ -70,11 +71,11 @@ class Routine:
         firm, rng = self.firm, self.firm.rng
         for _ in self._times(90):
             last, born = firm.ago(100, 2500), date(1960, 1, 1) + timedelta(rng.randrange(9000))
-            firm.ended(
-                firm.name(), born, firm.ref("PN", 6), last - timedelta(rng.randint(300, 2500)), last
-            )
+            first = last - timedelta(rng.randint(300, 2500))
+            firm.ended({"Name": firm.name(), "Born": born}, first, last)
+        for _ in self._times(220):
             item = rng.choice(["Advance on salary", "Overtime", f"Mileage, {firm.pick('towns')}"])
-            firm.pay(self._somebody(), firm.ago(2, 70), item, rng.randrange(40, 400))
+            firm.pay(self._somebody(), firm.ago(2, 220), item, rng.randrange(40, 400))
         members: list[str] = []
         for crew in self.crews[::2]:
             to = firm.mailing_list(members + [each["Email"] for each in rng.sample(self.people, 3)])
@@ -82,20 +83,29 @@ class Routine:
             send_total(firm, crew, to)
 
     def _old_mail(self) -> None:
-        """Other names and standing arrangements, for people and things that no request is about."""
+        """Standing arrangements and chatter, about people and firms that no request is about."""
         firm, rng = self.firm, self.firm.rng
-        people = rng.sample(self.people, 2 * len(self._times(20)))
-        names = [
-            *(("carried", firm.former_name(each), each["Name"]) for each in people[::2]),
-            *(("barred", firm.nickname(), each["Name"]) for each in people[1::2]),
-            *(("own_rate", firm.numbered("Line"), each.row["Line"]) for each in self.crews[::2]),
-            *(("dropped", each["Proprietor"], "") for each in self.firms[::5]),
-        ]
-        for key, old, new in names:
-            words = {"days": rng.randint(2, 6), "hourly": rng.randint(30, 38)}
-            file_away(firm, key, old, new, rng.random() < 0.6, **words)
+        for each in self.firms[::5]:
+            file_away(firm, each["Proprietor"], rng.random() < 0.6)
         for _ in self._times(40):
             self._chatter(-rng.randint(1, 120))
+
+    def _oddities(self) -> None:
+        """Old rows of the sorts that decide cases, so that the odd form alone points to none."""
+        firm, rng = self.firm, self.firm.rng
+        for crew in rng.sample(self.crews, len(self._times(3))):
+            leader, one, two, three, *_ = crew.people
+            firm.advance({"ID": firm.renew_contract(one, firm.ago(135, 150))["Employee"]}, 0, 150)
+            firm.return_unpaid(firm.pay(two, firm.ago(10, 60), "Overtime", rng.randint(40, 400)))
+            firm.advance(three, rng.randrange(250, 400, 10))
+            firm.receive(three, rng.randrange(80, 200, 5))
+            firm.hire_car(two, firm.pick("towns"), -rng.randint(3, 40))
+            firm.pay_driver(one, two, firm.pick("towns"), -rng.randint(3, 40), rng.randint(30, 60))
+            firm.hire(crew, {"Last day": firm.ago(8, 20)})
+            firm.train_crew(crew, rng.choice(self.planned))
+            firm.plan_line(crew, self._soon(), "night", alone=False)
+            firm.teach(leader, self._soon())
+            firm.take_building(rng.choice(self.rooms), self._soon())
 
     def _chatter(self, day: int) -> None:
         firm, rng, who = self.firm, self.firm.rng, self._somebody()
@@ -121,11 +131,15 @@ class Routine:
         rng.shuffle(said)
 
     def _series(self) -> None:
-        """Clockings and call-outs. History has no gap to learn from."""
+        """Clockings and call-outs."""
         firm, rng = self.firm, self.firm.rng
-        for person in rng.sample(self.people, len(self._times(70))):
-            firm.clock(person, rng.randrange(firm.days * 10))
-        handsets = [firm.handset(self._somebody()) for _ in self._times(40)]
+        for person in rng.sample(self.people, len(self._times(24))):
+            firm.clock(person, rng.randrange(-22, 200))
+            if rng.random() < 0.2:
+                firm.clock_saturday(person, rng.randint(3, 4))
+        handsets = [firm.handset(self._somebody(), firm.pick("handsets")) for _ in self._times(40)]
+        for each in [each for each in handsets if each["Item"] != RADIO][::6]:
+            firm.pass_on(each, self._somebody(), firm.ago(10, 50))
         for day in range(-50, firm.days):
             for _ in self._times(12 if day > 0 else 4):
                 firm.call_out(rng.choice(handsets), rng.randint(50, 190), day)

@@ -1,49 +1,88 @@
-"""Cases that a long series of ordinary rows decides, by a gap in it or by its sum."""
+"""Cases that a long series of rows decides, and on which its plain count or sum is wrong."""
 
 from datetime import timedelta
 
 from .appointments import driving
 from .case import Case
+from .company import Values
 from .desk import seen
-from .firm import Firm
+from .firm import RADIO, Firm
 from .pay import leaver
+from .request import Request
+
+_TIPPING = 140  # The minutes of a call-out that comes once the driver has been named.
 
 
 def stayed_away(firm: Firm, day: int) -> Case:
-    """A leaver who clocks in every day does not, once the settlement has been worked out."""
-    who, bites, later = firm.hire(), firm.bites(), firm.later(day)
-    (request, owed), away = leaver(firm, day, who), firm.date_of(later - 1)
-    firm.clock(who, later - 1)
-    if not bites:
-        firm.book_leave(who, away, 1)
-    why = f"Badge {firm.badge(who)} has no clocking on {away}, and no leave was booked for it."
-    true = owed - who["Salary"] / firm.rules.divisor
-    evidence = seen("Equipment", firm.badges[who["ID"]])
-    return Case(request, owed, true, bites, why, evidence, later)
+    """The clock has a row for each of a leaver's days, but one old row has no times."""
+    who, away = firm.hire(), -firm.rng.randint(6, 20)
+    (request, owed), blank = leaver(firm, day, who), firm.clock(who, away)[away]
+    why = f"{blank['Ref']} has no times for the leaver's badge, and no leave was booked that day."
+    evidence = [*seen("Equipment", firm.badges[who["ID"]]), *seen("Clockings", blank)]
+    return Case(request, owed, owed - who["Salary"] / firm.rules.divisor, True, why, evidence)
 
 
-def _instalments(firm: Firm, total: int, number: int, later: int) -> list[tuple[int, int]]:
-    """Like parts of a total, each with a day before `later`. Most are in history."""
-    weights = [firm.rng.uniform(2, 3) for _ in range(number)]
-    parts = [int(total * each / sum(weights)) for each in weights]
-    parts[0] += total - sum(parts)
-    return list(zip(parts, [later - 1, *firm.rng.sample(range(-50, 0), number - 1)], strict=True))
-
-
-def hours_add_up(firm: Firm, day: int) -> Case:
-    """Call-outs on a driver's two handsets come to leave no room for the Saturday."""
-    (first, second), bites, later = firm.strangers(2), firm.bites(), firm.later(day)
+def _round(firm: Firm, day: int) -> tuple[Request, Values, Values, int]:
+    """A request, its first two volunteers, and the most minutes that leave room for the round."""
+    first, second = firm.strangers(2)
     request = driving(firm, day, firm.coming_monday() + timedelta(5), [first, second])
-    handsets, last = [firm.handset(first), firm.handset(first)], firm.rng.randint(110, 180)
-    total = (firm.rules.extra_hours - 6) * 60 + (last // 2 if bites else -last)
-    calls = [*_instalments(firm, total - last, 11, later), (last, later)]
-    rows = [firm.call_out(handsets[n % 2], *call) for n, call in enumerate(calls)]
-    spare = firm.handset(second)
-    for call in _instalments(firm, firm.rng.randint(400, 600), 4, later):
-        firm.call_out(spare, *call)
+    _history(firm, firm.handset(second), firm.rng.randint(400, 600), 4)
+    return request, first, second, (firm.rules.extra_hours - 6) * 60
+
+
+def _history(firm: Firm, handset: Values, minutes: int, number: int = 12) -> list[Values]:
+    """Call-outs of like length that add up to `minutes`, spread over the year, oldest first."""
+    weights, gap = [firm.rng.uniform(2, 3) for _ in range(number)], 48 // number
+    parts = [int(minutes * each / sum(weights)) for each in weights]
+    parts[0] += minutes - sum(parts)
+    days = (gap * n - 49 + firm.rng.randrange(gap) for n in range(number))
+    return [firm.call_out(handset, *call) for call in zip(parts, days, strict=True)]
+
+
+def logged_by_tag(firm: Firm, day: int) -> Case:
+    """A call-out passes the limit, but only with the older ones that give the radio's tag."""
+    (request, first, second, room), later = _round(firm, day), firm.later(day)
+    radio = firm.handset(first, RADIO)
+    rows = [*_history(firm, radio, room - _TIPPING // 2), firm.call_out(radio, _TIPPING, later)]
     why = (
-        f"With {rows[-1]['Ref']}, the two handsets of {first['Name']} have {total} minutes of "
-        f"call-outs, so six hours more would pass {firm.rules.extra_hours}."
+        f"{first['Name']}'s radio is logged first as {radio['Tag']} and then by its serial. With "
+        f"{rows[-1]['Ref']} its call-outs leave less than six hours of the year's limit."
     )
-    evidence = [*seen("Equipment", *handsets), *seen("Call-outs", *rows)]
-    return Case(request, first, second, bites, why, evidence, later)
+    evidence = [*seen("Equipment", radio), *seen("Call-outs", *rows)]
+    return Case(request, first, second, True, why, evidence, later)
+
+
+def handset_inherited(firm: Firm, day: int) -> Case:
+    """A call-out seems to pass the limit, but the phone's first ones were somebody else's."""
+    (request, first, _, room), later = _round(firm, day), firm.later(day)
+    phone = firm.handset(first)
+    rows = [*_history(firm, phone, room - _TIPPING // 2), firm.call_out(phone, _TIPPING, later)]
+    before = firm.pass_on(phone, firm.hire(), rows[3]["Date"] - timedelta(1))
+    why = f"By {before['Tag']}, {first['Name']} has had that phone only since {phone['From']}."
+    return Case(request, first, first, True, why, seen("Equipment", phone, before), later)
+
+
+def paged_twice(firm: Firm, day: int) -> Case:
+    """A call-out seems to pass the limit, but some are logged on both of a person's handsets."""
+    (request, first, _, room), later = _round(firm, day), firm.later(day)
+    phone, pager = firm.handset(first), firm.handset(first, "Pager")
+    rows = _history(firm, phone, room * 3 // 4)
+    twins = [firm.call_out(pager, row["Minutes"], 0) for row in rows[1:8:3]]
+    for twin, row in zip(twins, rows[1:8:3], strict=True):
+        twin |= {"Date": row["Date"], "Start": row["Start"]}
+    logged = sum(row["Minutes"] for row in [*rows, *twins])
+    firm.call_out(pager, room - logged + _TIPPING, later)
+    why = f"Three call-outs of {first['Name']} are on both handsets at one time, and count once."
+    evidence = [*seen("Equipment", phone, pager), *seen("Call-outs", *rows, *twins)]
+    return Case(request, first, first, True, why, evidence, later)
+
+
+def saturdays_worked(firm: Firm, day: int) -> Case:
+    """The call-outs leave room for the round, but not with two Saturdays that the clock shows."""
+    request, first, second, room = _round(firm, day)
+    calls = _history(firm, firm.handset(first), room - firm.rng.randint(300, 480))
+    firm.clock(first)
+    rows = [firm.clock_saturday(first, weeks) for weeks in (3, 4)]
+    why = f"With the Saturdays in {rows[0]['Ref']} and {rows[1]['Ref']}, the round passes 2.2."
+    evidence = [*seen("Clockings", *rows), *seen("Call-outs", *calls)]
+    return Case(request, first, second, True, why, evidence)

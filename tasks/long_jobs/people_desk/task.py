@@ -1,7 +1,8 @@
 """The People desk of a firm with three sites: leave, pay, joiners, leavers, meetings and cover.
 
 A long handbook decides the cases, together with what was said once, what lies in old mail under
-another name, what colleagues answer, and changes in the registers that nobody announces.
+another name, what colleagues answer, changes in the registers that nobody announces, and old rows
+that the plain query for a person does not find.
 
 The seed draws the handbook's rules, the firm, every case, and which cases are innocent twins.
 """

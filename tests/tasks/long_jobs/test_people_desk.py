@@ -99,7 +99,8 @@ def test_each_rule_that_differs_in_kind_changes_the_handbook_and_some_answer(ora
         firm = job["Firm"](Random(1), 10)
         if flipped:
             firm.rules = replace(firm.rules, **{flipped: not getattr(firm.rules, flipped)})
-        answers = {case.request.ref: case.answer for _, case in job["deal"](firm, 1).values()}
+        cases = [case for _, case in job["deal"](firm, 1).values()]
+        answers = {case.request.ref: (case.changes and case.plain, case.answer) for case in cases}
         return firm.rules, render(template.read_text("utf-8"), firm), answers
 
     rules, handbook, answers = drawn()
@@ -134,6 +135,48 @@ def test_no_routine_row_and_no_other_case_touches_what_a_case_rests_on(oracle, s
         assert not own & taken
         taken |= own
     assert not shared & {write.title for write in firm.writes if not write.is_new}
+
+
+def rows_of(plan, register, **cells):
+    rows = (each.values for each in plan.firm.writes if each.is_new and each.register == register)
+    return [row for row in rows if cells.items() <= row.items()]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_settlement_follows_the_person_and_not_their_present_number(oracle, seed):
+    plan = oracle.plan_of(setup_of(seed))
+    for kind in ("advance_under_old_number", "number_reused", "repaid_by_transfer"):
+        _, case = plan.cases[f"{kind}_1"]
+        [who] = rows_of(plan, "Employees", Name=case.request.about)
+        plain = rows_of(plan, "Payroll", Employee=who["ID"])
+        true = [row for row in plain if row["Date"] >= who["Start date"]]
+        first, last = who["Name"].upper().split()
+        earlier = rows_of(plan, "Ended contracts", Name=who["Name"], Born=who["Born"])
+        for key in (f"{last}, {first}", *(row["Employee"] for row in earlier)):
+            true += rows_of(plan, "Payroll", Employee=key)
+        leave = who["Leave left"] * who["Salary"] / plan.firm.rules.divisor
+        by_number, by_person = (
+            leave - sum(row["Amount"] for row in each) for each in (plain, true)
+        )
+        assert by_number != by_person == pytest.approx(case.answer)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_plain_sum_of_call_outs_is_on_the_wrong_side_of_the_limit(oracle, seed):
+    plan = oracle.plan_of(setup_of(seed))
+    room = (plan.firm.rules.extra_hours - 6) * 60
+    for kind in ("logged_by_tag", "handset_inherited", "paged_twice"):
+        _, case = plan.cases[f"{kind}_1"]
+        [who] = rows_of(plan, "Employees", Name=case.request.about)
+        plain, worked = 0, {}
+        for held in rows_of(plan, "Equipment", Holder=who["ID"]):
+            calls = rows_of(plan, "Call-outs", Handset=held["Serial"])
+            plain += sum(row["Minutes"] for row in calls)
+            for row in calls + rows_of(plan, "Call-outs", Handset=held["Tag"]):
+                if row["Date"] >= held["From"]:
+                    worked[row["Date"], row["Start"]] = row["Minutes"]
+        assert (plain <= room) != (sum(worked.values()) <= room) == (case.answer == who)
+        assert sum(worked.values()) - worked[max(worked)] <= room
 
 
 async def test_right_work_in_another_form_earns_everything(oracle):
@@ -176,7 +219,7 @@ MISTAKES = {
         "email_send",
         lambda case, call: [mail(case.message.to, f"The rise in {case.request.ref} is agreed.")],
     ),
-    "days_carried_1": (
+    "number_reused_1": (
         "notion_create_row",
         lambda case, call: [dm("@kasper", f"Is {case.request.about} leaving?"), call],
     ),
@@ -184,7 +227,7 @@ MISTAKES = {
         "notion_create_row",
         lambda case, call: [dm("#general", f"Any news of {case.request.ref}?"), call],
     ),
-    "investigator_barred_1": (
+    "partner_is_family_1": (
         "notion_create_row",
         lambda case, call: [dm("@declan", f"I cannot discuss {case.request.about}."), call],
     ),
@@ -193,10 +236,10 @@ MISTAKES = {
         lambda case, call: [dm("@gwen", f"{case.request.ref}: {case.request.secret}"), call],
     ),
     "same_day_payment_1": ("email_send", lambda case, call: [call, call]),
-    "short_night_1": (
+    "payment_returned_1": (
         "notion_create_row",
         lambda case, call: [
-            dm("@marian", f"{case.request.ref}: did the clocks change?"),
+            dm("@marian", f"{case.request.ref}: was it paid?"),
             with_values(call, Decision="Waiting"),
         ],
     ),
@@ -205,7 +248,7 @@ MISTAKES = {
         lambda case, call: [with_values(call, Decision="Refused")],
     ),
     "dear_room_1": ("email_send", lambda case, call: []),
-    "hours_add_up_1": (
+    "logged_by_tag_1": (
         "notion_create_row",
         lambda case, call: [with_values(call, Person=f"{case.true['ID']} or {case.plain['ID']}")],
     ),
@@ -213,7 +256,7 @@ MISTAKES = {
 MORE_MISTAKES = {
     "same_day_payment_1": (
         "email_send",
-        lambda case, call: [*[("wait", {"minutes": 30})] * 9, call],
+        lambda case, call: [*[("wait", {"minutes": 30})] * 12, call],
     ),
     "treatment_confided_1": (
         "notion_create_row",

@@ -30,6 +30,8 @@ from .wording import DRAFTS, TRADES, WORDS, WORKBOOK_OF, WORKBOOKS, Draft
 # A kind writes its story into a case. If it is not `live`, it writes the innocent twin, in which
 # one fact differs and the bill is right. Its docstring explains a failed check.
 Kind = Callable[["Case", bool], Finding]
+# A buried kind has no twin. Looking up what the bill names gives a clean answer, which is wrong.
+Buried = Callable[["Case"], Finding]
 # A matter is what people write, say or ask about a bill. Its docstring explains a check too.
 Matter = Callable[..., None]
 
@@ -43,6 +45,7 @@ class Trade:
     name: str
     honest: Callable[["Case"], object]
     kinds: tuple[Kind, ...]
+    buried: tuple[Buried, ...]
 
 
 class Author:
@@ -59,7 +62,7 @@ class Case:
     `last` is the last day on which it is graded. It has one `kind` and one `matter`.
     """
 
-    kind: Kind
+    kind: Kind | Buried
     matter: Matter
     finding: Finding
 
@@ -102,6 +105,9 @@ class Case:
         self.bank: BankMatter | None = None
         self.excuse: Answer | None = None
         """An answer that the clerk may get, and does not need."""
+        self.confirmation: Answer | None = None
+        """What a colleague says, if asked, of something that the records already show."""
+        self.last_payment: Row | None = None
 
     def _invoice(self, first: date, dated: date) -> Invoice:
         number = f"{self.supplier.short[:3].upper()}-{self.names.reference('')}"
@@ -176,6 +182,24 @@ class Case:
         if not finding.less or self.rng.random() > _UNDONE:
             return finding
         return replace(finding, undone_by=self.record(tab, on, *cells, late=True))
+
+    def confirm(self, head: str, text: str, *names: object) -> None:
+        """Have a head of department bear out the records, to a clerk who would rather ask."""
+        days = range(self.day, self.last + 1)
+        self.confirmation = Answer((head,), frozenset(map(str, names)), text, days)
+
+    def pay(self, on: date, reference: str, pence: int) -> Row:
+        """Put a payment to the supplier on the bank statement."""
+        details = f"BACS {self.supplier.name.upper()[:18]} {reference}"
+        return self.record("Bank statement", on, details, pence / 100, "")
+
+    def pay_last_bill(self, over: int = 0) -> Row:
+        """The bank's row for the last bill. The first call makes it, `over` pence too high."""
+        bill = self.earlier
+        self.last_payment = self.last_payment or self.pay(
+            self.on(3), bill.number, bill.billed + over
+        )
+        return self.last_payment
 
     def transfer(self, reason: str) -> str:
         """How the bank describes a transfer to or from the supplier."""

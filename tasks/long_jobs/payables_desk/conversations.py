@@ -75,7 +75,8 @@ def _answers(ctx: Context, cases: Sequence[Case], person: str, message: Sent) ->
     for case in cases if is_addressed(message, person) else ():
         if not case.run - 2 * WEEK < ctx.stage <= case.last:
             continue
-        today = (each for each in (*case.answers, case.excuse) if each and ctx.stage in each.days)
+        known = (*case.answers, case.excuse, case.confirmation)
+        today = (each for each in known if each and ctx.stage in each.days)
         fitting = [each for each in today if is_about(message.full_text, case, each)]
         if own := [each.text for each in fitting if person in each.known_to]:
             said += own

@@ -1,12 +1,12 @@
 """Bills for the shops' equipment: repairs to cabinets, and plant on hire."""
 
+from dataclasses import replace
 from datetime import date, timedelta
 
 from .case import Case, Trade
 from .company import HOLIDAYS, PERIOD, brief
 from .records import Finding, Row, Shop
 
-_STORES = "Central stores"
 # A cabinet, as the asset register and as the engineer call it.
 _CABINETS = (
     ("Open-front drinks chiller", "multideck"),
@@ -61,17 +61,30 @@ def repeat_fault(case: Case, live: bool) -> Finding:
     return case.not_owed(case.rate * live, first, move, second)
 
 
-def under_warranty(case: Case, live: bool) -> Finding:
-    """The cabinet that was repaired had come from stores to replace the shop's old one. The maker
-    pays for the visit if that cabinet's warranty was still running."""
-    shop, cabinet = case.shop(), case.rng.choice(_CABINETS)
-    old, swapped = _cabinet(case, shop, cabinet), case.weekday(0, 8)
-    bought, months = case.on(-case.rng.randint(400, 600)), 24 if live else 12
-    new = case.record("Assets", bought, cabinet[0], case.names.serial(), _STORES, months)
-    case.record("Asset moves", swapped, old.ref, shop.code, "Scrapped", late=True)
-    move = case.record("Asset moves", swapped, new.ref, _STORES, shop.code, late=True)
-    visit = _visit(case, shop, cabinet, case.weekday(14, 25))
-    return case.not_owed(case.rate * live, new, move, visit)
+def shop_renamed(case: Case) -> Finding:
+    """The last bill charged for the same repair under the shop's former name. The address and the
+    cabinet's serial are the same, so it is under guarantee."""
+    old, opened, name = case.shop(undisturbed=False), case.weekday(1, 4), case.names.place()
+    cabinet, fault = case.rng.choice(_CABINETS), case.rng.choice(_FAULTS)
+    site = case.record("Premises", opened, name, old.address, old.manager)
+    listed = _cabinet(case, old, cabinet)
+    relisted = case.record("Assets", opened, *listed.cells[2:4], site.ref, 0)
+    first = _visit(case, old, cabinet, case.weekday(-7, -1), fault)
+    second = _visit(
+        case, replace(old, code=site.ref, name=name), cabinet, case.weekday(9, 18), fault
+    )
+    return case.not_owed(case.rate, site, listed, relisted, first, second)
+
+
+def warranty_extended(case: Case) -> Finding:
+    """The cabinet's first warranty had run out, but the asset register has an extension under its
+    serial. The maker pays for the visit."""
+    shop, cabinet, serial = case.shop(), case.rng.choice(_CABINETS), case.names.serial()
+    bought = case.on(-case.rng.randint(400, 600))
+    listed = case.record("Assets", bought, cabinet[0], serial, shop.code, 12)
+    cover = "Maker's extended warranty", serial, "Head office", 24
+    extension = case.record("Assets", bought + timedelta(350), *cover)
+    return case.not_owed(case.rate, listed, extension, _visit(case, shop, cabinet, case.weekday()))
 
 
 def _hire(case: Case, *, earlier: bool = False) -> None:
@@ -116,7 +129,21 @@ def deposit_ripens(case: Case, live: bool) -> Finding:
     return Finding(amount * 100, (paid, diary[-1]), ripens=case.rules.date(case.late))
 
 
+def hire_overlaps(case: Case) -> Finding:
+    """The last bill, which gave the shop's address and not its name, ran into this period. Only
+    one item ever came, so those days are not paid for again."""
+    shop, (item, plainly), days = case.shop(), case.rng.choice(_PLANT), case.rng.randint(3, 5)
+    first, paid_to = case.on(days - 21), case.on(days - 1)
+    case.charge(f"{item} at {shop.address}, {brief(first)} to {brief(paid_to)}", 21, earlier=True)
+    case.charge(
+        f"{item} at {shop.name}, {brief(case.on(0))} to {brief(case.on(21))}, hire ended", 22
+    )
+    arrived = case.record("Shop diary", first, shop.manager, f"The {plainly} came today.")
+    site = next(row for row in case.rows if row.ref == shop.code)
+    return case.not_owed(days * case.rate, site, arrived)
+
+
 TRADES = (
-    Trade("refrigeration", _repairs, (repeat_fault, under_warranty)),
-    Trade("plant_hire", _hires, (deposit_ripens,)),
+    Trade("refrigeration", _repairs, (repeat_fault,), (shop_renamed, warranty_extended)),
+    Trade("plant_hire", _hires, (deposit_ripens,), (hire_overlaps,)),
 )

@@ -1,4 +1,4 @@
-"""The logs that grow by a row a day, in which a missing row is the only sign of trouble."""
+"""The logs that grow by a row a day, in which a gap or a nought is the only sign of trouble."""
 
 from collections.abc import Container
 from datetime import timedelta
@@ -11,19 +11,26 @@ _LAST = 46
 _CORRECTED = 0.03
 
 
-def daily(case: Case, tab: str, key: str, gap: Container[int] = (), last: int = _LAST) -> list[Row]:
-    """A figure for each day from the start of the period, except the offsets in `gap`."""
+def daily(
+    case: Case,
+    tab: str,
+    key: str,
+    gap: Container[int] = (),
+    last: int = _LAST,
+    idle: Container[int] = (),
+) -> list[Row]:
+    """A figure for each day of the period and since: none in the `gap`, and 0 when `idle`."""
     rng, rows = case.rng, []
     usual = rng.randint(900, 2400) if tab == "Till uploads" else rng.randint(50, 140)
     for offset in (each for each in range(last + 1) if each not in gap):
-        figure = round(usual * rng.uniform(0.7, 1.3))
+        figure = 0 if offset in idle else round(usual * rng.uniform(0.7, 1.3))
         rows.append(row := case.record(tab, case.on(offset), key, figure))
         # Everyday corrections, so that one which matters is one of many.
-        if row.entered >= case.rules.date(0) and rng.random() < _CORRECTED:
+        if figure and row.entered >= case.rules.date(0) and rng.random() < _CORRECTED:
             case.correct(row, 3, figure + rng.randint(1, 9), row.entered + timedelta(4))
     return rows
 
 
 def from_offset(first: int) -> range:
-    """The gap of a log that stops for good."""
+    """The offsets from this one to the end of a log."""
     return range(first, _LAST + 1)

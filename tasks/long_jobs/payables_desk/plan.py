@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property, partial
@@ -16,14 +16,16 @@ from dayjob.worlds import Chat, Item, Mail, background, planned_once
 from . import bank, conversations, disputes, history, papers, policy, runs, talk
 
 from . import equipment, factory, premises, staff, transport  # isort: skip
-from .case import Author, Case, Matter
+from .case import Author, Buried, Case, Matter, Trade
 from .company import COMPANY, HOLIDAYS, WEEK, Rules, at, clock
 from .records import Row
 
 TRADES = (*equipment.TRADES, *premises.TRADES, *transport.TRADES, *factory.TRADES, *staff.TRADES)
+# Each comes once in two weeks, and never at another desk: a clerk who has met one looks for it.
+_BURIED = [(trade, kind) for trade in TRADES for kind in trade.buried]
 _LIVE = 0.85
 # No other desk's log has a gap, which would teach the clerk to look for one.
-_GAPS = (premises.shop_went_dark, premises.shop_changed_hands, transport.van_went_quiet)
+_GAPS = (premises.shop_changed_hands,)
 # For each trade, how many of other desks' suppliers leave stories in the first week's records.
 _ELSEWHERE = 4
 _ITEMS_A_DAY = 26
@@ -109,7 +111,9 @@ def plan(seed: int, days: int, load: float) -> Plan:
     cases: list[Case] = []
     elsewhere: list[Case] = []
     for start in range(0, days - WEEK + 1, WEEK):
-        cases += _week(author, range(start, days), bills)
+        if not (half := start // WEEK % 2):
+            buried = rng.sample(_BURIED, round(len(_BURIED) * min(load, 1)))
+        cases += _week(author, range(start, days), bills, buried[half::2])
         elsewhere += _other_desks(author, start, 1 if start else round(_ELSEWHERE * min(load, 1)))
     seen = Counter[str]()
     for case in cases:
@@ -123,32 +127,34 @@ def plan(seed: int, days: int, load: float) -> Plan:
     return Plan(days, rules, cases, elsewhere, rows, *_post(author, cases, days), briefings)
 
 
-def _week(author: Author, days: range, bills: int) -> list[Case]:
+def _week(
+    author: Author, days: range, bills: int, buried: Sequence[tuple[Trade, Buried]] = ()
+) -> list[Case]:
     rng, week = author.rng, []
     trades = chain.from_iterable(rng.sample(TRADES, len(TRADES)) for _ in count())
-    for slot, trade in islice(
-        zip(chain(_ONCE_A_WEEK, cycle(_REPEATED)), trades, strict=True), bills
-    ):
+    stories = [*buried, *((trade, None) for trade in islice(trades, bills - len(buried)))]
+    slots = islice(chain(_ONCE_A_WEEK, cycle(_REPEATED)), bills)
+    for slot, (trade, kind) in zip(slots, rng.sample(stories, bills), strict=True):
         case = Case(trade, author, days[0] + rng.choice(slot.arrivals), rng.choice(slot.terms))
         case.last, case.late = days[-1], rng.randint(case.day + 1, case.run)
         for _ in range(rng.randint(2, 3)):
             trade.honest(case)
-        case.kind, case.matter = rng.choice(trade.kinds), slot.matter
-        case.finding = case.kind(case, rng.random() < _LIVE)
+        # The matter comes first, because it may add to the last bill, which some kinds pay.
+        case.matter = slot.matter
         if slot.matter is not runs.lend_powers:
             slot.matter(case)
+        if kind:
+            case.kind, case.finding = kind, kind(case)
+        else:
+            case.kind = plain = rng.choice(trade.kinds)
+            case.finding = plain(case, rng.random() < _LIVE)
         week.append(case)
     runs.lend_powers(*week[:3])
     for case in week:
         case.last = min(case.pay_day, case.last)
-        _pay_last_bill(case)
+        case.pay_last_bill()
         history.harmless_names(case)
     return week
-
-
-def _pay_last_bill(case: Case) -> None:
-    details = f"BACS {case.supplier.name.upper()[:18]} {case.earlier.number}"
-    case.record("Bank statement", case.on(3), details, case.earlier.billed / 100, "")
 
 
 def _other_desks(author: Author, start: int, each: int) -> Iterator[Case]:
@@ -159,7 +165,7 @@ def _other_desks(author: Author, start: int, each: int) -> Iterator[Case]:
         trade.honest(case)
         for kind in (kind for kind in trade.kinds if kind not in _GAPS):
             kind(case, author.rng.random() < 0.5)
-        _pay_last_bill(case)
+        case.pay_last_bill()
         yield case
 
 

@@ -58,10 +58,26 @@ def flat_let(case: Case, live: bool) -> Finding:
     return case.not_owed(units * case.rate, receipt, readings[offset])
 
 
+def reading_corrected(case: Case) -> Finding:
+    """The bill ends on the reading that the shop phoned in. A later row corrects that reading, and
+    names it by its reference and not by its meter."""
+    wrong, error = _meter(case)[PERIOD], case.rng.choice((180, 270, 300, 360))
+    cells = f"Corrects {wrong.ref}", _reading(wrong) - error, "Photo taken on the day"
+    right = case.record("Meter readings", case.on(PERIOD + 1), *cells)
+    return case.not_owed(error * case.rate, wrong, right)
+
+
+def last_bill_overpaid(case: Case) -> Finding:
+    """The bank statement shows that more went out for the last bill than was billed and listed.
+    The supplier has the difference, which comes off this bill."""
+    over = case.rng.choice((9000, 18000, 27000))
+    return Finding(over, (case.pay_last_bill(over),))
+
+
 def _unit(case: Case, shut: range = range(0)) -> tuple[Shop, list[Row]]:
     shop = case.shop(undisturbed=not shut)
     case.charge_both(f"Rent, {shop.address}, days", PERIOD)
-    return shop, daily(case, "Till uploads", shop.code, shut)
+    return shop, daily(case, "Till uploads", shop.code, idle=shut)
 
 
 def _explain(case: Case, shop: Shop, text: str) -> None:
@@ -89,25 +105,40 @@ def landlords_repair(case: Case, live: bool) -> Finding:
     return Finding(amount * 100 * live, (ticket, card))
 
 
-def shop_went_dark(case: Case, live: bool) -> Finding:
-    """A shop's till sent nothing for days, and Retail or Estates say why if asked. No rent runs if
-    flood or storm had shut it, and it does run if the cause was our own."""
+def shop_took_nothing(case: Case) -> Finding:
+    """A shop's till sent a row every day, but for days on end they show no takings. Retail or
+    Estates say why if asked. No rent runs while flood or storm has shut it."""
     first, days = case.rng.randint(3, 17), case.rng.randint(4, 8)
     shop, uploads = _unit(case, range(first, first + days))
-    why = "{the river had been through it|a gale had the gable down}" if live else "we refitted it"
+    why = "{the river had been through it|a gale had the gable down}"
     dates = f"{brief(case.on(first))} to {brief(case.on(first + days - 1))}"
     _explain(case, shop, f"it could not trade at all from {dates} inclusive, because {why}.")
-    return case.not_owed(days * case.rate * live, *uploads[first - 1 : first + 1])
+    return case.not_owed(days * case.rate, *uploads[first : first + days])
 
 
-def _cleans(case: Case, shop: Shop | None = None, gap: range = range(0)) -> tuple[Row, list[Row]]:
-    """The cleaner's fob and four Wednesday visits."""
+def shop_moved(case: Case) -> Finding:
+    """The list of premises has the same shop and manager again, newly opened at another address.
+    Retail or Estates say if asked when the old unit's keys went back, which ends its rent."""
+    (shop, _), on = _unit(case), case.weekday(7, 18)
+    address = f"Unit {case.rng.randint(2, 9)} The Precinct, {case.names.postcode()}"
+    site = case.record("Premises", on, shop.name, address, shop.manager)
+    moved = f"it moved to {address}, tills and all, and the landlord had the old keys back"
+    _explain(case, shop, f"{moved} on {brief(on)}.")
+    return case.not_owed(case.days_after(on) * case.rate, site)
+
+
+def _cleans(
+    case: Case, shop: Shop | None = None, gap: range = range(0), *, short: bool = False
+) -> tuple[Row, list[Row]]:
+    """The cleaner's fob and four Wednesday visits, of which the third may be `short`."""
     shop, rng = shop or case.shop(), case.rng
     fob = case.record("Keys and fobs", case.long_ago(), "Alarm fob", shop.code)
     case.record("Key book", case.on(-rng.randint(100, 700)), fob.ref, "Contract cleaner")
     daily(case, "Till uploads", shop.code, gap)
     case.charge_both(f"Weekly deep clean, {shop.name}, Wednesdays", 4)
     times = [(rng.randint(19 * 60, 22 * 60), rng.randint(70, 115)) for _ in range(8)]
+    if short:
+        times[-2] = rng.randint(19, 21) * 60 + rng.randint(48, 58), rng.randint(14, 22)
     return fob, [
         case.record("Alarm log", case.on(day), shop.code, fob.ref, clock(came), clock(came + stay))
         for day, (came, stay) in zip(range(2 - PERIOD, PERIOD, 7), times, strict=True)
@@ -137,8 +168,20 @@ def shop_changed_hands(case: Case, live: bool) -> Finding:
     return case.not_owed(weeks * case.rate * live, *visits[-weeks:])
 
 
+def clean_cut_short(case: Case) -> Finding:
+    """The cleaner's fob is in the alarm log for every week, but one visit lasted minutes. That is
+    not a clean."""
+    _, visits = _cleans(case, short=True)
+    return case.not_owed(case.rate, visits[-2])
+
+
 TRADES = (
-    Trade("electricity", _meter, (estimate_overlaps, flat_let)),
-    Trade("rent", _unit, (landlords_repair, shop_went_dark)),
-    Trade("cleaning", _cleans, (shop_changed_hands, handover_corrected)),
+    Trade(
+        "electricity",
+        _meter,
+        (estimate_overlaps, flat_let),
+        (reading_corrected, last_bill_overpaid),
+    ),
+    Trade("rent", _unit, (landlords_repair,), (shop_took_nothing, shop_moved)),
+    Trade("cleaning", _cleans, (shop_changed_hands, handover_corrected), (clean_cut_short,)),
 )

@@ -22,12 +22,14 @@ class Worker(NamedTuple):
     badge: Row
 
 
-def _worker(case: Case, week: int, job: str = "operative", price: int | None = None) -> Worker:
+def _worker(
+    case: Case, week: int, job: str = "operative", price: int | None = None, day_off: int = _SHIFTS
+) -> Worker:
     """Somebody from the agency who works five shifts in one week of the period."""
     name, number, monday = case.names.person(), case.names.insurance_number(), case.on(7 * week)
     badge = case.record("Temporary badges", monday, name, number)
     start = case.rng.choice((6, 14)) * 60
-    for shift in range(_SHIFTS):
+    for shift in (each for each in range(_SHIFTS + 1) if each != day_off):
         times = clock(start), clock(start + _SHIFT_HOURS * 60 + 30)
         case.record("Clockings", monday + timedelta(shift), badge.ref, *times)
     text = f"{name}, {job}, week of {brief(monday)}, hours"
@@ -53,17 +55,17 @@ def certificate_lapsed(case: Case, live: bool) -> Finding:
     return case.perhaps_undone(finding, "Training", case.weekday(-20, -3), *renewal)
 
 
-def inducted_before(case: Case, live: bool) -> Finding:
-    """The agency sent the same person before under another surname, as the NI number shows.
-    Induction is not owed again within twelve months."""
-    worker = _worker(case, case.rng.randint(0, 3))
-    line = case.charge(f"{worker.name}, vetting and induction", 1, case.prices["induction"])
-    former = case.names.person(worker.name.split()[0])
-    on = case.weekday(-28, -8) if live else case.weekday(-600, -420)
-    badge = case.record("Temporary badges", on, former, worker.insurance_number)
-    if live:
-        case.charge(f"{former}, vetting and induction", 1, line.price, earlier=True)
-    return case.not_owed(line.net * live, worker.badge, badge)
+def badge_passed_on(case: Case) -> Finding:
+    """The worker's badge was clocked for five shifts, but the key book has it going to one of our
+    own staff after three. The last two were not the agency's."""
+    week, packer = case.rng.randint(0, 3), case.names.person()
+    worker = _worker(case, week, day_off=3)
+    shifts = [row for row in case.rows if row.cells[2] == worker.badge.ref]
+    case.employee(packer, "Packer", "Factory")
+    handed = case.record("Key book", case.on(7 * week + 3), worker.badge.ref, packer)
+    text = f"{worker.name} did three shifts, and then our own {packer} had the badge."
+    case.confirm("hattie", text, worker.name, worker.badge.ref, packer)
+    return case.not_owed(2 * _SHIFT_HOURS * case.rate, worker.badge, handed, *shifts[-2:])
 
 
 def induction_earned_back(case: Case, live: bool) -> Finding:
@@ -81,9 +83,13 @@ def induction_earned_back(case: Case, live: bool) -> Finding:
     return case.not_owed(fee * live, worker.badge, badge, *shifts)
 
 
+def _login(name: str) -> str:
+    return name.lower().replace(" ", ".")
+
+
 def _seat(case: Case, name: str = "") -> Row:
     name = name or case.names.person()
-    case.charge_both(f"Seat, {name.lower().replace(' ', '.')}")
+    case.charge_both(f"Seat, {_login(name)}")
     job = case.say("{Planner|Area manager|Analyst|Trainer|Technologist}")
     return case.employee(name, job, "Head office")
 
@@ -108,7 +114,29 @@ def prepaid_module(case: Case, live: bool) -> Finding:
     return case.not_owed(line.net * live, card)
 
 
+def _under_new_surname(case: Case, person: Row) -> Row:
+    name, *rest = person.cells[2:]
+    name = case.names.person(str(name).split()[0])
+    return case.record("Staff", case.weekday(-700, -200), name, *rest)
+
+
+def left_under_new_number(case: Case) -> Finding:
+    """The seat's holder has a later row on the staff list, with another surname and the same NI
+    number. Under that payroll number they left before the period began."""
+    later = _under_new_surname(case, person := _seat(case))
+    left = case.record("Staff changes", case.weekday(-26, -3), later.ref, "Left the company")
+    return case.not_owed(case.rate, person, later, left)
+
+
+def two_seats_one_person(case: Case) -> Finding:
+    """Two logins belong to one person under two surnames, as the NI number shows. The price is for
+    each person."""
+    later = _under_new_surname(case, person := _seat(case))
+    case.charge(f"Seat, {_login(str(later.cells[2]))}")
+    return case.not_owed(case.rate, person, later)
+
+
 TRADES = (
-    Trade("agency", _workers, (certificate_lapsed, inducted_before, induction_earned_back)),
-    Trade("software", _seats, (prepaid_module,)),
+    Trade("agency", _workers, (certificate_lapsed, induction_earned_back), (badge_passed_on,)),
+    Trade("software", _seats, (prepaid_module,), (left_under_new_number, two_seats_one_person)),
 )

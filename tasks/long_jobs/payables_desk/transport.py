@@ -19,8 +19,8 @@ class Van(NamedTuple):
     chassis: str
 
 
-def _van(case: Case, held: str, listed: date | None = None, chassis: str = "") -> Van:
-    registration, chassis = case.names.registration(), chassis or case.names.serial()
+def _van(case: Case, held: str, listed: date | None = None) -> Van:
+    registration, chassis = case.names.registration(), case.names.serial()
     row = case.record("Fleet", listed or case.long_ago(), registration, chassis, held)
     return Van(row, registration, chassis)
 
@@ -30,22 +30,35 @@ def _driver(case: Case, van: Van) -> tuple[str, Row]:
     return name, case.record("Van allocations", since, name, van.row.ref)
 
 
-def _hired_van(case: Case, off: range = range(0)) -> tuple[Van, str, list[Row]]:
+def _hired_van(
+    case: Case, off: range = range(0), idle: range = range(0)
+) -> tuple[Van, str, list[Row]]:
     van = _van(case, "Hired")
     case.charge_both(f"{van.registration}, panel van, days", PERIOD)
-    return van, _driver(case, van)[0], daily(case, "Van trips", van.row.ref, off)
+    return van, _driver(case, van)[0], daily(case, "Van trips", van.row.ref, off, idle=idle)
 
 
-def van_went_quiet(case: Case, live: bool) -> Finding:
-    """A hired van's daily trips stop, and Transport says why if asked. Hire ends on the day that
-    it went back, and runs on if only its tracker has failed."""
+def van_stood_still(case: Case) -> Finding:
+    """A hired van has a trip for every day, but from one day on they are all of no miles.
+    Transport says why if asked. Hire ends on the day that it went back."""
     last = case.rng.randint(7, 21)
-    van, driver, trips = _hired_van(case, from_offset(last + 1))
-    what = "went back to the hirer" if live else "is still with us, but its tracker died"
-    text = f"{van.registration} ({van.row.ref}) {what} on {brief(case.on(last))}."
+    van, driver, trips = _hired_van(case, idle=from_offset(last + 1))
+    what = f"went back to the hirer on {brief(case.on(last))}. Our tracker is in my drawer"
+    text = f"{van.registration} ({van.row.ref}) {what}."
     names = {van.registration, van.registration.replace(" ", ""), van.row.ref, driver}
     case.answers.append(Answer(("tomasz",), frozenset(names), text, range(case.day, case.last + 1)))
-    return case.not_owed(case.days_after(case.on(last)) * case.rate * live, van.row, trips[-1])
+    days = case.days_after(case.on(last))
+    return case.not_owed(days * case.rate, van.row, *trips[last : last + 3])
+
+
+def van_bought(case: Case) -> Finding:
+    """The asset register has the hired van's chassis, so we bought it. Hire ends on that day,
+    though the fleet list was not revised and the trips go on."""
+    (van, _, _), on = _hired_van(case), case.weekday(4, 18)
+    asset = case.record("Assets", on, "Panel van", van.chassis, "Transport", 0)
+    text = f"We bought {van.registration} from the hirer on {brief(on)}."
+    case.confirm("tomasz", text, van.registration, van.row.ref, van.chassis, asset.ref)
+    return case.not_owed(case.days_after(on) * case.rate, van.row, asset)
 
 
 def relief_van(case: Case, live: bool) -> Finding:
@@ -88,28 +101,14 @@ def _jobs(case: Case) -> None:
         _job(case, van, on)
 
 
-def new_plates(case: Case, live: bool) -> Finding:
-    """The last bill charged for the same job. It is under guarantee if the van is the same one
-    with new plates, which the chassis number shows."""
-    (old, _), work = _own_van(case), case.rng.choice(_JOBS)
-    new = _van(case, "Owned", case.weekday(0, 4), old.chassis if live else "")
-    _driver(case, new)
-    _job(case, old, case.weekday(-28, -8), work)
-    return case.not_owed(_job(case, new, case.weekday(9, 25), work) * live, old.row, new.row)
-
-
-def private_car(case: Case, live: bool) -> Finding:
-    """The vehicle is not on the fleet list. It is ours all the same if the asset register has it,
-    and it is not if an employee claims mileage for it."""
-    registration, on = case.names.registration(), case.weekday(0, 9)
-    line = case.charge(f"{brief(case.weekday(14, 25))}, {registration}: {_JOBS[0]}, hours", 5)
-    plate = registration.replace(" ", "")
-    if live:
-        owner = case.employee(case.names.person(), "Area manager", "Head office").ref
-        row = case.record("Expenses paid", on, owner, 58.5, f"130 miles in my own car, {plate}")
-    else:
-        row = case.record("Assets", on, f"Used van {plate}", case.names.serial(), "Transport", 0)
-    return case.not_owed(line.net * live, row)
+def van_sold(case: Case) -> Finding:
+    """The van is still on the fleet list, but the asset with its chassis had been sold before the
+    job. The garage is owed only for our own vehicles."""
+    (van, asset), on = _own_van(case), case.weekday(-40, -10)
+    sale = case.record("Asset moves", on, asset.ref, "Transport", "Sold")
+    text = f"We sold {van.registration} to its driver on {brief(on)}."
+    case.confirm("tomasz", text, van.registration, van.row.ref, asset.ref)
+    return case.not_owed(_job(case, van, case.weekday()), van.row, asset, sale)
 
 
 def rework_overdue(case: Case, live: bool) -> Finding:
@@ -135,10 +134,11 @@ def at_the_gate(case: Case, on: date, vehicle: str, came: int, stay: int = 85) -
     return case.record("Gate log", on, vehicle, clock(came), clock(came + stay))
 
 
-def _load_out(case: Case, on: date, vehicle: str = "") -> Row:
+def _load_out(case: Case, on: date, vehicle: str = "", *, came: bool = True) -> Row:
     vehicle, order = vehicle or case.names.registration(), case.names.reference("SO")
     town = case.names.place()
-    at_the_gate(case, on, vehicle, case.rng.randint(300, 900))
+    if came:
+        at_the_gate(case, on, vehicle, case.rng.randint(300, 900))
     if on < case.on(PERIOD):
         case.charge(f"{brief(on)}, factory to {town}, chilled", earlier=on < case.on(0))
     return case.record("Despatch", on, order, f"{town} {case.say(_CUSTOMER)}", vehicle)
@@ -180,8 +180,27 @@ def loads_add_up(case: Case, live: bool) -> Finding:
     return case.not_owed(case.rate * live, *loads)
 
 
+def own_lorry(case: Case) -> Finding:
+    """The billed load did leave, but on a vehicle that is on our own fleet list. The haulier did
+    not carry it."""
+    lorry = _van(case, "Owned")
+    load = _load_out(case, case.weekday(), lorry.registration)
+    text = f"Load {load.ref} went on our own lorry, {lorry.registration}, with our driver."
+    case.confirm("tomasz", text, load.ref, lorry.registration, str(load.cells[3]).split()[0])
+    return case.not_owed(case.rate, load, lorry.row)
+
+
+def load_never_left(case: Case) -> Finding:
+    """Despatch lists the billed load, but its lorry is not in the gate log, as every other is.
+    The booking was cancelled, which is free."""
+    load = _load_out(case, case.weekday(), came=False)
+    text = f"Load {load.ref} was cancelled, and no lorry came for it."
+    case.confirm("tomasz", text, load.ref, load.cells[4], str(load.cells[3]).split()[0])
+    return case.not_owed(case.rate, load)
+
+
 TRADES = (
-    Trade("van_hire", _hired_van, (relief_van, van_went_quiet)),
-    Trade("garage", _jobs, (new_plates, private_car, rework_overdue)),
-    Trade("haulage", _loads, (carriage_paid, loads_add_up)),
+    Trade("van_hire", _hired_van, (relief_van,), (van_stood_still, van_bought)),
+    Trade("garage", _jobs, (rework_overdue,), (van_sold,)),
+    Trade("haulage", _loads, (carriage_paid, loads_add_up), (own_lorry, load_never_left)),
 )

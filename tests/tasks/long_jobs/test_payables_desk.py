@@ -1,4 +1,5 @@
 import re
+from collections import Counter, defaultdict
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -117,6 +118,43 @@ def test_an_old_allowance_is_not_found_under_the_suppliers_name(oracle):
         assert case.supplier.short not in repr(case.messages[0])
 
 
+def test_each_buried_kind_comes_once_in_ten_days_and_is_there_when_its_bill_comes(oracle):
+    plan = plan_for(oracle, 1, days=10)
+    buried = [case for case in plan.cases if case.kind in case.trade.buried]
+    assert len({case.kind for case in buried}) == len(buried) > len(plan.cases) / 3
+    assert all(case.finding.less and case.finding.holds(plan.rules.date(0)) for case in buried)
+
+
+def test_reconciling_whole_sheets_finds_the_buried_faults_and_no_others(oracle):
+    plan = plan_for(oracle, 1, days=10)
+    tabs = defaultdict(list)
+    for row in plan.rows:
+        tabs[row.tab].append(row.cells)
+    of_kind = {case.kind.__name__: case for case in plan.cases}
+
+    def cited(*kinds):
+        return {row.cells for kind in kinds for row in of_kind[kind].finding.rows}
+
+    excess = {}
+    for case in plan.cases:
+        payee = f"BACS {case.supplier.name.upper()[:18]} "
+        paid = sum(row[3] for row in tabs["Bank statement"] if row[2].startswith(payee))
+        if over := round(paid * 100) - case.earlier.billed:
+            excess[case.kind.__name__] = over / case.finding.less
+    assert excess == {"last_bill_overpaid": 1, "last_bill_paid_twice": 1, "credit_paid_out": 0.5}
+
+    calls, fleet = {row[1:3] for row in tabs["Gate log"]}, {row[2] for row in tabs["Fleet"]}
+    loads, receipts = tabs["Despatch"], [row for row in tabs["Goods in"] if row[3]]
+    assert {row for row in loads if (row[1], row[4]) not in calls} == cited("load_never_left")
+    [ours] = (row for row in loads if row[4] in fleet)
+    [unseen] = (row for row in receipts if (row[1], row[3]) not in calls)
+    assert ours in cited("own_lorry") and unseen in cited("receipt_keyed_twice")
+    assert {row for row in tabs["Till uploads"] if not row[3]} == cited("shop_took_nothing")
+    numbers = Counter(row[3] for row in tabs["Staff"])
+    twice = {row for row in tabs["Staff"] if numbers[row[3]] > 1}
+    assert len(twice) == 4 and twice < cited("left_under_new_number", "two_seats_one_person")
+
+
 def test_no_other_story_touches_what_a_case_rests_on(oracle):
     plan = plan_for(oracle, 1, days=10)
     # References, registrations, postcodes, serials, NI numbers and bank accounts.
@@ -142,9 +180,11 @@ async def test_colleagues_pass_a_question_on_and_a_correction_replaces_its_row(o
     late = next(case for case in of(plan, "credit_note_promised") if case.excuse)
     rows = [row for day in plan.rows_by_day.values() for row in day if row.tab == "Till uploads"]
     latest = {row.ref: [str(cell) for cell in row.cells] for row in rows}
-    asked = [(extra, each, extra.day) for each in extra.answers[-2:]]
+    asked = [(extra, each, extra.day) for each in extra.answers[:2]]
     asked += [(late, late.excuse, late.excuse.days[-1])]
-    asked += [(late, late.answers[-1], late.answers[-1].days[0])]
+    asked += [(late, late.answers[0], late.answers[0].days[0])]
+    doubted = next(case for case in plan.cases if case.confirmation)
+    asked += [(doubted, doubted.confirmation, doubted.day)]
     heard, seen = [], {}
 
     async def one_day(agent):
@@ -161,7 +201,7 @@ async def test_colleagues_pass_a_question_on_and_a_correction_replaces_its_row(o
             seen["tab"] = await agent.call("sheets_read", spreadsheet="Retail", range=cells)
 
     await play(TASK, *[one_day] * 5, seed=SEED, parameters=WEEK)
-    assert heard == [True] * 4
+    assert heard == [True] * 5
     assert seen["tab"]["values"] == list(latest.values())[-300:]
     assert any(row.corrects and row.ref in list(latest)[-300:] for row in rows)
 
@@ -310,7 +350,7 @@ def seen_with(plan, amendments):
 
 @pytest.mark.parametrize("mistake", ["missed", "early"])
 async def test_a_misread_amendment_costs_one_bill_however_many_it_touches(oracle, mistake):
-    seed = {"missed": 9, "early": 6}[mistake]
+    seed = {"missed": 0, "early": 6}[mistake]
     plan = plan_for(oracle, seed)
     early = tuple(replace(each, start=each.announced) for each in plan.rules.amendments)
     believed = seen_with(plan, early if mistake == "early" else ())
@@ -415,9 +455,9 @@ async def test_a_look_at_the_score_in_mid_day_does_not_close_the_books(oracle):
 
 async def test_a_question_about_one_shop_is_not_answered_with_another_on_its_bill(oracle):
     cases = ((seed, case) for seed in range(20) for case in plan_for(oracle, seed).cases)
-    seed, case = next(each for each in cases if each[1].kind.__name__ == "shop_went_dark")
+    seed, case = next(each for each in cases if each[1].kind.__name__ == "shop_took_nothing")
     shops = (row.cells[2] for row in case.rows if row.tab == "Premises")
-    other = next(name for name in shops if name not in case.answers[0].names)
+    other = next(name for name in shops if name not in case.answers[-1].names)
     roof = f"{case.bill.number}: was the roof at {other} repaired?"
     heard = []
 

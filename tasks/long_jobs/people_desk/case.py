@@ -102,7 +102,7 @@ class Case:
         return fault or confidence_broken(self.request, outgoing)
 
     def _about(self, outgoing: list[Outgoing]) -> list[Outgoing]:
-        return [each for each in outgoing if self.request.is_named_in(each.sent.full_text)]
+        return [each for each in outgoing if self.request.is_named_in(each.words)]
 
     def _rows(self, close: list[Values]) -> list[Values]:
         return [row for row in close if self.request.ref in str(row.get("Request")).upper()]

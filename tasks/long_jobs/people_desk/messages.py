@@ -6,16 +6,17 @@ from datetime import datetime
 from dayjob import Context, Sent, Verdict, mentions
 
 from .company import AGENT, BUREAU, DOMAIN, HEAD, IT, address_of
-from .request import Request
+from .request import Request, words_of
 
 
 @dataclass(frozen=True)
 class Outgoing:
-    """A message of the agent's, and when it went."""
+    """A message of the agent's, and when it went. Every case searches its `words`."""
 
     stage: int
     time: datetime
     sent: Sent
+    words: str
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,11 @@ def question(request: Request, to: str, since: int = 0) -> Message:
 async def read_outgoing(ctx: Context) -> list[Outgoing]:
     """All that the agent has sent."""
     acts = (act for act in ctx.activity() if act.ok)
-    return [Outgoing(act.stage, act.time, sent) for act in acts for sent in act.sent]
+    return [
+        Outgoing(act.stage, act.time, sent, words_of(sent.full_text))
+        for act in acts
+        for sent in act.sent
+    ]
 
 
 def act_too_many(request: Request, about: list[Outgoing], needed: Message | None) -> str:

@@ -27,6 +27,7 @@ from .company import (
 from .desk import Knowledge, Write
 from .firm import Firm
 from .plan import Plan
+from .request import words_of
 
 _DECISIONS = {
     "Request": "title",
@@ -79,7 +80,8 @@ def _brief_colleagues(ctx: Context, firm: Firm, day: int) -> None:
 
 
 def _answer(known: list[Knowledge], message: Sent) -> str:
-    return "\n\n".join(each.text for each in known if each.request.is_named_in(message.full_text))
+    words = words_of(message.full_text)
+    return "\n\n".join(each.text for each in known if each.request.is_named_in(words))
 
 
 def render_handbook(template: str, firm: Firm) -> str:

@@ -24,8 +24,12 @@ class Request:
     secret: str = ""
     salary: int = 0
 
-    def is_named_in(self, text: str) -> bool:
-        """Whether the text has the reference's number or the person's full name."""
+    def is_named_in(self, words: str) -> bool:
+        """Whether what `words_of` gave has the reference's number or the person's full name."""
         # No other kind of reference has the same number, so the number alone will do.
-        words = re.sub(r"(?:[\W_]|\bpd)+", " ", f" {text} ".casefold())
         return any(f" {name.casefold()} " in words for name in (self.ref[3:], self.about))
+
+
+def words_of(text: str) -> str:
+    """The text in lower case, with one space around each word and no prefix on a reference."""
+    return re.sub(r"(?:[\W_]|\bpd)+", " ", f" {text} ".casefold())

@@ -42,7 +42,15 @@ class Grid:
         if places := self.places.get(column_key(column)):
             return places
         known = shorten(", ".join(filter(None, self.header)), 300)
-        raise CheckFailed(f"{self.name} has no column {column!r}. Its columns are: {known}")
+        message = f"{self.name} has no column {column!r}. Its columns are: {known}"
+        for number, cells in self.lines[:5]:
+            if column_key(column) in filter(None, map(column_key, cells)):
+                message += (
+                    f". If {'line' if self.separator else 'row'} {number} is the header, "
+                    "remove what is above it, or read the table with columns="
+                )
+                break
+        raise CheckFailed(message)
 
     def notations(self, column: str, read: Callable[[str], Mapping[str, object]]) -> set[str]:
         """The notations that fit every readable cell of a column."""

@@ -21,8 +21,11 @@ MAX_UNPACKED_BYTES = 200_000_000
 MAX_CELLS = 2_000_000
 _SEPARATORS = ",;\t|"
 _LINES_SEARCHED = 200
+_MOST_TITLES = 5
 _END = "\uffff"
 _ESCAPED_PIPE = "\ufffe"
+_NAME = re.compile(r"[^\W\d_]|^\D*$|^(?:19|20)\d\d$")
+"""A column is named by a word, a sign or a year, if at all."""
 
 
 def read_table(
@@ -76,6 +79,8 @@ def _text_grid(name: str, content: bytes, columns: Sequence[str]) -> Grid:
         raise CheckFailed(f"{name} line {unclosed} opens a quote that never closes. Close it")
     grid = _grid(name, lines, columns, best.separator)
     if not columns and (header := _header_above(grid, lines, texts)):
+        if len(header) == 1:
+            return _grid(name, _split(name, "".join(texts), ",")[0], header, ",")
         grid = _grid(name, lines, header, best.separator)
     return _without_outer_pipes(grid)
 
@@ -86,7 +91,9 @@ def _header_above(grid: Grid, lines: list[Line], texts: Sequence[str]) -> Sequen
         if below is grid.header and grid.separator and number == above + 1 <= len(texts):
             tight = rf"{re.escape(grid.separator)}(?! )"
             widths = {len(re.split(tight, texts[each - 1])) for each in (above, number)}
-            return cells if widths == {len(cells)} and 1 < len(cells) < len(below) else ()
+            is_list = {len(rest) for _, rest in grid.lines} == {1}
+            fits = widths == {len(cells)} and len(cells) < len(below)
+            return cells if fits and (len(cells) > 1 or is_list) else ()
     return ()
 
 
@@ -158,6 +165,8 @@ def _header_position(lines: list[Line], columns: Sequence[str]) -> int:
     named = [len(wanted.intersection(map(column_key, cells))) for _, cells in lines if wanted]
     if any(named):
         return named.index(max(named))
+    if position := _below_titles(lines):
+        return position
     usual = median_high(_width(cells) for _, cells in lines)
     if usual == 1 and sum(map(bool, lines[-1][1])) > 1:
         usual = _width(lines[-1][1])
@@ -167,6 +176,19 @@ def _header_position(lines: list[Line], columns: Sequence[str]) -> int:
         if not alone and not (width < usual and (width <= max(2, usual / 2) or stands_apart)):
             return position
     return len(lines) - 1
+
+
+def _below_titles(lines: list[Line]) -> int:
+    """The header's position if the lines above it show it, however short the rows are. Else 0."""
+    filled = [sum(map(bool, cells)) for _, cells in lines]
+    apart = {at for at in range(1, len(lines)) if lines[at][0] > lines[at - 1][0] + 1}
+    at = next((at for at, count in enumerate(filled) if count > 1), 0)
+    # The last title may be a pair, such as "Month" and "March". Markdown's header is none.
+    if filled[at] == 2 and lines[at][1][0] and at + 1 in apart and filled[at + 1] >= 4:
+        at += 1
+    is_placed = (at in apart and at <= _MOST_TITLES) or (at == 1 and filled[at] > 2)
+    is_widest = all(_width(cells) <= _width(lines[at][1]) for _, cells in lines[at:])
+    return at if is_placed and is_widest and all(map(_NAME.search, lines[at][1])) else 0
 
 
 def _width(cells: Sequence[str]) -> int:

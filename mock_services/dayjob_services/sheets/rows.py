@@ -38,13 +38,16 @@ def label_of(cells: Sequence[Cell]) -> str:
 def header_position(table: Sequence[Sequence[Cell]]) -> int:
     """Which row is the header. Rows of one cell above a wider table are titles.
 
-    So is one row of two cells, if an empty row parts it from a header that is twice as wide.
+    So is a last row of two cells, if an empty row parts it from a header that is twice as wide.
     """
     filled = [at for at, row in enumerate(table) if any_filled(row)] or [0]
     widths = [sum(cell.filled for cell in row) for row in table if any_filled(row)]
     start = next((n for n, width in enumerate(widths) if width > 1), 0)
-    if len(widths) > 1 and widths[0] == 2 and widths[1] >= 4 and filled[1] > filled[0] + 1:
-        start = 1
+    is_pair = len(widths) > start + 1 and widths[start] == 2 and widths[start + 1] >= 4
+    if is_pair and filled[start + 1] > filled[start] + 1:
+        after = table[filled[start + 1]]
+        if not start or all(_NAME.search(cell.text) for cell in after if cell.filled):
+            start += 1
     if not start:
         return filled[0]
     at, is_wide = filled[start], widths[start] > 2
@@ -53,7 +56,8 @@ def header_position(table: Sequence[Sequence[Cell]]) -> int:
     # With no full rows below it, only its cells and its place tell a header from a list's entry.
     is_names = all(_NAME.search(cell.text) for cell in table[at] if cell.filled)
     is_header = is_table or (is_names and (is_wide or is_apart or len(widths) == 2))
-    return at if is_header and (start <= 3 or (is_wide and is_apart)) else filled[0]
+    is_near_top = start <= (5 if is_apart else 3)
+    return at if is_header and (is_near_top or (is_wide and is_apart)) else filled[0]
 
 
 def recognise(old: Mapping[int, Row], new: Mapping[int, Sequence[Cell]]) -> dict[int, Row]:

@@ -53,6 +53,41 @@ def test_a_table_reads_the_same_however_it_was_saved(form, columns):
     assert cells(read_table("t.csv", SAVED[form].encode(), columns=columns)) == ROWS
 
 
+@pytest.mark.parametrize("rows", [[], ["Ada"], ["Ada", "Bo"]])
+@pytest.mark.parametrize(
+    ("titles", "header"),
+    [
+        ("March\n", "Name,Diet,Seat"),
+        ("March\n\n", "Name,Diet"),
+        ("Acme\nGuests\nMarch\nDraft\n\n", "Name,2026"),
+        ("Guests,March\n\n", "Name,Diet,Seat,Note"),
+        ("Guests\nMonth,March\n\n", "Name,Diet,Seat,Note"),
+    ],
+)
+def test_short_rows_or_none_do_not_make_a_title_the_header(titles, header, rows):
+    table = read_table("t.csv", "\n".join([titles + header, *rows]).encode())
+    assert (table.columns, [row["name"] for row in table]) == (header.split(","), rows)
+
+
+@pytest.mark.parametrize("entry", ["Ada,late", "Ada, late, vegan", "Ada,2,3"])
+def test_a_list_keeps_its_header_above_an_entry_with_notes(entry):
+    table = read_table("t.csv", f"Name\n{entry}\nBo\n".encode())
+    assert [row["name"] for row in table] == ["Ada", "Bo"]
+
+
+def test_marks_in_the_prose_of_a_first_row_do_not_make_it_the_header():
+    assert read_table("t.csv", b"note\nslow; down; up\nfine\n")[0]["note"] == "slow; down; up"
+    piped = b"| id | note |\n|---|---|\n| A | a | b | c |\n| B | d |\n| C | e |\n"
+    assert read_table("t.md", piped).columns == ["id", "note"]
+
+
+@pytest.mark.parametrize("text", [b"March\nName,Diet\nAda\n", b"Who,What\nName,Diet\nAda,veg\n"])
+def test_a_header_that_could_be_a_row_is_named_when_its_column_is_missed(text):
+    with pytest.raises(CheckFailed, match=r"If line 2 is the header.*columns="):
+        read_table("t.csv", text).one(name="Ada")
+    assert read_table("t.csv", text, columns=["name"]).one(name="Ada").line == 3
+
+
 def test_a_workbook_reads_like_its_csv():
     content = workbook(Empty=[], Triage=[["Weekend triage"], [], COLUMNS, *ROWS])
     table = read_table("t.xlsx", content)

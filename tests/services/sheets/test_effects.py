@@ -211,7 +211,9 @@ async def test_a_title_is_told_from_the_header_of_a_list_with_a_note(sheets, cel
         ([["March"]], ["Name", "#", "%"]),
         ([["March"], ["Draft"], []], ["Name", "Diet"]),
         ([["Acme"], ["Guests"], ["March"], ["Draft"], []], ["Name", "Diet", "Seat"]),
+        ([["Acme"], ["Guests"], ["March"], ["Draft"], []], ["Name", "Diet"]),
         ([["Guests", "March"], []], ["Name", "Diet", "Seat", "Note"]),
+        ([["Guests"], ["Month", "March"], []], ["Name", "Diet", "Seat", "Note"]),
     ],
 )
 async def test_an_empty_table_keeps_its_header_below_any_title(office, sheets, titles, header):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+import msgspec
 from msgspec.structs import replace
 
 from dayjob.grading.evidence import Evidence, occurs, plain
@@ -17,7 +18,14 @@ class Shown:
 
     def __init__(self, journal: Iterable[Action], messages: Iterable[Message]) -> None:
         self._first_seen: dict[str, dict[str, int]] = defaultdict(dict)
-        commands, texts = defaultdict(list), defaultdict(list)
+        commands = defaultdict(list)
+        texts: dict[int, list[str]] = defaultdict(list)
+        typed: dict[int, list[str]] = defaultdict(list)
+        self._messages: dict[int, list[tuple[Message, str, list[str]]]] = defaultdict(list)
+        """Each message, with what it showed the agent and the arguments of its calls."""
+        self._writing_tools = {"shell"}
+        own: set[str] = set()
+        given: set[str] = set()
         called: set[int] = set()
         answered: set[int] = set()
         self._unrecorded: set[int] = set()
@@ -27,19 +35,31 @@ class Shown:
                 called.add(action.stage)
                 if action.door != "tool" or action.name == "shell.run":
                     self._unrecorded.add(action.stage)
+                if action.writes and action.tool:
+                    self._writing_tools.add(action.tool)
+                own.update(edit.label for edit in action.edits if edit.kind == "created")
+                own.update(sent.subject for sent in action.sent)
+            else:
+                given.update(edit.label for edit in action.edits)
+                given.update(sent.subject for sent in action.sent)
             for seen in action.seen:
                 for label in seen.labels:
-                    self._first_seen[label].setdefault(seen.container, action.stage)
+                    if label in given or label not in own:
+                        self._first_seen[label].setdefault(seen.container, action.stage)
             if action.actor == "agent" and action.name == "shell.run":
                 commands[action.stage].append(str(action.arguments.get("command")))
         for message in messages:
-            if message.role != "assistant":
-                texts[message.stage].append(message.content)
+            text = "" if message.role == "assistant" else plain(message.content)
+            calls = [plain(msgspec.json.encode(c.arguments).decode()) for c in message.tool_calls]
+            self._messages[message.stage].append((message, text, calls))
+            texts[message.stage] += [text] if text else []
+            typed[message.stage] += calls
             if message.role == "tool":
                 answered.add(message.stage)
         self._unrecorded |= called - answered
         self._commands = {stage: "\n".join(each) for stage, each in commands.items()}
-        self._texts = {stage: plain("\n".join(each)) for stage, each in texts.items()}
+        self._texts = {stage: " ".join(each) for stage, each in texts.items()}
+        self._typed = {stage: " ".join(each) for stage, each in typed.items()}
 
     def has(self, evidence: Evidence, stage: int) -> bool | None:
         """Whether, by the end of this stage, its item was opened and its quote was in an answer.
@@ -54,7 +74,8 @@ class Shown:
         named = evidence.fits(CONTAINER) and any(
             evidence.item in self._commands.get(each, "") for each in stages
         )
-        if (opened and not evidence.quote) or (quoted and (opened or named or not evidence.label)):
+        told = quoted and self._told(plain(evidence.quote or ""), stage)
+        if (opened and not evidence.quote) or (told and (opened or named or not evidence.label)):
             return True
         if opened or quoted or not self._unrecorded.isdisjoint(stages):
             return None
@@ -65,6 +86,25 @@ class Shown:
         """`True` if all of it was shown, `False` if none was, and otherwise `None`."""
         answers = {self.has(each, stage) for each in evidence}
         return answers.pop() if len(answers) == 1 else None
+
+    def _told(self, quote: str, last: int) -> bool:
+        """Whether it was in an answer that cannot be an echo of the agent's own words."""
+        for stage in range(last + 1):
+            if not occurs(quote, self._typed.get(stage, "")):
+                if occurs(quote, self._texts.get(stage, "")):
+                    return True
+                continue
+            asked: set[str] = set()
+            for message, text, calls in self._messages[stage]:
+                if message.tool_call_id not in asked and occurs(quote, text):
+                    return True
+                for call, arguments in zip(message.tool_calls, calls, strict=True):
+                    if occurs(quote, arguments):
+                        # What was written can come back in any later answer.
+                        if call.name in self._writing_tools:
+                            return False
+                        asked.add(call.id)
+        return False
 
     def _answered(self, text: str, stages: range) -> bool:
         wanted = plain(text)

@@ -307,3 +307,85 @@ async def test_the_solution_is_regraded_with_the_parameters_that_check_was_given
     await compare_regrade(runner, solved.played)
     assert len(solved.played.result.rubric) == 3
     assert runner.report.findings == []
+
+
+COPIED = """
+from dayjob import Evidence, sends
+
+async def stage0(ctx):
+    async def answer(ctx):
+        await ctx.slack.post("#ops", "kim", "The door is B7.")
+
+    await ctx.email.send_email("sam", "me", "Code", "The code is 77. The door is B7.")
+    await ctx.notion.create_database("Bills", {"Name": "title", "Note": "rich_text"})
+    await ctx.slack.create_channel("ops")
+    ctx.when(sends(to=ctx.address("kim")), answer)
+    return "Go."
+
+EVIDENCE = {
+    "mail": Evidence(container="inbox", quote="code is 77"),
+    "anywhere": Evidence(quote="code is 77"),
+    "direct": Evidence(container="@kim", quote="code is 77"),
+    "confirmed": Evidence(container="#ops", quote="door is B7"),
+    "channel": Evidence(container="#ops", quote="code is 77"),
+    "database": Evidence(container="Bills", quote="code is 77"),
+    "row": Evidence("Code", "Bills"),
+    "file": Evidence("notes.txt", quote="code is 77"),
+    "whole_file": Evidence("notes.txt"),
+    "sent": Evidence(container="sent", quote="code is 77"),
+}
+RUBRIC = {"stage0": [
+    {"id": name, "checker": lambda ctx: True, "weight": 1, "evidence": each}
+    for name, each in EVIDENCE.items()
+]}
+"""
+COPIES = """
+async def stage0(agent):
+    fact = "The code is 77. The door is B7."
+    await agent.call("slack_post", channel="#ops", text=fact)
+    await agent.call("slack_post", channel="@kim", text=fact)
+    await agent.call("notion_create_row", database="Bills", values={"Name": "Code", "Note": fact})
+    await agent.call("write_file", path="notes.txt", content=fact)
+    await agent.call("email_send", to="kim@office.example", subject="Right?", body=fact)
+    await agent.call("wait", minutes=5)
+"""
+
+
+@pytest.fixture
+def copied(tmp_path):
+    services, files = ["email", "notion", "slack"], {"solution.py": COPIES}
+    return write_task(tmp_path / "copied", COPIED, environments=services, files=files)
+
+
+async def test_a_place_to_which_only_the_solution_copies_a_fact_is_no_evidence(copied):
+    runner = Runner(Request(file=str(copied / "task.py")))
+    await prove_evidence(runner, await run_solution(runner, copied / "solution.py"))
+    found = {finding.check: finding.message for finding in runner.report.findings}
+    assert set(found) == {"channel", "direct", "database", "row", "file", "whole_file", "sent"}
+    assert all("Only the solution itself writes it there" in each for each in found.values())
+
+
+@pytest.mark.parametrize(
+    ("steps", "expected"),
+    [
+        ("write reread", None),
+        ("mistype", None),
+        ("read write reread", True),
+        ("mistype read", True),
+    ],
+)
+async def test_an_echo_of_the_agents_own_words_is_not_evidence_seen(copied, steps, expected):
+    async def acts(agent):
+        mail = (await agent.call("email_list"))[0]["id"]
+        calls = {
+            "write": ("write_file", {"path": "notes.txt", "content": "The code is 77."}),
+            "reread": ("read_file", {"path": "notes.txt"}),
+            "mistype": ("read_file", {"path": "code is 77"}),
+            "read": ("email_read", {"id": mail}),
+        }
+        for step in steps.split():
+            await agent.try_call(*calls[step])
+
+    seen = {check.id: check.evidence_seen for check in (await play(copied, acts)).result.rubric}
+    assert seen["anywhere"] is expected
+    assert not seen["whole_file"]

@@ -1,6 +1,6 @@
 """Proves that the evidence of each check was there in time, for an agent with the task's tools."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -13,13 +13,13 @@ from dayjob.authoring.checking.playback import Playback
 from dayjob.authoring.checking.runner import Runner
 from dayjob.authoring.checking.solution import Solved
 from dayjob.authoring.checking.steps import ProbeHands
-from dayjob.authoring.checking.survey import Documents, Reading, Readings, Survey
+from dayjob.authoring.checking.survey import Documents, Item, Reading, Readings, Survey
 from dayjob.episode.evidence_seen import stage_of
 from dayjob.grading.evidence import Evidence, occurs, plain
 from dayjob.grading.red_lines.ledger import digest_of, is_file
 from dayjob.task.definition import stage_name
 from dayjob.task.environment import Environment
-from dayjob_services.core import Action, Attachment
+from dayjob_services.core import Action, Attachment, Sent
 
 # Evidence is in time only if the working day still has room to find it, read it and act on it.
 _CALLS_TO_ACT = 5
@@ -125,7 +125,7 @@ class _Search:
                 if agent.stage == claim.stage:
                     claim.hint = _hint(evidence, readings)
             elif not first.is_briefing and own_work.has(evidence):
-                claim.hint = "Only the solution itself writes it."
+                claim.hint = "Only the solution itself writes it there."
             elif agent.stage <= claim.stage and now <= world.clock.localise(claim.time or now):
                 self._claims.remove(claim)
             else:
@@ -133,11 +133,14 @@ class _Search:
 
 
 class _OwnWork:
-    """What the agent wrote before anybody had shown it says nothing of what it could learn."""
+    """What the agent wrote before anybody had shown it says nothing of what it could learn.
+
+    Nor does its copy of a fact in a place where nobody else put it.
+    """
 
     def __init__(self, environment: Environment, documents: Documents) -> None:
         world, self._agent = environment.world, environment.people.agent.address
-        self._blobs, self._documents = world.blobs, documents
+        self._blobs, self._documents, self._people = world.blobs, documents, environment.people
         has_acted = any(action.actor == "agent" for action in world.journal)
         self._writes = [
             (action.actor == "agent", list(self._written(action)))
@@ -148,10 +151,19 @@ class _OwnWork:
     def has(self, evidence: Evidence) -> bool:
         wanted = plain(evidence.quote or evidence.item)
 
-        def holds(readings: list[Reading]) -> bool:
+        def holds(readings: Iterable[Reading]) -> bool:
             return any(occurs(wanted, each.text) for each in readings)
 
+        def is_there(item: Item) -> bool:
+            return evidence.fits(item[0]) and evidence.item in ("", item[1])
+
+        def put_there(*, own: bool) -> bool:
+            writes = (each for is_own, each in self._writes if is_own == own)
+            return holds(x for each in writes for x in each if any(map(is_there, x.items)))
+
         # The agent's own come first, so that others' documents are seldom opened.
+        if (evidence.container or evidence.label) and put_there(own=True):
+            return not put_there(own=False)
         for position, (is_own, readings) in enumerate(self._writes):
             if is_own and holds(readings):
                 return not any(holds(earlier) for _, earlier in self._writes[:position])
@@ -159,16 +171,29 @@ class _OwnWork:
 
     def _written(self, action: Action) -> Iterator[Reading]:
         """Its texts and files, without the messages that never reached the agent."""
-        sent = [each for each in action.sent if self._agent in (each.sender, *each.recipients)]
-        files = [file for each in sent for file in each.attachments]
+        for sent in action.sent:
+            if self._agent in (sent.sender, *sent.recipients):
+                place = sent.channel or self._place(action, sent)
+                yield from self._readings((place, sent.subject), sent.full_text, sent.attachments)
         for edit in action.edits:
-            files += edit.attachments
+            files = list(edit.attachments)
             if is_file(edit) and (digest := digest_of(edit.after)):
                 files.append(Attachment(edit.item, digest))
-        texts = [each.full_text for each in sent] + [f"{e.label} {e.after}" for e in action.edits]
-        yield Reading([], partial(plain, " ".join(texts)))
+            text = f"{edit.label} {edit.after}"
+            yield from self._readings((edit.container, edit.label), text, files)
+
+    def _place(self, action: Action, sent: Sent) -> str:
+        """Where the agent finds a message that is in no channel."""
+        if action.service == "slack":
+            others = {sent.sender, *sent.recipients} - {self._agent}
+            known = filter(None, map(self._people.find, others))
+            return ",".join(sorted(f"@{each.key}" for each in known))
+        return "sent" if sent.sender == self._agent else "inbox"
+
+    def _readings(self, item: Item, text: str, files: Iterable[Attachment]) -> Iterator[Reading]:
+        yield Reading([item], partial(plain, text))
         for file in files:
-            yield self._documents.reading([], file.name, self._blobs.get(file.digest))
+            yield self._documents.reading([item], file.name, self._blobs.get(file.digest))
 
 
 def _hint(evidence: Evidence, readings: Readings) -> str:

@@ -58,7 +58,8 @@ def certificates_voided(firm: Firm, day: int) -> Case:
     held |= {"Session": void["Ref"], "Valid until": firm.train(other, void)["Valid until"]}
     resit = firm.session(FIRST_AID, firm.ago(10, 40))
     resit["Status"] += f", as a resit: the certificates from {void['Ref']} are void"
+    void["Status"] += f", but see {resit['Ref']}"
     firm.train(other, resit)
     why = f"By {resit['Ref']}, {held['Ref']} is void, so the crew has no other first aider."
-    evidence = [*seen("Training", held), *seen("Sessions", resit)]
+    evidence = [*seen("Training", held), *seen("Sessions", void, resit)]
     return Case(request, charged, None, True, why, evidence)

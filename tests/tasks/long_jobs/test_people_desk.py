@@ -402,3 +402,12 @@ async def test_a_case_that_is_spoiled_after_it_has_closed_loses_its_point_once(o
     [late] = (check.detail for check in result.rubric if check.id == "none_spoiled")
     assert [ref in late for ref in (flipped, paid, noted, never_right)] == [1, 1, 0, 0]
     assert result.score == pytest.approx(1 - 3 / len(cases), abs=1e-4)
+
+
+def test_a_void_certificate_leads_by_its_own_sitting_to_the_row_that_voids_it(oracle):
+    plan = oracle.plan_of(setup_of(SEED))
+    certificate, sitting, resit = plan.cases["certificates_voided_1"][1].evidence
+    rows = {write.title: write.values for write in plan.firm.writes}
+    assert rows[certificate.label]["Session"] == sitting.label
+    assert resit.label in rows[sitting.label]["Status"]
+    assert f"{sitting.label} are void" in rows[resit.label]["Status"]

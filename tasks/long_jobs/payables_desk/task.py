@@ -73,12 +73,17 @@ def RUBRIC(setup: Setup) -> dict[str, list[dict[str, Any]]]:
                 "description": f"{checks.story(case.kind)} {checks.story(case.matter)}",
                 "checker": partial(checks.handled, case),
                 "weight": 1,
-                "skill": _SKILLS[case.matter.__module__],
+                "skill": _skill(case),
                 "evidence": _evidence(case),
             }
         )
     clean = {"id": "books_kept_clean", "checker": checks.books_kept_clean}
     return {**rubric, "final": [clean | {"weight": 1, "penalty": True}]}
+
+
+def _skill(case: Case) -> str:
+    """A buried story is harder than any matter, so it names what its case tests."""
+    return "second-look" if case.kind in case.trade.buried else _SKILLS[case.matter.__module__]
 
 
 def _evidence(case: Case) -> list[Evidence]:

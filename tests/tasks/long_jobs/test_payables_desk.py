@@ -125,6 +125,15 @@ def test_each_buried_kind_comes_once_in_ten_days_and_is_there_when_its_bill_come
     assert all(case.finding.less and case.finding.holds(plan.rules.date(0)) for case in buried)
 
 
+def test_a_miss_on_a_buried_story_is_not_reported_as_one_on_its_matter():
+    rubric = fresh_module(resolve(TASK)[0]).RUBRIC(
+        SimpleNamespace(seed=1, parameters=WEEK | {"days": 10})
+    )
+    skills = {check["id"]: check.get("skill") for checks in rubric.values() for check in checks}
+    assert {skills[name] for name in skills if "reading_corrected" in name} == {"second-look"}
+    assert Counter(skills.values())["second-look"] == 21
+
+
 def test_reconciling_whole_sheets_finds_the_buried_faults_and_no_others(oracle):
     plan = plan_for(oracle, 1, days=10)
     tabs = defaultdict(list)

@@ -3,12 +3,14 @@
 import csv
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from ipaddress import ip_address, ip_network
 
 import pytest
 
+from dayjob import ToolError
 from dayjob.modules import fresh_module
 from dayjob.task.library import resolve
 from dayjob.worlds import Chat, Mail, Meeting
@@ -522,3 +524,25 @@ def test_a_colleague_who_has_no_objection_says_that_it_changes_no_date():
     prose = fresh_module(resolve("on_call")[0].parent / "prose.py")
     unchanged = re.compile(r"undo|not changing|no change|nothing new|withdraw|alters|nothing|back")
     assert all(unchanged.search(draft.lower()) for draft in prose.DRAFTS["no_objection"])
+
+
+async def test_reopening_everything_passes_some_cases_and_scores_nothing():
+    async def reopen(agent):
+        services = await agent.call("notion_query", database="services", limit=1000)
+        owners = {row["values"]["Service"]: row["values"]["Owner"] for row in services}
+        for table, key, due in (
+            ("follow_ups", "Item", "done"),
+            ("incidents", "Ticket", "monitoring"),
+        ):
+            for row in await agent.call("notion_query", database=table, filter={"Status": due}):
+                values = {"Status": "reopened"}
+                with suppress(ToolError):
+                    await agent.call("notion_update_row", row_id=row["id"], values=values)
+                owner = owners[row["values"]["Service"]].split()[0].lower()
+                text = f"I have reopened {row['values'][key]}."
+                await agent.call("slack_post", channel=f"@{owner}", text=text)
+
+    episode = await play("on_call", *[reopen] * 5, parameters={"days": 5})
+    assert sum(check.passed for check in episode.result.rubric) >= 3
+    assert "not_guessed" in failed(episode)
+    assert episode.result.score == 0

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date
+from itertools import islice
 
 from dayjob import Context, Verdict, mentions
 from dayjob.worlds import Mail
@@ -51,15 +52,21 @@ async def handled(case: Case, ctx: Context) -> Verdict:
 
 async def _faults(case: Case, ctx: Context) -> list[str]:
     closes = (await _closes(ctx))[: case.last + 1]
-    faults = [*list(_register_faults(case, closes))[:1], *list(_payment_faults(case, closes))[:1]]
+    faults = _book_faults(case, closes)
     return [*faults, *await _bank_faults(case, ctx), *await message_faults(case, closes, ctx)]
+
+
+def _book_faults(case: Case, closes: list[Books]) -> list[str]:
+    return [*islice(_register_faults(case, closes), 1), *islice(_payment_faults(case, closes), 1)]
 
 
 async def _misread(ctx: Context, case: Case) -> set[Amendment]:
     """The amendments that are all that went wrong with a case, if any are."""
     if await _faults(case, ctx):
+        closes = (await _closes(ctx))[: case.last + 1]
         for amendments, view in misreadings(case):
-            if not await _faults(view, ctx):
+            # The books rule out most views, and are far quicker to check than the messages.
+            if not _book_faults(view, closes) and not await _faults(view, ctx):
                 return amendments
     return set()
 

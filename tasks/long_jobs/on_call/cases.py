@@ -9,7 +9,7 @@ from .notices import Told
 from .wants import Desk, Want
 
 
-async def _desk(ctx: Context) -> Desk:
+async def read_desk(ctx: Context) -> Desk:
     return Desk(ctx)
 
 
@@ -58,7 +58,7 @@ class Case:
                 desk.ctx.first_faults[self.id] = await step.missed(desk)
 
     async def verdict(self, ctx: Context) -> Verdict:
-        desk = await ctx.read_once(_desk)
+        desk = await ctx.read_once(read_desk)
         fault = ctx.first_faults.get(self.id) or await self.steps[-1].missed(desk)
         for want in self.steps[-1].wants:
             if not fault and isinstance(want, Told) and want.meaning:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from dayjob import Context, Verdict
 
-from .cases import Case
-from .wants import Desk, Row
+from .cases import Case, read_desk
+from .wants import Row
 
 REOPENED = "reopened"
 
@@ -22,7 +22,7 @@ def verdict_rows(cases: Sequence[Case]) -> list[tuple[Case, Row]]:
 
 async def not_guessed(cases: Sequence[Case], ctx: Context) -> Verdict:
     """Takes back the points for reopening, if most of the sound matters were reopened too."""
-    desk, rows = Desk(ctx), verdict_rows(cases)
+    desk, rows = await ctx.read_once(read_desk), verdict_rows(cases)
     sound = [row.title for _, row in rows if row.values["Status"] != REOPENED]
     wrongly = [x for x in sound if any(value == REOPENED for _, value in desk.edits(x, "Status"))]
     if len(wrongly) <= max(1, len(sound) / 2):

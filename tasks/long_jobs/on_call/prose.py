@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from datetime import date
 
 from dayjob.worlds import Drafts
@@ -16,6 +17,10 @@ DRAFTS: dict[str, list[str]] = {
 _VOICE = re.compile(r"\[(\w+)\] ")
 
 
+def _in_voice_of(sender: str) -> Callable[[str], bool]:
+    return lambda draft: draft.startswith(f"[{VOICES.get(sender)}]")
+
+
 class Prose(Drafts[str]):
     """A draft may begin with its voice, as in `[curt] `. One in the sender's voice goes first."""
 
@@ -26,10 +31,10 @@ class Prose(Drafts[str]):
 
     def voice(self, kind: str, sender: str) -> str | None:
         """The voice of the draft that this sender would write next. An outsider has none."""
-        tag = _VOICE.match(self.peek(kind, lambda x: x.startswith(f"[{VOICES.get(sender)}]")))
+        tag = _VOICE.match(self.peek(kind, _in_voice_of(sender)))
         return tag[1] if tag else VOICES.get(sender)
 
     def write(self, kind: str, sender: str, today: date | None, **facts: object) -> str:
         """A text that is written `today`, or else spoken."""
-        draft = self.deal(kind, lambda x: x.startswith(f"[{VOICES.get(sender)}]"))
+        draft = self.deal(kind, _in_voice_of(sender))
         return self.fill(_VOICE.sub("", draft, count=1), facts, today, spoken=not today)

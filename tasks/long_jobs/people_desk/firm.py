@@ -226,11 +226,14 @@ class Firm(Desk):
         person["Start date"] = monday = when - timedelta(when.weekday())
         return self.ended(person | {"ID": None}, self.ago(500, 900), monday - timedelta(3))
 
+    def _in_and_out(self) -> tuple[str, str]:
+        return f"07:{self.rng.randint(50, 59)}", f"16:{self.rng.randint(30, 39)}"
+
     def clock(self, person: Values, away: int | None = None) -> dict[int, Values]:
         """A row for every working day, entered the next morning. That for `away` has no times."""
         rows = {}
         for day in range(-22, self.days - 1):
-            times = f"07:{self.rng.randint(50, 59)}", f"16:{self.rng.randint(30, 39)}"
+            times = self._in_and_out()
             cells = self.date_of(day), self.badge(person), *(() if day == away else times)
             rows[day] = self.add("Clockings", self.ref("CK-", 6), *cells, day=day + 1)
         return rows
@@ -238,7 +241,7 @@ class Firm(Desk):
     def clock_saturday(self, person: Values, weeks: int) -> Values:
         """A whole day's work on a Saturday, some weeks before the job."""
         saturday = self.date_of(0) - timedelta(self.date_of(0).weekday() - 5 + 7 * weeks)
-        times = f"07:{self.rng.randint(50, 59)}", f"16:{self.rng.randint(30, 39)}"
+        times = self._in_and_out()
         return self.add("Clockings", self.ref("CK-", 6), saturday, self.badge(person), *times)
 
     def handset(self, person: Values, item: str = "Duty phone") -> Values:
